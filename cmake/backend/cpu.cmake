@@ -1,0 +1,2 @@
+set(GPU_TARGETS "")
+find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -1,0 +1,35 @@
+add_library(ck_instances SHARED
+  instances.cpp
+  core/matmul.cpp
+  core/timing.cpp)
+add_library(composable_kernel::ck_instances ALIAS ck_instances)
+
+set_target_properties(ck_instances PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  CXX_VISIBILITY_PRESET hidden
+  CUDA_VISIBILITY_PRESET hidden
+  HIP_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(ck_instances PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_compile_features(ck_instances INTERFACE cxx_std_17)
+target_include_directories(ck_instances
+  PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
+if(NOT CK_BACKEND STREQUAL "hip")
+  target_include_directories(ck_instances PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/ck/hip_shim>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/ck/hip_shim>)
+endif()
+
+if(CK_BACKEND STREQUAL "cpu")
+  add_subdirectory(runtime/host)
+elseif(CK_BACKEND STREQUAL "cuda")
+  add_subdirectory(runtime/cuda)
+endif()

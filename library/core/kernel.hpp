@@ -1,0 +1,44 @@
+// What a back end gives the core: kernels that plan and launch a checked, simplified problem.
+#pragma once
+
+#include "runtime/runtime.hpp"
+
+namespace ck::core {
+
+struct Plan {
+    /// The cost model's estimate. Instance 0 takes the kernel with the least.
+    double microseconds = 0;
+    std::size_t workspace_bytes = 0;
+    /// The kernel's own choice among its ways to run, such as how far to split K.
+    int variant = 0;
+};
+
+struct Launch {
+    const runtime::Device& device;
+    Plan plan;
+    /// `plan.workspace_bytes` of junk, aligned to `runtime::kScratchAlignment`.
+    std::byte* workspace;
+    hipStream_t stream;
+};
+
+/// Kernels are shared between threads and devices. They see only problems that `simplify` has
+/// returned and that have something to write.
+template <class Problem>
+class Kernel {
+  public:
+    virtual ~Kernel() = default;
+
+    /// The instance's type string: lower case, digits and underscores, and never changed.
+    virtual std::string name() const = 0;
+    virtual bool takes(const decltype(Problem::types)& types) const = 0;
+    /// Called for every kernel at each Run of instance 0, so it must be quick and not allocate
+    /// unless it refuses. Pointers may be null, and only their alignment may matter.
+    virtual Result<Plan> plan(const Problem& problem, const runtime::Device& device) const = 0;
+    /// Enqueues the work without waiting for the device or allocating. Throws if a launch fails.
+    virtual void launch(const Problem& problem, const Launch& launch) const = 0;
+};
+
+template <class Problem>
+using Kernels = std::vector<std::unique_ptr<const Kernel<Problem>>>;
+
+}  // namespace ck::core

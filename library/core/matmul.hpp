@@ -1,0 +1,32 @@
+// Checking and simplifying a matmul, once for every back end.
+#pragma once
+
+#include "ck/core/matmul.hpp"
+#include "core/kernel.hpp"
+#include "core/tensor_use.hpp"
+
+namespace ck::core {
+
+using MatmulKernel = Kernel<Matmul>;
+using MatmulKernels = Kernels<Matmul>;
+
+/// The same computation in the form that kernels expect, or what is wrong with it. Afterwards:
+///  - no size or stride is negative, and k may be 0;
+///  - a dimension of length 1 has stride 0;
+///  - a column-major E has become row-major, by transposing the whole problem;
+///  - the epilogue reads exactly `types.d_count` operands.
+/// Any other stride may still be 0, or make rows overlap, and a D may be E itself.
+Result<Matmul> simplify(const Matmul& problem);
+
+inline bool writes_nothing(const Matmul& problem) { return problem.m == 0 || problem.n == 0; }
+
+/// The tensors that a valid `problem` reads or writes.
+TensorUses tensors_of(Matmul& problem);
+
+/// One line for a log.
+std::string describe(const Matmul& problem);
+
+/// Whether A, B, E and every D have this type.
+bool all_are(const MatmulTypes& types, ElementType type);
+
+}  // namespace ck::core

@@ -1,0 +1,83 @@
+#include "core/timing.hpp"
+
+#include <chrono>
+
+#include "ck/host_utility/hip_check_error.hpp"
+
+namespace ck::core {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Stopwatch {
+  public:
+    explicit Stopwatch(hipStream_t stream) : stream_(stream) {}
+
+    void start() { HIP_CHECK_ERROR(hipEventRecord(start_.get(), stream_)); }
+
+    /// Waits for the stream.
+    float stop() {
+        float milliseconds = 0;
+        HIP_CHECK_ERROR(hipEventRecord(stop_.get(), stream_));
+        HIP_CHECK_ERROR(hipEventSynchronize(stop_.get()));
+        HIP_CHECK_ERROR(hipEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
+        return milliseconds;
+    }
+
+  private:
+    using Event = std::unique_ptr<std::remove_pointer_t<hipEvent_t>, decltype(&hipEventDestroy)>;
+
+    static Event make_event() {
+        hipEvent_t event = nullptr;
+        HIP_CHECK_ERROR(hipEventCreate(&event));
+        return {event, &hipEventDestroy};
+    }
+
+    hipStream_t stream_;
+    Event start_ = make_event();
+    Event stop_ = make_event();
+};
+
+/// Returns how many calls it made. Counts chosen for a GPU would take minutes on a CPU, so there
+/// the calls stop once `host_limit` has passed.
+int repeat(const runtime::Device& device, int count, std::chrono::milliseconds host_limit,
+           const std::function<void()>& call) {
+    const auto deadline = std::chrono::steady_clock::now() + host_limit;
+    int calls = 0;
+    while (calls < count) {
+        call();
+        ++calls;
+        if (device.is_host && std::chrono::steady_clock::now() > deadline) break;
+    }
+    return calls;
+}
+
+}  // namespace
+
+float mean_milliseconds(const runtime::Device& device, const StreamConfig& config,
+                        const std::function<void()>& enqueue) {
+    repeat(device, config.cold_niters_, 200ms, enqueue);
+
+    const auto timed_repeats = [&](const std::function<void()>& call) {
+        return static_cast<float>(repeat(device, std::max(config.nrepeat_, 1), 800ms, call));
+    };
+    Stopwatch stopwatch(config.stream_id_);
+    if (!config.flush_cache && config.rotating_count <= 1) {
+        stopwatch.start();
+        const float calls = timed_repeats(enqueue);
+        return stopwatch.stop() / calls;
+    }
+
+    const std::size_t evicting_bytes = 2 * device.cache_bytes;
+    const runtime::Scratch evictor(device, evicting_bytes, config.stream_id_);
+    float total = 0;
+    const float calls = timed_repeats([&] {
+        HIP_CHECK_ERROR(hipMemsetAsync(evictor.data(), 0, evicting_bytes, config.stream_id_));
+        stopwatch.start();
+        enqueue();
+        total += stopwatch.stop();
+    });
+    return total / calls;
+}
+
+}  // namespace ck::core
