@@ -15,6 +15,7 @@ set_target_properties(ck_instances PROPERTIES
 target_link_options(ck_instances PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_features(ck_instances INTERFACE cxx_std_17)
+target_link_libraries(ck_instances INTERFACE pthread)  # For std::thread in the host utilities.
 target_include_directories(ck_instances
   PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
