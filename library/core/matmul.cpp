@@ -64,8 +64,9 @@ void drop_unread_operands(Matmul& problem) {
     problem.types.d_count = operand_count(problem.epilogue);
 }
 
-/// (A B)^T = B^T A^T, and the epilogue works on one element at a time.
-void transpose(Matmul& problem) {
+}  // namespace
+
+Matmul transposed(Matmul problem) {
     std::swap(problem.m, problem.n);
     std::swap(problem.types.a, problem.types.b);
     std::swap(problem.a, problem.b);
@@ -73,9 +74,8 @@ void transpose(Matmul& problem) {
     problem.b = problem.b.transposed();
     problem.e = problem.e.transposed();
     for (InputMatrix& d : problem.ds) d = d.transposed();
+    return problem;
 }
-
-}  // namespace
 
 Result<Matmul> simplify(const Matmul& problem) {
     if (std::string fault = negative_size(problem); !fault.empty()) return Refusal{fault};
@@ -91,7 +91,7 @@ Result<Matmul> simplify(const Matmul& problem) {
     if (std::string fault = bad_matrix(simple); !fault.empty()) return Refusal{fault};
 
     drop_unread_operands(simple);
-    if (simple.e.row_stride == 1 && simple.e.column_stride != 1) transpose(simple);
+    if (simple.e.row_stride == 1 && simple.e.column_stride != 1) return transposed(simple);
     return simple;
 }
 

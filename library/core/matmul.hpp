@@ -18,6 +18,9 @@ using MatmulKernels = Kernels<Matmul>;
 /// Any other stride may still be 0, or make rows overlap, and a D may be E itself.
 Result<Matmul> simplify(const Matmul& problem);
 
+/// The same computation again: (A B)^T = B^T A^T, and the epilogue works on one element at a time.
+Matmul transposed(Matmul problem);
+
 inline bool writes_nothing(const Matmul& problem) { return problem.m == 0 || problem.n == 0; }
 
 /// The tensors that a valid `problem` reads or writes.
