@@ -31,6 +31,7 @@ endif()
 
 if(CK_BACKEND STREQUAL "cpu")
   add_subdirectory(runtime/host)
+  add_subdirectory(cpu)
 elseif(CK_BACKEND STREQUAL "cuda")
   add_subdirectory(runtime/cuda)
 endif()

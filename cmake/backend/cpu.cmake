@@ -1,2 +1,3 @@
 set(GPU_TARGETS "")
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(hwy 1.0 REQUIRED)

@@ -1,0 +1,192 @@
+// The micro-kernels. Included once for each instruction set.
+//
+// A sum's order of additions depends on the depth alone, not on its place in a tile or on the
+// tile's size, so the way that work is shared between threads changes no bit.
+#include <hwy/cache_control.h>
+
+#include "core/arithmetic.hpp"
+#include "cpu/simd/vector.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ck::cpu::HWY_NAMESPACE {
+
+/// A tile of sums takes three quarters of the 32 or 16 vector registers.
+inline constexpr int kTileRows = 6;
+inline constexpr int kTileVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
+template <class Sum>
+inline constexpr int kTileColumns = kTileVectors * kLanes<Sum>;
+
+/// Calls `body.operator()<n>()`, where n is the lesser of `count` and `kMost`.
+template <int kMost, class Body>
+HWY_INLINE void with_constant(int count, const Body& body) {
+    if constexpr (kMost > 1) {
+        if (count < kMost) return with_constant<kMost - 1>(count, body);
+    }
+    body.template operator()<kMost>();
+}
+
+/// A tile as a sum of outer products: a row of `b` in vectors, times each element of a column of
+/// `a`. A ragged tile ends inside its one vector.
+template <int kRows, int kVectors, bool kRagged = false, class Sum, class B>
+HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile) {
+    const Tag<Sum> tag;
+    const auto [a, b, sums, rows, columns, depth, accumulate] = tile;
+    Vector<Sum> totals[kRows][kVectors];
+    CK_UNROLL_FULLY
+    for (int r = 0; r < kRows; ++r) {
+        CK_UNROLL_FULLY
+        for (int v = 0; v < kVectors; ++v) {
+            totals[r][v] = hn::Zero(tag);
+            hwy::Prefetch(sums[r] + v * kLanes<Sum>);
+        }
+    }
+    for (int k = 0; k < depth; ++k) {
+        Vector<Sum> b_row[kVectors];
+        CK_UNROLL_FULLY
+        for (int v = 0; v < kVectors; ++v) {
+            b_row[v] = kRagged ? load(b[k], 1, columns) : load(b[k] + v * kLanes<Sum>);
+        }
+        CK_UNROLL_FULLY
+        for (int r = 0; r < kRows; ++r) {
+            const Vector<Sum> a_element = hn::Set(tag, a[r][k]);
+            CK_UNROLL_FULLY
+            for (int v = 0; v < kVectors; ++v) {
+                totals[r][v] = hn::MulAdd(a_element, b_row[v], totals[r][v]);
+            }
+        }
+    }
+    CK_UNROLL_FULLY
+    for (int r = 0; r < kRows; ++r) {
+        CK_UNROLL_FULLY
+        for (int v = 0; v < kVectors; ++v) {
+            Sum* to = sums[r] + v * kLanes<Sum>;
+            store(accumulate ? hn::Add(totals[r][v], load(to)) : totals[r][v], to);
+        }
+    }
+}
+
+/// The part of `product` from (`row`, `column`) on, where `b` begins at that column.
+template <class Sum, class B>
+HWY_INLINE Product<Sum, B> part_of(const Product<Sum, B>& product, int row, int column,
+                                   Lines<const B> b) {
+    return {.a = product.a.from(row, 0),
+            .b = b,
+            .sums = product.sums.from(row, column),
+            .rows = product.rows - row,
+            .columns = product.columns - column,
+            .depth = product.depth,
+            .accumulate = product.accumulate};
+}
+
+template <class Sum>
+void multiply_panels(const Product<Sum, Sum>& product) {
+    constexpr int kWidth = kTileColumns<Sum>;
+    for (int row = 0; row < product.rows; row += kTileRows) {
+        for (int column = 0; column < product.columns; column += kWidth) {
+            const auto tile = part_of(product, row, column, {product.b[column / kWidth], kWidth});
+            with_constant<kTileRows>(tile.rows, [&]<int kRows>() {
+                with_constant<kTileVectors>(
+                    ceil_div(tile.columns, kLanes<Sum>),
+                    [&]<int kVectors>() { outer_tile<kRows, kVectors>(tile); });
+            });
+        }
+    }
+}
+
+template <class T, class Sum = SumOf<T>>
+void multiply_rows(const Product<Sum, T>& product) {
+    for (int column = 0; column < product.columns;) {
+        const bool whole = product.columns - column >= kTileColumns<Sum>;
+        for (int row = 0; row < product.rows; row += kTileRows) {
+            const auto tile = part_of(product, row, column, product.b.from(0, column));
+            with_constant<kTileRows>(tile.rows, [&]<int kRows>() {
+                whole ? outer_tile<kRows, kTileVectors>(tile) : outer_tile<kRows, 1, true>(tile);
+            });
+        }
+        column += whole ? kTileColumns<Sum> : kLanes<Sum>;
+    }
+}
+
+/// Writes the sum of each vector's lanes, and junk up to the end of a vector. Each round adds
+/// neighbouring lanes, and so fits two vectors into one.
+template <int kLanesLeft, class Sum, int kCount>
+HWY_INLINE void add_lanes(const Vector<Sum> (&vectors)[kCount], Sum* to) {
+    if constexpr (kLanesLeft == 1) {
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kCount; ++i) store(vectors[i], to + i * kLanes<Sum>);
+    } else {
+        constexpr int kPairs = ceil_div(kCount, 2);
+        Vector<Sum> pairs[kPairs];
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kPairs; ++i) {
+            const Vector<Sum> low = vectors[2 * i];
+            const Vector<Sum> high = vectors[std::min(2 * i + 1, kCount - 1)];
+            pairs[i] = hn::Add(even_lanes<Sum>(low, high), odd_lanes<Sum>(low, high));
+        }
+        add_lanes<kLanesLeft / 2>(pairs, to);
+    }
+}
+
+/// Adds one vector's worth of depth, from `k` on, to each of a tile's inner products.
+template <int kRows, class Sum>
+HWY_INLINE void inner_step(Lines<Sum> a, int k, const Vector<Sum> (&b_parts)[kTileVectors],
+                           Vector<Sum> (&totals)[kRows * kTileVectors]) {
+    CK_UNROLL_FULLY
+    for (int r = 0; r < kRows; ++r) {
+        const Vector<Sum> a_part = load(a[r] + k);
+        CK_UNROLL_FULLY
+        for (int c = 0; c < kTileVectors; ++c) {
+            Vector<Sum>& total = totals[r * kTileVectors + c];
+            total = hn::MulAdd(a_part, b_parts[c], total);
+        }
+    }
+}
+
+/// A tile as inner products, with vectors along the depth.
+template <int kRows, class Sum, class T>
+HWY_NOINLINE void inner_tile(const Product<Sum, T>& tile) {
+    constexpr int kColumns = kTileVectors;
+    const auto [a, b, sums, rows, columns, depth, accumulate] = tile;
+    // Past the edge the last column repeats, and its sums land in the padding.
+    const T* b_columns[kColumns];
+    CK_UNROLL_FULLY
+    for (int c = 0; c < kColumns; ++c) b_columns[c] = b[std::min(c, columns - 1)];
+    Vector<Sum> totals[kRows * kColumns];
+    CK_UNROLL_FULLY
+    for (Vector<Sum>& total : totals) total = hn::Zero(Tag<Sum>());
+
+    Vector<Sum> b_parts[kColumns];
+    const int ragged = depth % kLanes<Sum>;
+    const int whole = depth - ragged;
+    if (ragged > 0) {
+        CK_UNROLL_FULLY
+        for (int c = 0; c < kColumns; ++c) b_parts[c] = load(b_columns[c] + whole, 1, ragged);
+        inner_step<kRows>(a, whole, b_parts, totals);
+    }
+    for (int k = 0; k < whole; k += kLanes<Sum>) {
+        CK_UNROLL_FULLY
+        for (int c = 0; c < kColumns; ++c) b_parts[c] = load(b_columns[c] + k);
+        inner_step<kRows>(a, k, b_parts, totals);
+    }
+
+    Sum results[round_up(kRows * kColumns, kLanes<Sum>)];
+    add_lanes<kLanes<Sum>>(totals, results);
+    for (int r = 0; r < kRows; ++r) {
+        for (int c = 0; c < kColumns; ++c) {
+            sums[r][c] = results[r * kColumns + c] + (accumulate ? sums[r][c] : 0);
+        }
+    }
+}
+
+template <class T, class Sum = SumOf<T>>
+void multiply_columns(const Product<Sum, T>& product) {
+    for (int column = 0; column < product.columns; column += kTileVectors) {
+        for (int row = 0; row < product.rows; row += kTileRows) {
+            const auto tile = part_of(product, row, column, product.b.from(column, 0));
+            with_constant<kTileRows>(tile.rows, [&]<int kRows>() { inner_tile<kRows>(tile); });
+        }
+    }
+}
+
+}  // namespace ck::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
