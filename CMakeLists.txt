@@ -27,3 +27,6 @@ configure_file(include/ck/config.h.in include/ck/config.h)
 
 add_subdirectory(library)
 include(Package)
+if(PROJECT_IS_TOP_LEVEL)
+  include(Examples)
+endif()
