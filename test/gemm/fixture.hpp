@@ -1,0 +1,89 @@
+// The fixture of the GEMM tests, whose parameter is the element type.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "gemm/trial.hpp"
+#include "support/device.hpp"
+#include "support/messages.hpp"
+
+namespace ck::test {
+
+/// An instance with an argument that it has accepted.
+struct Call {
+    const Instance& instance;
+    BaseArgument& argument;
+    Trial& trial;
+
+    float run(const StreamConfig& config = {}) const {
+        return instance.invoker->Run(&argument, config);
+    }
+};
+
+/// Does whatever should leave the right answer in E.
+using Procedure = std::function<void(const Call& call)>;
+
+/// For tests that need no device. Skips a type that is not built.
+class TypedTest : public testing::TestWithParam<const NumberType*> {
+  protected:
+    void SetUp() override;
+
+    static const NumberType& type() { return *GetParam(); }
+    static const Signatures& signatures() { return signatures_of(type()); }
+    static const Family& plain() { return signatures()["PassThrough RC>R"]; }
+    static const Family& fused() { return signatures()["AddAddFastGelu RC,RR>R"]; }
+    /// `functor` on each layout of A and B. `rest` names the other layouts, such as ",RR>R".
+    static std::vector<const Family*> four_layouts(const std::string& functor = "PassThrough",
+                                                   const std::string& rest = ">R");
+};
+
+class GemmTest : public TypedTest {
+  protected:
+    void SetUp() override;
+
+    /// The family's instances, or those of them that CK_TEST_INSTANCE names.
+    static std::vector<Instance> selected_instances(const Family& family);
+
+    /// Instance 0 must accept the problem. Each instance must refuse it properly, or leave the
+    /// right answer and nothing else, both with and without a workspace. May be called from
+    /// several threads.
+    void expect_right(const Family& family, const Problem& problem,
+                      const Procedure& procedure = run_once);
+
+    /// Whether the instance has a reason to refuse that mentions `words`, and `Run` throws it and
+    /// leaves E alone.
+    static testing::AssertionResult refuses(const Call& call, const Words& words = {});
+
+    static void run_once(const Call& call);
+
+    /// The instances that have accepted a problem in this test.
+    std::set<std::string> accepting_;
+
+  private:
+    void report(const Call& call, const std::string& fault);
+
+    std::mutex mutex_;
+    std::map<std::string, int> failures_;
+};
+
+/// Every element of `cases`, or on the emulator one in `step`.
+template <class T>
+std::vector<T> thinned(const std::vector<T>& cases, std::size_t step) {
+    std::vector<T> kept;
+    for (std::size_t index = 0; index < cases.size(); index += kOnEmulator ? step : 1) {
+        kept.push_back(cases[index]);
+    }
+    return kept;
+}
+
+/// Declares a suite that runs once for each type, as `Suite.Test/f16`.
+#define CK_TYPED_SUITE(Suite, Fixture)                                  \
+    using Suite = Fixture;                                              \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(&f16(), &bf16()), \
+                             [](const auto& test) { return test.param->name; })
+
+inline void PrintTo(const NumberType* type, std::ostream* stream) { *stream << type->name; }
+
+}  // namespace ck::test

@@ -1,0 +1,81 @@
+// Problems that fill a GPU of 132 multiprocessors several times over, or that leave it so empty
+// that kernels split K.
+#include "gemm/fixture.hpp"
+
+namespace ck::test {
+namespace {
+
+class LargeTest : public GemmTest {
+  protected:
+    void SetUp() override {
+        if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
+        GemmTest::SetUp();
+    }
+
+    void expect_right_periodic(const Family& family, Problem problem) {
+        problem.periodic = true;
+        expect_right(family, problem);
+    }
+};
+
+CK_TYPED_SUITE(Large, LargeTest);
+
+// 29 x 15 tiles of 128 x 256: odd counts leave a cluster half empty at each edge.
+TEST_P(Large, ManyTilesShortK) {
+    expect_right_periodic(fused(), {.m = 3700, .n = 3608, .k = 40, .ds = {kBroadcast}});
+}
+
+TEST_P(Large, ManyTilesLongKInPlace) {
+    expect_right_periodic(fused(), {.m = 3201,
+                                    .n = 2811,
+                                    .k = 1100,
+                                    .stride_multiple = kAligned,
+                                    .ds = {kBroadcast, kInPlace},
+                                    .data = Data::Reals});
+}
+
+TEST_P(Large, ManyTilesInEveryLayout) {
+    for (const Family* family : four_layouts()) {
+        expect_right_periodic(*family, {.m = 2168, .n = 2296, .k = 200});
+    }
+}
+
+TEST_P(Large, ManyTilesUnaligned) {
+    expect_right_periodic(fused(), {.m = 2301, .n = 2101, .k = 203, .ds = {kBroadcast}});
+}
+
+TEST_P(Large, ManyTilesGeneralEpilogue) {
+    expect_right_periodic(signatures()["FiveOperands RC,RRRRR>R"],
+                          {.m = 2168, .n = 2296, .k = 136, .ds = {{{}, kBroadcast, kInPlace}}});
+}
+
+TEST_P(Large, OneRowOrColumnOfTiles) {
+    expect_right_periodic(fused(), {.m = 70'001, .n = 24, .k = 72, .ds = {kBroadcast}});
+    expect_right_periodic(fused(), {.m = 24, .n = 70'008, .k = 72, .ds = {kBroadcast}});
+}
+
+TEST_P(Large, SkinnyWithLongK) {
+    for (const index_t few : {1, 7, 16, 33, 64, 130}) {
+        const index_t k = 4096 + 72 * few;
+        const Data data = few % 2 == 0 ? Data::Integers : Data::Reals;
+        expect_right_periodic(fused(),
+                              {.m = few, .n = 392, .k = k, .ds = {kBroadcast}, .data = data});
+        expect_right_periodic(fused(), {.m = 392,
+                                        .n = few,
+                                        .k = k,
+                                        .stride_multiple = kAligned,
+                                        .ds = {kBroadcast, kInPlace},
+                                        .data = data});
+    }
+}
+
+TEST_P(Large, SkinnyWithLongKInEveryLayout) {
+    for (const Family* family : four_layouts()) {
+        expect_right_periodic(*family, {.m = 16, .n = 2056, .k = 2056});
+        expect_right_periodic(*family, {.m = 136, .n = 24, .k = 8195, .stride_multiple = kAligned});
+        expect_right_periodic(*family, {.m = 9, .n = 131, .k = 4099});
+    }
+}
+
+}  // namespace
+}  // namespace ck::test

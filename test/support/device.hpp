@@ -1,0 +1,27 @@
+// What the tests know of the device that they run on.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "ck/host_utility/hip_check_error.hpp"
+
+namespace ck::test {
+
+inline constexpr std::string_view kBackend = CK_BACKEND_NAME;
+inline constexpr bool kOnGpu = kBackend == "cuda" || kBackend == "hip";
+/// The emulator is about a thousand times slower than the CPU, so it gets fewer and smaller cases.
+inline constexpr bool kOnEmulator = kBackend == "emulator";
+
+int device_count();
+
+/// Skips the running test unless there is a device, and no earlier test has made it fault.
+void skip_without_device();
+
+/// A stream that does not wait for the default stream.
+using Stream = std::shared_ptr<std::remove_pointer_t<hipStream_t>>;
+Stream make_stream();
+
+/// Runs `body` in a new process, in which only the running test has started. Its failures count.
+void in_fresh_process(const std::function<void()>& body);
+
+}  // namespace ck::test

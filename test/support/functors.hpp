@@ -1,0 +1,86 @@
+// Every functor, beside its formula as the tests understand it.
+#pragma once
+
+#include "ck/tensor_operation/gpu/element/element_wise_operation.hpp"
+#include "support/estimate.hpp"
+
+namespace ck::test {
+
+namespace op = tensor_operation::element_wise;
+
+/// A client's own functor, with as many steps and operands as there may be.
+struct FiveOperands : op::Composed<FiveOperands> {
+    static constexpr const char* name = "FiveOperands";
+    CK_INLINE constexpr auto GetSteps() const {
+        const auto linear = op::Steps<>{}.scale(0.5F).add().multiply().add(-2).clamp(-20, 30);
+        return linear.hardswish().add(0.25F).scale(0.125F).tanh().scale(8).swish().multiply();
+    }
+};
+
+/// An operand that is not read, between two that are.
+struct SkipsAnOperand : op::Composed<SkipsAnOperand> {
+    static constexpr const char* name = "SkipsAnOperand";
+    CK_INLINE constexpr auto GetSteps() const { return op::Steps<>{}.add(2).add(0).multiply(); }
+};
+
+#define CK_FORMULA(expression) \
+    []([[maybe_unused]] Estimate x, [[maybe_unused]] const Operands& d) { return expression; }
+
+// Each list calls `visit(functor, formula)`, or `visit(functor, formula, variant)` to tell apart
+// two of one type.
+
+template <class Visit>
+void for_each_headline_functor(Visit visit) {
+    constexpr auto kSigmoid = op::GeluForm::Sigmoid;
+    visit(op::PassThrough{}, CK_FORMULA(x));
+    visit(op::FastGelu{}, CK_FORMULA(tanh_gelu(x)));
+    visit(op::FastGelu{kSigmoid}, CK_FORMULA(sigmoid_gelu(x)), "(Sigmoid)");
+    visit(op::AddFastGelu{}, CK_FORMULA(tanh_gelu(x + d[0])));
+    visit(op::AddFastGelu{kSigmoid}, CK_FORMULA(sigmoid_gelu(x + d[0])), "(Sigmoid)");
+    visit(op::AddAddFastGelu{}, CK_FORMULA(tanh_gelu(x + d[0] + d[1])));
+    visit(op::AddAddFastGelu{kSigmoid}, CK_FORMULA(sigmoid_gelu(x + d[0] + d[1])), "(Sigmoid)");
+}
+
+template <class Visit>
+void for_each_other_functor(Visit visit) {
+    constexpr auto kSigmoid = op::GeluForm::Sigmoid;
+    visit(op::Scale{-0.75F}, CK_FORMULA(-0.75 * x));
+    visit(op::Relu{}, CK_FORMULA(relu(x)));
+    visit(op::Clamp{-1, 2.5F}, CK_FORMULA(clamp(x, -1, 2.5)));
+    visit(op::TanH{}, CK_FORMULA(tanh(x)));
+    visit(op::Silu{}, CK_FORMULA(swish(x, 1)));
+    visit(op::Swish{0.5F}, CK_FORMULA(swish(x, 0.5)));
+
+    visit(op::Add{}, CK_FORMULA(x + d[0]));
+    visit(op::Multiply{}, CK_FORMULA(x * d[0]));
+    visit(op::ScaleAdd{3}, CK_FORMULA(3 * x + d[0]));
+    visit(op::Bilinear{0.5F, -2}, CK_FORMULA(0.5 * x + -2 * d[0]));
+    visit(op::Bilinear{2, 0}, CK_FORMULA(2 * x), "(2, 0)");
+    visit(op::AddRelu{}, CK_FORMULA(relu(x + d[0])));
+    visit(op::AddClamp{-2, 1.5F}, CK_FORMULA(clamp(x + d[0], -2, 1.5)));
+    visit(op::AddSilu{}, CK_FORMULA(swish(x + d[0], 1)));
+    visit(op::AddHardswish{}, CK_FORMULA(hardswish(x + d[0])));
+    visit(op::MultiplyFastGelu{}, CK_FORMULA(tanh_gelu(x * d[0])));
+    visit(op::MultiplyFastGelu{kSigmoid}, CK_FORMULA(sigmoid_gelu(x * d[0])), "(Sigmoid)");
+
+    visit(op::AddAdd{}, CK_FORMULA(x + d[0] + d[1]));
+    visit(op::AddReluAdd{}, CK_FORMULA(relu(x + d[0]) + d[1]));
+    visit(op::AddHardswishAdd{}, CK_FORMULA(hardswish(x + d[0]) + d[1]));
+    visit(op::AddMultiply{}, CK_FORMULA((x + d[0]) * d[1]));
+    visit(op::MultiplyAdd{}, CK_FORMULA(x * d[0] + d[1]));
+    visit(op::MultiplyMultiply{}, CK_FORMULA(x * d[0] * d[1]));
+    visit(op::MultiplyAddFastGelu{}, CK_FORMULA(tanh_gelu(x * d[0] + d[1])));
+    visit(op::MultiplyAddFastGelu{kSigmoid}, CK_FORMULA(sigmoid_gelu(x * d[0] + d[1])),
+          "(Sigmoid)");
+    visit(op::ScaleAddScaleAddRelu{0.5F, -3}, CK_FORMULA(relu(0.5 * x + -3 * d[0] + d[1])));
+
+    visit(SkipsAnOperand{}, CK_FORMULA((x + 2 * d[0]) * d[2]));
+    visit(FiveOperands{}, [](Estimate x, const Operands& d) {
+        const Estimate linear = clamp((0.5 * x + d[0]) * d[1] + -2 * d[2], -20, 30);
+        return swish(8 * tanh(0.125 * (hardswish(linear) + 0.25 * d[3])), 1) * d[4];
+    });
+}
+
+#undef CK_FORMULA
+
+}  // namespace ck::test
