@@ -1,0 +1,21 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+# The time goes into the library's kernels, so these sources are built for a quick compile.
+add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
+
+add_library(ck_profiler_common STATIC
+  common/buffers.cpp
+  common/device.cpp
+  common/element.cpp
+  common/op.cpp
+  common/pattern.cpp
+  common/problem.cpp
+  common/text.cpp
+  common/verifier.cpp
+  ops/gemm.cpp
+  ops/ops.cpp)
+target_include_directories(ck_profiler_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ck_profiler_common PUBLIC composable_kernel::ck_instances)
+
+add_subdirectory(benchmark)

@@ -1,0 +1,40 @@
+add_library(ck_benchmark STATIC
+  candidate.cpp
+  local_candidate.cpp
+  measure.cpp
+  report.cpp
+  rounds.cpp
+  workload_list.cpp)
+target_link_libraries(ck_benchmark PUBLIC ck_profiler_common PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(ckBenchmark main.cpp device_name.cpp peers/helper_process.cpp peers/pytorch.cpp)
+target_link_libraries(ckBenchmark PRIVATE ck_benchmark CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+# Beside the program, so that bin/ and lib/ can be copied to another machine.
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+foreach(file IN ITEMS ../workloads.tsv ../workloads_cpu.tsv peers/pytorch_peer.py)
+  configure_file(${file} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} COPYONLY)
+endforeach()
+
+# A peer that is not found is left out, and asking for it is then an error.
+if(CK_BACKEND STREQUAL "cuda")
+  target_link_libraries(ckBenchmark PRIVATE CUDA::cudart_static)
+  if(TARGET CUDA::cublasLt)
+    target_sources(ckBenchmark PRIVATE peers/cublaslt.cpp)
+    target_compile_definitions(ckBenchmark PRIVATE CK_HAS_CUBLASLT)
+    target_link_libraries(ckBenchmark PRIVATE CUDA::cublasLt)
+    set_property(TARGET ckBenchmark APPEND PROPERTY BUILD_RPATH /usr/local/cuda/lib64)
+  endif()
+elseif(CK_BACKEND STREQUAL "cpu")
+  # Not find_package: Debian's package file demands OpenCL. oneDNN 3 has another API.
+  find_library(CK_ONEDNN_LIBRARY NAMES libdnnl.so.2)
+  find_path(CK_ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.hpp)
+  if(CK_ONEDNN_LIBRARY AND CK_ONEDNN_INCLUDE_DIR)
+    target_sources(ckBenchmark PRIVATE peers/onednn.cpp)
+    target_compile_definitions(ckBenchmark PRIVATE CK_HAS_ONEDNN)
+    target_include_directories(ckBenchmark SYSTEM PRIVATE ${CK_ONEDNN_INCLUDE_DIR})
+    target_link_libraries(ckBenchmark PRIVATE ${CK_ONEDNN_LIBRARY})
+  else()
+    message(STATUS "oneDNN 2 was not found: ckBenchmark is built without that peer")
+  endif()
+endif()

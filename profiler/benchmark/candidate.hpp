@@ -1,0 +1,52 @@
+// Anything that the benchmark times: one of our instances, or one of a peer's ways to run the op.
+#pragma once
+
+#include "common/verifier.hpp"
+
+namespace ck::profiler {
+
+/// Peers may round partial sums and intermediate tensors, so they get a wider tolerance.
+inline constexpr double kPeerSlack = 4;
+
+/// The data that candidates run on, and the answers for it.
+struct Arena {
+    explicit Arena(const Problem& problem);
+
+    Buffers buffers;
+    Verifier verifier;
+    /// On a GPU a replay is one graph that passes over every set. On the CPU it is one call.
+    int calls_per_replay;
+    /// The set for the next call on the CPU. Candidates share it, so none finds its data cached.
+    int next_set = 0;
+};
+
+class Candidate {
+  public:
+    explicit Candidate(std::string name) : name_(std::move(name)) {}
+    virtual ~Candidate() = default;
+
+    const std::string& name() const { return name_; }
+
+    /// Runs on a poisoned output, and throws unless the result is right. Only then can it be timed.
+    void qualify();
+    /// The microseconds that a call took in `qualify`.
+    double estimate() const { return estimate_; }
+    /// Runs for a few milliseconds, and returns the microseconds that a call took.
+    double take_turn();
+
+  private:
+    virtual int calls_per_replay() const = 0;
+    virtual void poison_output() = 0;
+    /// Empty if the output of set 0 is right.
+    virtual std::string fault() = 0;
+    /// The microseconds that `replays` take in all. One more replay goes before them untimed: it
+    /// wakes the device, and hides the time that the host takes to launch the others.
+    virtual double time_replays(int replays) = 0;
+
+    std::string name_;
+    double estimate_ = 0;
+};
+
+using Candidates = std::vector<std::unique_ptr<Candidate>>;
+
+}  // namespace ck::profiler

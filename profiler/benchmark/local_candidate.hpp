@@ -1,0 +1,15 @@
+// A candidate that runs in this process.
+#pragma once
+
+#include "benchmark/candidate.hpp"
+
+namespace ck::profiler {
+
+/// Enqueues the op once, on one set of the arena's buffers.
+using Call = std::function<void(int set, hipStream_t stream)>;
+
+/// `slack` multiplies the tolerance of its check.
+std::unique_ptr<Candidate> make_local_candidate(std::string name, std::shared_ptr<Arena> arena,
+                                                Call call, double slack);
+
+}  // namespace ck::profiler

@@ -1,0 +1,204 @@
+// ckBenchmark: times the library against its peers on a list of workloads.
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "benchmark/device_name.hpp"
+#include "benchmark/peers/pytorch.hpp"
+#include "benchmark/report.hpp"
+#include "common/device.hpp"
+#include "common/text.hpp"
+
+namespace ck::profiler {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// The peers that are libraries, of which a build has those that were found.
+const std::map<std::string, std::unique_ptr<Peer> (*)()> kLinkedPeers{
+#ifdef CK_HAS_CUBLASLT
+    {"cublaslt", make_cublaslt_peer},
+#endif
+#ifdef CK_HAS_ONEDNN
+    {"onednn", make_onednn_peer},
+#endif
+};
+
+Names linked_peer_names() {
+    Names names;
+    for (const auto& [name, make] : kLinkedPeers) names.push_back(name);
+    return names;
+}
+
+std::string beside_program(const char* file) {
+    return std::filesystem::read_symlink("/proc/self/exe").replace_filename(file);
+}
+
+struct Options {
+    std::string list = beside_program(kOnGpu ? "workloads.tsv" : "workloads_cpu.tsv");
+    Names classes;
+    Names ops;
+    Names shapes;
+    Names layouts;
+    Names peers = linked_peer_names();
+    std::string python = "python3";
+    std::string json;
+    bool dry_run = false;
+    MeasureOptions measure;
+};
+
+void declare_options(CLI::App& app, Options& options) {
+    const auto add_names = [&](const char* flag, Names& names, const std::string& help) {
+        app.add_option(flag, names, help)
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->transform(lower_case);
+    };
+    app.add_option("workloads", options.list, "The workload list")
+        ->check(CLI::ExistingFile)
+        ->capture_default_str();
+    add_names("--class", options.classes, "Only these classes, such as large,skinny");
+    add_names("--op", options.ops, "Only these ops, as the list spells them");
+    add_names("--shape", options.shapes, "Only these shapes, such as 1024x1024x1024");
+    add_names("--layout", options.layouts, "Run each row in these layouts: rr, rc, cr, cc");
+    add_names("--peers", options.peers,
+              "Any of cublaslt, onednn, eager and compile; or all, or none. Default: " +
+                  (options.peers.empty() ? "none" : join(options.peers, ",")));
+    app.add_option("--instances", options.measure.instance_filter,
+                   "Seek the best among instances whose name holds this text");
+    app.add_flag("--all-instances", options.measure.time_every_instance,
+                 "Time every instance, and print each time");
+    app.add_option("--rounds", options.measure.rounds, "The least number of alternating rounds")
+        ->check(CLI::Range(1, 10000))
+        ->capture_default_str();
+    app.add_option("--python", options.python, "The Python that has PyTorch")
+        ->capture_default_str();
+    app.add_option("--json", options.json, "Also write the results to this file");
+    app.add_flag("--dry-run", options.dry_run, "Print the chosen workloads and run nothing");
+}
+
+/// Keeps the workloads whose `property` is among `wanted`, unless that is empty.
+template <class Property>
+void keep(std::vector<Workload>& workloads, const char* flag, const Names& wanted,
+          Property property) {
+    if (wanted.empty()) return;
+    for (const std::string& name : wanted) {
+        if (std::ranges::count(workloads, name, property) == 0) {
+            throw std::runtime_error(std::string(flag) + " " + name + " matches no workload");
+        }
+    }
+    std::erase_if(workloads, [&](const Workload& workload) {
+        return std::ranges::count(wanted, std::invoke(property, workload)) == 0;
+    });
+}
+
+std::vector<Workload> choose_workloads(const Options& options) {
+    std::ifstream list(options.list);
+    if (!list) throw std::runtime_error("cannot read " + options.list);
+    std::vector<Workload> workloads = read_workloads(list, options.list);
+    keep(workloads, "--class", options.classes, &Workload::group);
+    keep(workloads, "--op", options.ops, &Workload::name);
+    keep(workloads, "--shape", options.shapes, &Workload::sizes);
+    if (options.layouts.empty()) return workloads;
+
+    std::vector<Workload> in_layouts;
+    for (Workload workload : workloads) {
+        for (const std::string& layout : options.layouts) {
+            workload.arguments["layout"] = workload.op->parameter("layout").parse(layout);
+            in_layouts.push_back(workload);
+        }
+    }
+    return in_layouts;
+}
+
+Peers make_peers(const Options& options) {
+    Names known = linked_peer_names();
+    known.insert(known.end(), {kEager, "compile"});
+    if (options.peers == Names{"none"}) return {};
+    const Names& wanted = options.peers == Names{"all"} ? known : options.peers;
+    for (const std::string& name : wanted) {
+        if (std::ranges::count(known, name) == 0) {
+            throw std::runtime_error("this build has no peer '" + name + "': it has " +
+                                     join(known, ", "));
+        }
+    }
+
+    Peers peers;
+    std::shared_ptr<HelperProcess> helper;
+    for (const std::string& name : known) {
+        if (std::ranges::count(wanted, name) == 0) continue;
+        if (kLinkedPeers.contains(name)) {
+            peers.push_back(kLinkedPeers.at(name)());
+            continue;
+        }
+        if (!helper) {
+            helper = std::make_shared<HelperProcess>(
+                Names{options.python, beside_program("pytorch_peer.py")});
+        }
+        peers.push_back(make_pytorch_peer(name, helper));
+    }
+    return peers;
+}
+
+/// A row that cannot be measured is a fault like any other: the rows after it still run.
+Measurement try_measure(const Workload& workload, const Peers& peers, const Options& options) {
+    try {
+        return measure(workload, *workload.op->make_problem(workload.arguments), peers,
+                       options.measure);
+    } catch (const std::exception& error) {
+        Measurement failure;
+        failure.first.failed = failure.best.failed = true;
+        failure.faults.emplace_back(error.what());
+        return failure;
+    }
+}
+
+void write_json(const Report& report, const std::string& path) {
+    if (path.empty()) return;
+    std::ofstream file(path);
+    report.write_json(file);
+    if (!file.flush()) throw std::runtime_error("cannot write " + path);
+}
+
+void run(const Options& options) {
+    const std::vector<Workload> workloads = choose_workloads(options);
+    if (options.dry_run) {
+        for (const Workload& each : workloads) {
+            std::cout << each.group << '\t' << each.name << '\t' << each.shape() << '\t'
+                      << (each.target ? fixed(*each.target, 2) : "-") << '\n';
+        }
+        return;
+    }
+    require_device();
+    const Peers peers = make_peers(options);
+    Report report(std::cout, device_name(), peers);
+    std::size_t faults = 0;
+    for (const Workload& workload : workloads) {
+        const Row row{.workload = workload, .measurement = try_measure(workload, peers, options)};
+        report.add(row);
+        for (const std::string& fault : row.measurement.faults) {
+            std::cerr << workload.name << ' ' << workload.shape() << ": " << fault << '\n';
+            ++faults;
+        }
+        write_json(report, options.json);  // After every row, so that a run cut short leaves them.
+    }
+    if (options.measure.time_every_instance) report.print_instances();
+    report.print_means();
+    if (faults > 0) throw std::runtime_error("faults in this run: " + std::to_string(faults));
+}
+
+}  // namespace
+}  // namespace ck::profiler
+
+int main(int argc, char** argv) try {
+    CLI::App app("Times libck_instances against its peers, in alternating rounds.", "ckBenchmark");
+    ck::profiler::Options options;
+    ck::profiler::declare_options(app, options);
+    CLI11_PARSE(app, argc, argv);
+    ck::profiler::run(options);
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << "ckBenchmark: " << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,146 @@
+#include "benchmark/measure.hpp"
+
+#include "benchmark/local_candidate.hpp"
+#include "benchmark/rounds.hpp"
+#include "common/bound_instance.hpp"
+
+namespace ck::profiler {
+namespace {
+
+constexpr int kScreeningRounds = 4;
+// A first estimate may come from a fresh or a throttled card, which differ by up to a fifth.
+constexpr double kShortlistMargin = 1.25;
+constexpr std::size_t kShortlistLength = 5;
+
+std::unique_ptr<Candidate> candidate_for(const std::shared_ptr<BoundInstance>& instance,
+                                         const std::shared_ptr<Arena>& arena) {
+    const auto call = [instance](int set, hipStream_t stream) { instance->run(set, {stream}); };
+    return make_local_candidate(instance->kernel_name(), arena, call, 1);
+}
+
+/// Those of `candidates` that give the right result, by rising estimate. The rest become faults.
+std::vector<Candidate*> qualified(const Candidates& candidates, std::vector<std::string>& faults) {
+    std::vector<Candidate*> right;
+    for (const auto& candidate : candidates) {
+        try {
+            candidate->qualify();
+            right.push_back(candidate.get());
+        } catch (const std::exception& error) {
+            faults.push_back(candidate->name() + ": " + error.what());
+        }
+    }
+    std::ranges::sort(right, {}, &Candidate::estimate);
+    return right;
+}
+
+std::vector<Candidate*> shortlist(std::vector<Candidate*> sorted) {
+    while (sorted.size() > kShortlistLength ||
+           (!sorted.empty() &&
+            sorted.back()->estimate() > kShortlistMargin * sorted.front()->estimate())) {
+        sorted.pop_back();
+    }
+    return sorted;
+}
+
+/// Those who compete for one cell of the table.
+struct Team {
+    Timing* cell;
+    Candidates members;
+    Candidate* winner = nullptr;
+};
+
+/// Finds the winner of `team`, and returns the times of those who reached the rounds.
+std::vector<Timing> screen(Team& team, bool keep_all, std::vector<std::string>& faults) {
+    std::vector<Candidate*> field = qualified(team.members, faults);
+    if (field.empty()) {
+        team.cell->failed = team.cell->failed || !team.members.empty();
+        return {};
+    }
+    if (!keep_all) field = shortlist(field);
+    team.winner = field.front();
+    if (field.size() == 1 && !keep_all) return {};
+
+    const std::vector<double> times = median_times(field, kScreeningRounds);
+    team.winner = field[std::ranges::min_element(times) - times.begin()];
+    std::vector<Timing> timings;
+    timings.reserve(field.size());
+    for (std::size_t i = 0; i < field.size(); ++i) {
+        timings.push_back({.name = field[i]->name(), .microseconds = times[i]});
+    }
+    std::ranges::sort(timings, {}, &Timing::microseconds);
+    return timings;
+}
+
+/// The final rounds, in whole cycles of the turn order. Teams may share a winner.
+void race(const std::vector<Team>& teams, int least_rounds) {
+    std::vector<Candidate*> finalists;
+    for (const Team& team : teams) {
+        if (team.winner != nullptr && std::ranges::count(finalists, team.winner) == 0) {
+            finalists.push_back(team.winner);
+        }
+    }
+    if (finalists.empty()) return;
+    const int cycle = 2 * static_cast<int>(finalists.size());
+    const std::vector<double> times =
+        median_times(finalists, (least_rounds + cycle - 1) / cycle * cycle);
+    for (const Team& team : teams) {
+        if (team.winner == nullptr) continue;
+        team.cell->microseconds =
+            times[std::ranges::find(finalists, team.winner) - finalists.begin()];
+    }
+}
+
+/// Instance 0 and the best instance.
+std::vector<Team> our_teams(const std::vector<Instance>& instances,
+                            const std::shared_ptr<Arena>& arena, const MeasureOptions& options,
+                            Measurement& result) {
+    const auto generic = std::make_shared<BoundInstance>(instances.front(), arena->buffers);
+    if (!generic->refusal().empty()) throw std::runtime_error(generic->refusal());
+    std::vector<Team> teams(2);
+    Team& first = teams[0] = {.cell = &result.first, .members = {}};
+    Team& best = teams[1] = {.cell = &result.best, .members = {}};
+
+    first.members.push_back(candidate_for(generic, arena));
+    result.first.name = generic->kernel_name();
+    screen(first, false, result.faults);
+
+    for (const Instance& instance : std::span(instances).subspan(1)) {
+        if (instance.op->GetTypeString().find(options.instance_filter) == std::string::npos)
+            continue;
+        const auto bound = std::make_shared<BoundInstance>(instance, arena->buffers);
+        if (bound->refusal().empty()) best.members.push_back(candidate_for(bound, arena));
+    }
+    result.screened = screen(best, options.time_every_instance, result.faults);
+    if (best.winner != nullptr) result.best.name = best.winner->name();
+    if (first.winner != nullptr && result.best.name == result.first.name)
+        best.winner = first.winner;
+    return teams;
+}
+
+}  // namespace
+
+Measurement measure(const Workload& workload, const Problem& problem, const Peers& peers,
+                    const MeasureOptions& options) {
+    const std::vector<Instance> instances = built_instances(problem);
+    const auto arena = std::make_shared<Arena>(problem);
+    Measurement result;
+    std::vector<Team> teams = our_teams(instances, arena, options, result);
+
+    result.peers.resize(peers.size());
+    for (std::size_t i = 0; i < peers.size(); ++i) {
+        Team team{.cell = &result.peers[i], .members = {}};
+        team.cell->name = peers[i]->name();
+        try {
+            team.members = peers[i]->candidates(workload, problem, arena);
+        } catch (const std::exception& error) {
+            result.faults.push_back(peers[i]->name() + ": " + error.what());
+            team.cell->failed = true;
+        }
+        screen(team, false, result.faults);
+        teams.push_back(std::move(team));
+    }
+    race(teams, options.rounds);
+    return result;
+}
+
+}  // namespace ck::profiler

@@ -1,0 +1,206 @@
+#include "benchmark/report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "common/text.hpp"
+
+namespace ck::profiler {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Number = std::optional<double>;
+
+constexpr double kNoise = 0.03;  // A ratio this close to its target meets it.
+
+Number quotient(Number dividend, Number divisor) {
+    return dividend && divisor ? Number(*dividend / *divisor) : std::nullopt;
+}
+
+/// Unknown if a peer failed: it might have been the fastest.
+Number best_peer(const Measurement& measurement) {
+    Number best;
+    for (const Timing& peer : measurement.peers) {
+        if (peer.failed) return std::nullopt;
+        if (peer.microseconds && (!best || peer.microseconds < best)) best = peer.microseconds;
+    }
+    return best;
+}
+
+Number eager_peer(const Measurement& measurement) {
+    const auto eager = std::ranges::find(measurement.peers, kEager, &Timing::name);
+    return eager != measurement.peers.end() ? eager->microseconds : std::nullopt;
+}
+
+/// A speed-up of ours: above 1, we are faster.
+struct Ratio {
+    const char* heading;
+    const char* key;
+    Number (*theirs)(const Measurement&);
+    Timing Measurement::* ours;
+
+    Number of(const Row& row) const {
+        return quotient(theirs(row.measurement), (row.measurement.*ours).microseconds);
+    }
+};
+
+/// The target applies to the first.
+constexpr std::array<Ratio, 3> kRatios{{
+    {"#0 x peer", "instance_0_over_best_peer", best_peer, &Measurement::first},
+    {"best x peer", "best_instance_over_best_peer", best_peer, &Measurement::best},
+    {"#0 x eager", "instance_0_over_eager", eager_peer, &Measurement::first},
+}};
+
+struct Mean {
+    Number value;
+    std::size_t rows;  ///< Those that have the ratio.
+};
+
+Mean geometric_mean(const std::vector<Row>& rows, const Ratio& ratio) {
+    double log_sum = 0;
+    std::size_t count = 0;
+    for (const Row& row : rows) {
+        if (const Number value = ratio.of(row)) {
+            log_sum += std::log(*value);
+            ++count;
+        }
+    }
+    if (count == 0) return {.value = std::nullopt, .rows = 0};
+    return {.value = std::exp(log_sum / static_cast<double>(count)), .rows = count};
+}
+
+/// The rows of each class in order of appearance, and then all of them.
+std::vector<std::pair<std::string, std::vector<Row>>> by_class(const std::vector<Row>& rows) {
+    std::vector<std::pair<std::string, std::vector<Row>>> groups;
+    for (const Row& row : rows) {
+        auto group =
+            std::ranges::find(groups, row.workload.group, &decltype(groups)::value_type::first);
+        if (group == groups.end()) group = groups.insert(group, {row.workload.group, {}});
+        group->second.push_back(row);
+    }
+    groups.emplace_back("overall", rows);
+    return groups;
+}
+
+std::string cell(Number number, int decimals) { return number ? fixed(*number, decimals) : "-"; }
+
+std::string cell(const Timing& timing) {
+    return timing.failed ? "FAILED" : cell(timing.microseconds, 1);
+}
+
+std::string target_cell(const Row& row) {
+    const Number share = quotient(kRatios.front().of(row), row.workload.target);
+    const char* verdict = share >= 1 - kNoise ? " met" : " missed";
+    return cell(row.workload.target, 2) + (share ? verdict : "");
+}
+
+void print_line(std::ostream& out, const std::vector<std::string>& cells) {
+    out << "| " << join(cells, " | ") << " |\n" << std::flush;
+}
+
+void print_head(std::ostream& out, const std::vector<std::string>& headings) {
+    out << '\n';
+    print_line(out, headings);
+    print_line(out, std::vector<std::string>(headings.size(), "-"));
+}
+
+Json json_of(Number number) { return number ? Json(*number) : Json(); }
+
+Json json_of(const Timing& timing) {
+    return {{"name", timing.name}, {"us", json_of(timing.microseconds)}, {"failed", timing.failed}};
+}
+
+Json json_of(const std::vector<Timing>& timings) {
+    Json list = Json::array();
+    for (const Timing& timing : timings) list.push_back(json_of(timing));
+    return list;
+}
+
+Json json_of(const Row& row) {
+    const auto& [workload, measurement] = row;
+    Json json{{"class", workload.group},
+              {"op", workload.name},
+              {"shape", workload.shape()},
+              {"target", json_of(workload.target)},
+              {"instance_0", json_of(measurement.first)},
+              {"best_instance", json_of(measurement.best)},
+              {"peers", json_of(measurement.peers)},
+              {"screened", json_of(measurement.screened)},
+              {"faults", measurement.faults}};
+    for (const Ratio& ratio : kRatios) json[ratio.key] = json_of(ratio.of(row));
+    return json;
+}
+
+}  // namespace
+
+Report::Report(std::ostream& out, const std::string& device, const Peers& peers)
+    : out_(&out), device_(device) {
+    out << "Device: " << device << " (" CK_BACKEND_NAME " back end)\n\n";
+    for (const auto& peer : peers) {
+        const std::string& name = peer_names_.emplace_back(peer->name());
+        peer_descriptions_[name] = peer->description();
+        out << "- " << name << ": " << peer_descriptions_[name] << '\n';
+    }
+    out << "- Times are medians in us. #0 is instance 0; x is our speed-up over the best peer or "
+           "eager.\n";
+
+    std::vector<std::string> headings{"class", "op", "shape", "#0", "best"};
+    headings.insert(headings.end(), peer_names_.begin(), peer_names_.end());
+    for (const Ratio& ratio : kRatios) headings.emplace_back(ratio.heading);
+    headings.insert(headings.end(), {"target", "#0 chose", "best is"});
+    print_head(out, headings);
+}
+
+void Report::add(const Row& row) {
+    rows_.push_back(row);
+    const auto& [workload, measurement] = row;
+    std::vector<std::string> cells{workload.group, workload.name, workload.shape(),
+                                   cell(measurement.first), cell(measurement.best)};
+    for (std::size_t i = 0; i < peer_names_.size(); ++i) {
+        cells.push_back(i < measurement.peers.size() ? cell(measurement.peers[i]) : "-");
+    }
+    for (const Ratio& ratio : kRatios) cells.push_back(cell(ratio.of(row), 2));
+    const std::string& chosen = measurement.first.name;
+    const std::string& best = measurement.best.name;
+    cells.insert(cells.end(),
+                 {target_cell(row), chosen, !best.empty() && best == chosen ? "same" : best});
+    print_line(*out_, cells);
+}
+
+void Report::print_means() const {
+    if (peer_names_.empty()) return;
+    std::vector<std::string> headings{"geometric mean", "rows"};
+    for (const Ratio& ratio : kRatios) headings.emplace_back(ratio.heading);
+    print_head(*out_, headings);
+    for (const auto& [name, rows] : by_class(rows_)) {
+        std::vector<std::string> cells{name, std::to_string(rows.size())};
+        for (const Ratio& ratio : kRatios) {
+            const Mean mean = geometric_mean(rows, ratio);
+            const bool is_partial = mean.value && mean.rows < rows.size();
+            cells.push_back(cell(mean.value, 2) +
+                            (is_partial ? " (of " + std::to_string(mean.rows) + ")" : ""));
+        }
+        print_line(*out_, cells);
+    }
+}
+
+void Report::print_instances() const {
+    for (const auto& [workload, measurement] : rows_) {
+        print_head(*out_, {"us", workload.name + " " + workload.shape()});
+        for (const Timing& timing : measurement.screened) {
+            print_line(*out_, {cell(timing), timing.name});
+        }
+    }
+}
+
+void Report::write_json(std::ostream& file) const {
+    Json json{{"device", device_}, {"backend", CK_BACKEND_NAME}, {"peers", peer_descriptions_}};
+    for (const Row& row : rows_) json["rows"].push_back(json_of(row));
+    for (const auto& [name, rows] : by_class(rows_)) {
+        for (const Ratio& ratio : kRatios) {
+            json["geometric_means"][name][ratio.key] = json_of(geometric_mean(rows, ratio).value);
+        }
+    }
+    file << json.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace ck::profiler

@@ -1,0 +1,35 @@
+// The benchmark's output: a Markdown table that grows row by row, and the same as JSON.
+#pragma once
+
+#include <ostream>
+
+#include "benchmark/measure.hpp"
+
+namespace ck::profiler {
+
+struct Row {
+    Workload workload;
+    Measurement measurement;
+};
+
+class Report {
+  public:
+    /// Prints the device, the peers and the head of the table.
+    Report(std::ostream& out, const std::string& device, const Peers& peers);
+
+    void add(const Row& row);
+    /// Geometric means by class and overall.
+    void print_means() const;
+    /// For each row, the times of its screening rounds.
+    void print_instances() const;
+    void write_json(std::ostream& file) const;
+
+  private:
+    std::ostream* out_;
+    std::string device_;
+    std::map<std::string, std::string> peer_descriptions_;
+    std::vector<std::string> peer_names_;
+    std::vector<Row> rows_;
+};
+
+}  // namespace ck::profiler

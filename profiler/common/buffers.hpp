@@ -1,0 +1,34 @@
+// A problem's tensors in device memory, in one or more sets that hold different values.
+#pragma once
+
+#include "ck/library/utility/device_memory.hpp"
+#include "common/pattern.hpp"
+
+namespace ck::profiler {
+
+class Buffers {
+  public:
+    /// Each tensor of each set starts on a multiple of this many bytes.
+    static constexpr int kAlignment = 256;
+
+    /// Throws if there is no device, or if the tensors do not fit it.
+    Buffers(const Problem& problem, Fill fill, int set_count);
+
+    int set_count() const { return static_cast<int>(sets_.size()); }
+    const Pointers& set(int number) const { return sets_.at(number); }
+    /// What the inputs of set 0 hold.
+    std::span<const Pattern> patterns() const { return patterns_; }
+
+    /// Fills the output of set 0 with NaN, so that an element left unwritten is wrong.
+    void poison_output() const;
+    /// Elements that follow each other in the output of set 0.
+    std::vector<double> read_output(long_index_t offset, long_index_t count) const;
+
+  private:
+    TensorSpec output_;
+    std::vector<Pattern> patterns_;
+    std::vector<DeviceMem> memory_;
+    std::vector<Pointers> sets_;
+};
+
+}  // namespace ck::profiler

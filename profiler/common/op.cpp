@@ -1,0 +1,62 @@
+#include "common/op.hpp"
+
+#include <charconv>
+
+#include "common/pattern.hpp"
+#include "common/text.hpp"
+
+namespace ck::profiler {
+
+index_t Parameter::parse(const std::string& text) const {
+    const auto word = std::ranges::find(words, lower_case(text));
+    if (word != words.end()) return static_cast<index_t>(word - words.begin());
+
+    const index_t maximum = words.empty() ? std::numeric_limits<index_t>::max()
+                                          : static_cast<index_t>(words.size()) - 1;
+    index_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error == std::errc{} && *end == '\0' && value >= minimum && value <= maximum) return value;
+
+    const std::string choices = words.empty() ? "" : join(words, ", ") + " or ";
+    throw std::runtime_error(name + " is '" + text + "', but must be " + choices +
+                             "a whole number from " + std::to_string(minimum) + " to " +
+                             std::to_string(maximum));
+}
+
+std::string Parameter::spell(index_t value) const {
+    return words.empty() ? std::to_string(value) : words.at(value);
+}
+
+const Parameter& Op::parameter(const std::string& wanted) const {
+    const auto found = std::ranges::find(parameters, wanted, &Parameter::name);
+    if (found == parameters.end()) throw std::runtime_error(name + " has no " + wanted);
+    return *found;
+}
+
+Arguments Op::initial_arguments() const {
+    Arguments arguments;
+    for (const Parameter& each : parameters) arguments[each.name] = each.initial;
+    return arguments;
+}
+
+std::vector<Parameter> run_parameters() {
+    const std::vector<std::string> no_or_yes{"no", "yes"};
+    return {
+        {.name = "verify", .help = "Check each result", .initial = 1, .words = no_or_yes},
+        {.name = "init",
+         .help = "What the inputs hold",
+         .initial = static_cast<index_t>(Fill::Reals),
+         .words = {"zeros", "integers", "reals"}},
+        {.name = "print", .help = "Print the tensors", .initial = 0, .words = no_or_yes},
+        {.name = "time", .help = "Time each instance", .initial = 1, .words = no_or_yes},
+    };
+}
+
+std::vector<Parameter> repeat_parameters(index_t warmup, index_t iterations) {
+    return {
+        {.name = "warmup", .help = "Runs before the timed ones", .initial = warmup},
+        {.name = "iterations", .help = "Timed runs", .initial = iterations, .minimum = 1},
+    };
+}
+
+}  // namespace ck::profiler

@@ -1,0 +1,52 @@
+// An op describes its parameters as data. From that come ckProfiler's flags, positional form and
+// help, and the meaning of a line in a workload list.
+#pragma once
+
+#include <map>
+
+#include "common/problem.hpp"
+
+namespace ck::profiler {
+
+/// A whole number, or a choice among words.
+struct Parameter {
+    std::string name;
+    std::string help;
+    index_t initial;
+    index_t minimum = 0;
+    /// If there are any, the value is a position in this list, given as the number or the word.
+    std::vector<std::string> words{};
+
+    /// Throws unless `text` is a valid value. Letter case is ignored.
+    index_t parse(const std::string& text) const;
+    std::string spell(index_t value) const;
+};
+
+/// A value for each of an op's parameters, by name.
+using Arguments = std::map<std::string, index_t>;
+
+struct Op {
+    std::string name;
+    std::string description;
+    /// Those of CK's positional form come first, in its order.
+    std::vector<Parameter> parameters;
+    /// How many arguments the positional form may have.
+    std::vector<std::size_t> positional_counts;
+    /// The parameters that make up the shape in a workload list.
+    std::vector<std::string> shape;
+    /// Throws if the arguments contradict each other.
+    std::function<std::unique_ptr<Problem>(const Arguments&)> make_problem;
+
+    const Parameter& parameter(const std::string& wanted) const;
+    Arguments initial_arguments() const;
+};
+
+/// verify, init, print and time, which every positional form has in this order.
+std::vector<Parameter> run_parameters();
+/// warmup and iterations.
+std::vector<Parameter> repeat_parameters(index_t warmup, index_t iterations);
+
+/// Every op that the two programs know. Each family is one file under ops/.
+const std::vector<Op>& all_ops();
+
+}  // namespace ck::profiler

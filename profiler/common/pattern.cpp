@@ -1,0 +1,47 @@
+#include "common/pattern.hpp"
+
+#include <numbers>
+#include <random>
+
+#include "ck/host_utility/hip_check_error.hpp"
+#include "common/element.hpp"
+
+namespace ck::profiler {
+namespace {
+
+// Primes, so that an index that is off by a tile or a row never lands on the same values.
+constexpr std::array<std::size_t, 7> kPeriods{50021, 50023, 50033, 50047, 50051, 50053, 50069};
+
+}  // namespace
+
+double dot(Walk left, Walk right, long_index_t count) {
+    double sum = 0;
+    for (long_index_t i = 0; i < count; ++i) sum += left.next() * right.next();
+    return sum;
+}
+
+Pattern::Pattern(const TensorSpec& tensor, std::size_t ordinal, Fill fill)
+    : type_(tensor.type), block_(kPeriods.at(ordinal)) {
+    std::mt19937 random(ordinal);
+    if (fill == Fill::Integers) {
+        std::uniform_int_distribution integers(-3, 3);
+        std::ranges::generate(block_, [&] { return integers(random); });
+    } else if (fill == Fill::Reals) {
+        const double bound = std::numbers::sqrt3 * tensor.deviation;
+        std::uniform_real_distribution reals(-bound, bound);
+        std::ranges::generate(block_, [&] { return reals(random); });
+    }
+    block_ = decode(type_, encode(type_, block_));
+}
+
+void Pattern::write(void* device, std::size_t bytes) const {
+    const std::vector<std::byte> encoded = encode(type_, block_);
+    std::size_t filled = std::min(bytes, encoded.size());
+    HIP_CHECK_ERROR(hipMemcpy(device, encoded.data(), filled, hipMemcpyHostToDevice));
+    for (; filled < bytes; filled *= 2) {
+        HIP_CHECK_ERROR(hipMemcpy(static_cast<std::byte*>(device) + filled, device,
+                                  std::min(filled, bytes - filled), hipMemcpyDeviceToDevice));
+    }
+}
+
+}  // namespace ck::profiler
