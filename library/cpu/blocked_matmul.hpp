@@ -1,36 +1,37 @@
-// What the matmul kernels share: a plan that cuts E into blocks, and a thread's buffers.
+// What the matmul kernels share. E is cut into blocks and K into slices. One thread takes a block
+// through every slice, in its own part of the workspace, so no thread waits for another. The
+// slices depend on K alone, so any number of threads gives the same bits.
 #pragma once
 
-#include "core/matmul.hpp"
+#include "cpu/cache.hpp"
+#include "cpu/costs.hpp"
 #include "cpu/schedule.hpp"
 
 namespace ck::cpu {
 
-inline constexpr int kCacheLineBytes = 64;
-
-/// The stride for rows of `length`: an odd number of cache lines, so that they fall in different
-/// sets of the cache.
+/// One slice of one block, and the buffers of the thread that has it. If K is 0, a block has one
+/// empty slice.
 template <class Sum>
-constexpr int padded(int length) {
-    constexpr int kLine = kCacheLineBytes / sizeof(Sum);
-    return (ceil_div(length, kLine) | 1) * kLine;
-}
-
-/// One thread's part of the workspace.
-template <class Sum>
-struct Buffers {
+struct Work {
+    Block block;
+    long_index_t k;
+    int depth;
+    bool is_first;
+    bool is_last;
     Lines<Sum> a;
     Lines<Sum> b;
     Lines<Sum> sums;
 };
 
 /// How one problem is run.
+template <class Sum>
 struct Blocking {
     struct Buffer {
         int lines;
-        int stride;
+        int length;
 
-        std::size_t size() const { return static_cast<std::size_t>(lines) * stride; }
+        int stride() const { return padded<Sum>(length); }
+        long_index_t size() const { return long_index_t{lines} * stride(); }
     };
 
     double cycles;
@@ -40,22 +41,28 @@ struct Blocking {
     Buffer b;
     Buffer sums;
 
-    std::size_t thread_elements() const { return a.size() + b.size() + sums.size(); }
+    long_index_t thread_elements() const { return a.size() + b.size() + sums.size(); }
 
-    template <class Sum>
     core::Plan plan(const runtime::Device& device) const {
         return {.microseconds = microseconds_for(cycles, device),
                 .workspace_bytes = schedule.threads() * thread_elements() * sizeof(Sum)};
     }
 
-    /// Calls `compute(block, buffers)` for every block of E.
-    template <class Sum, class Compute>
-    void run(std::byte* workspace, const Compute& compute) const {
+    /// Calls `add_slice(work)` for every slice of every block.
+    template <class AddSlice>
+    void run(std::byte* workspace, const AddSlice& add_slice) const {
         schedule.run([&](const Block& block, int thread) {
-            Sum* first = reinterpret_cast<Sum*>(workspace) + thread * thread_elements();
-            compute(block, Buffers<Sum>{.a = {first, a.stride},
-                                        .b = {first + a.size(), b.stride},
-                                        .sums = {first + a.size() + b.size(), sums.stride}});
+            Sum* buffers = reinterpret_cast<Sum*>(workspace) + thread * thread_elements();
+            for (long_index_t slice = 0; slice < depth.parts(); ++slice) {
+                add_slice(Work<Sum>{.block = block,
+                                    .k = depth.start(slice),
+                                    .depth = depth.size(slice),
+                                    .is_first = slice == 0,
+                                    .is_last = slice == depth.parts() - 1,
+                                    .a = {buffers, a.stride()},
+                                    .b = {buffers + a.size(), b.stride()},
+                                    .sums = {buffers + a.size() + b.size(), sums.stride()}});
+            }
         });
     }
 };
@@ -70,30 +77,13 @@ class BlockedMatmul : public core::MatmulKernel {
     }
 
   protected:
-    using Sum = SumOf<T>;
-
     const Routines<T>& routines() const { return routines_; }
+    Costs costs() const { return {routines_.lanes}; }
 
-    void widen_a(const core::Matmul& problem, const Block& block, Lines<Sum> to) const {
-        routines_.widen(problem.a, block, {to.data, static_cast<int>(to.stride), 0});
-    }
-
-    /// The estimates below are for a core that starts two multiply-adds in a cycle.
-    double vectors(long_index_t length) const {
-        return static_cast<double>(ceil_div(length, routines_.lanes));
-    }
-
-    double widen_cycles(const core::InputMatrix& matrix, long_index_t rows,
-                        long_index_t columns) const {
-        if (matrix.column_stride == 1) return 3 * static_cast<double>(rows) * vectors(columns);
-        if (matrix.row_stride == 1) return 5 * routines_.lanes * vectors(rows) * vectors(columns);
-        return static_cast<double>(rows) * (static_cast<double>(columns) + 16 * vectors(columns));
-    }
-
-    double finish_cycles(const core::Matmul& problem) const {
-        const double per_vector = problem.e.column_stride == 1 ? 3 : 2 * routines_.lanes;
-        return static_cast<double>(problem.m) * (8 + per_vector * vectors(problem.n)) *
-               (1 + problem.epilogue.count);
+    /// Packed A is simply row-major: one panel as wide as its buffer.
+    void widen_a(const core::Matmul& problem, const Work<SumOf<T>>& work) const {
+        routines_.widen(problem.a, {work.block.row, work.k, work.block.rows, work.depth},
+                        {work.a.data, static_cast<int>(work.a.stride), 0});
     }
 
   private:

@@ -10,7 +10,7 @@ void add_matmul_kernels(core::MatmulKernels& kernels) {
         kernels.push_back(std::make_unique<PackedMatmul<T>>(routines));
         kernels.push_back(std::make_unique<SkinnyMatmul<T>>(routines));
     };
-    std::apply([&](const auto&... routines) { (add(routines), ...); }, best_routines());
+    std::apply([&](const auto&... routines) { (add(routines), ...); }, chosen_routines());
 }
 
 }  // namespace ck::cpu

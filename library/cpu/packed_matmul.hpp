@@ -1,7 +1,7 @@
-// The general matmul, for any sizes and strides. A thread takes a block of E and walks along K in
-// slices. For each it packs B into panels that stay in the L2 cache, and runs a few rows of A at a
-// time across them. Partial sums wait in the workspace, and the last slice finishes each strip of
-// rows while it is still in the L1 cache.
+// The general matmul, for any sizes and strides. For each slice of K, a thread packs its block's
+// part of B into panels that stay in the L2 cache, and runs one strip of A's rows at a time across
+// them. Partial sums wait in the workspace, and the last slice finishes each strip while it is
+// still in the cache.
 #pragma once
 
 #include "cpu/blocked_matmul.hpp"
@@ -17,81 +17,118 @@ class PackedMatmul final : public BlockedMatmul<T> {
 
     Result<core::Plan> plan(const core::Matmul& problem,
                             const runtime::Device& device) const override {
-        return blocking_for(problem, device).template plan<Sum>(device);
+        return blocking_for(problem, device).plan(device);
     }
 
     void launch(const core::Matmul& problem, const core::Launch& launch) const override {
-        const Blocking blocking = blocking_for(problem, launch.device);
-        blocking.run<Sum>(launch.workspace, [&](const Block& block, const Buffers<Sum>& buffers) {
-            for (long_index_t slice = 0; slice < blocking.depth.parts(); ++slice) {
-                add_slice(problem, block, blocking.depth, slice, buffers);
-            }
+        blocking_for(problem, launch.device).run(launch.workspace, [&](const Work<Sum>& work) {
+            add_slice(problem, work);
         });
     }
 
   private:
     using Sum = SumOf<T>;
     using BlockedMatmul<T>::routines;
+    using BlockedMatmul<T>::costs;
 
+    /// The panels of f32 fill half of a 1 MiB L2 cache.
     static constexpr int kSliceDepth = 256;
-    static constexpr int kBlockRows = 768;
     static constexpr int kBlockColumns = 512;
-    /// Enough rows of a column-major A to use whole cache lines.
+    static constexpr int kBlockRows = 768;
+    /// Enough rows of a column-major A to use whole cache lines, and a multiple of every strip.
     static constexpr int kPackedRows = 96;
+    static constexpr int kStripElements = 1024;
 
     double cycles_for(const core::Matmul& problem) const {
         const auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);
         // A tile of one vector waits on its own additions.
-        const double products =
-            static_cast<double>(m) * static_cast<double>(k) * std::max(this->vectors(n), 1.5);
-        return products / 2 + this->finish_cycles(problem) +
-               this->widen_cycles(problem.a, m, k) * ceil_div(n, kBlockColumns) +
-               this->widen_cycles(problem.b, k, n) * ceil_div(m, kBlockRows);
+        const double row_vectors = std::max(costs().vectors(n), 1.5);
+        return Costs::kMultiplyAdd * real(m) * real(k) * row_vectors +
+               costs().widen(problem.a, m, k) * real(ceil_div(n, kBlockColumns)) +
+               costs().widen(problem.b, k, n) * real(ceil_div(m, kBlockRows)) +
+               costs().finish(problem);
     }
 
-    Blocking blocking_for(const core::Matmul& problem, const runtime::Device& device) const {
-        const int tile_rows = routines().tile_rows;
+    Blocking<Sum> blocking_for(const core::Matmul& problem, const runtime::Device& device) const {
         const int tile_columns = routines().tile_columns;
         const double cycles = cycles_for(problem);
-        const Schedule schedule(Cut(problem.m, tile_rows, kBlockRows),
+        const Schedule schedule(Cut(problem.m, routines().tile_rows, kBlockRows),
                                 Cut(problem.n, tile_columns, kBlockColumns),
                                 threads_for(cycles, device));
         const Cut depth(problem.k, routines().lanes, kSliceDepth);
+        const int packed_rows = std::min(schedule.block_rows(), kPackedRows);
         return {
             .cycles = cycles,
             .schedule = schedule,
             .depth = depth,
-            .a = {std::min(schedule.block_rows(), kPackedRows), padded<Sum>(depth.capacity())},
-            .b = {schedule.block_columns() / tile_columns,
-                  padded<Sum>(depth.capacity() * tile_columns)},
-            .sums = {depth.parts() > 1 ? schedule.block_rows() : tile_rows,
-                     padded<Sum>(schedule.block_columns())},
+            .a = {packed_rows, depth.capacity()},
+            .b = {schedule.block_columns() / tile_columns, depth.capacity() * tile_columns},
+            .sums = {depth.parts() > 1 ? schedule.block_rows() : packed_rows,
+                     schedule.block_columns()},
         };
     }
 
-    void add_slice(const core::Matmul& problem, const Block& block, const Cut& slices,
-                   long_index_t slice, const Buffers<Sum>& buffers) const {
-        const long_index_t k = slices.start(slice);
-        const int depth = slices.size(slice);
-        routines().widen(problem.b, {k, block.column, depth, block.columns},
-                         {buffers.b.data, routines().tile_columns, buffers.b.stride});
-        for (int row = 0; row < block.rows; row += routines().tile_rows) {
-            if (row % kPackedRows == 0) {
-                const int rows = std::min(kPackedRows, block.rows - row);
-                this->widen_a(problem, {block.row + row, k, rows, depth}, buffers.a);
+    /// Narrow blocks get taller strips, over which to spread the cost of each call.
+    int strip_rows(const Block& block) const {
+        int rows = routines().tile_rows;
+        while (rows < kPackedRows && 2 * rows * block.columns <= kStripElements) rows *= 2;
+        return rows;
+    }
+
+    int panel_width(const Block& block) const {
+        return std::min(routines().tile_columns, round_up(block.columns, routines().lanes));
+    }
+
+    void add_slice(const core::Matmul& problem, const Work<Sum>& work) const {
+        const Block& block = work.block;
+        const int width = panel_width(block);
+        routines().widen(problem.b, {work.k, block.column, work.depth, block.columns},
+                         {work.b.data, width, work.b.stride});
+
+        const int height = strip_rows(block);
+        const int packed_rows = problem.a.row_stride == 1 ? kPackedRows : height;
+        for (int first = 0; first < block.rows; first += packed_rows) {
+            Work<Sum> group = work;
+            group.block = block.from(first, 0).first(packed_rows, block.columns);
+            this->widen_a(problem, group);
+            for (int row = 0; row < group.block.rows; row += height) {
+                Work<Sum> strip = work;
+                strip.block = group.block.from(row, 0).first(height, block.columns);
+                strip.a = work.a.from(row, 0);
+                // Sums that need not outlive their strip all use the same few cache lines.
+                if (!work.is_first || !work.is_last) strip.sums = work.sums.from(first + row, 0);
+                add_strip(problem, strip, width);
             }
-            const Block strip{block.row + row, block.column,
-                              std::min(routines().tile_rows, block.rows - row), block.columns};
-            const Lines<Sum> sums = buffers.sums.from(slices.parts() > 1 ? row : 0, 0);
-            routines().multiply_panels({.a = buffers.a.from(row % kPackedRows, 0),
-                                        .b = {buffers.b.data, buffers.b.stride},
-                                        .sums = sums,
-                                        .rows = strip.rows,
-                                        .columns = strip.columns,
-                                        .depth = depth,
-                                        .accumulate = slice > 0});
-            if (slice == slices.parts() - 1) routines().finish(problem, strip, sums);
         }
+    }
+
+    void add_strip(const core::Matmul& problem, const Work<Sum>& strip, int width) const {
+        const Block& block = strip.block;
+        for (int column = 0, panel = 0; column < block.columns; column += width, ++panel) {
+            const Block tile = block.from(0, column).first(block.rows, width);
+            const Lines<Sum> sums = strip.sums.from(0, column);
+            if (!strip.is_first) prefetch(sums, tile.rows, tile.columns);
+            // On Zen 5 this makes 4096 x 1024 x 64, with a residual and FastGELU, 1.5 times faster.
+            if (strip.is_last && block.columns > width) prefetch_epilogue(problem, tile);
+            routines().multiply_panel({.a = strip.a,
+                                       .b = {strip.b[panel], width},
+                                       .sums = sums,
+                                       .rows = tile.rows,
+                                       .columns = tile.columns,
+                                       .depth = strip.depth,
+                                       .accumulate = !strip.is_first});
+        }
+        if (strip.is_last) routines().finish(problem, block, strip.sums);
+    }
+
+    static void prefetch_epilogue(const core::Matmul& problem, const Block& tile) {
+        const auto ask_for = [&](const auto& matrix) {
+            if (matrix.column_stride != 1 || matrix.row_stride == 0) return;
+            const auto corner = corner_of<const T>(matrix, tile);
+            prefetch(Lines<const T>{corner.data, corner.row_stride}, tile.rows, tile.columns);
+        };
+        std::for_each_n(problem.ds, problem.types.d_count, ask_for);
+        ask_for(problem.e);
     }
 };
 

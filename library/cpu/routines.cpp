@@ -1,6 +1,10 @@
 // Highway compiles this file, and with it the headers in simd/, once for each instruction set.
 #include "cpu/routines.hpp"
 
+#include <string_view>
+
+#include "runtime/text.hpp"
+
 // The other targets would add build time and no speed, or have vectors that cannot form arrays.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 
@@ -23,7 +27,7 @@ void fill(Routines<T>& routines) {
         .tile_rows = kTileRows,
         .tile_columns = kTileColumns<Sum>,
         .widen = widen<T>,
-        .multiply_panels = multiply_panels<Sum>,
+        .multiply_panel = multiply_panel<Sum>,
         .multiply_rows = multiply_rows<T>,
         .multiply_columns = multiply_columns<T>,
         .finish = finish<T>,
@@ -42,9 +46,34 @@ RoutineTable routine_table() {
 #if HWY_ONCE
 namespace ck::cpu {
 
-HWY_EXPORT(routine_table);
+RoutineTable chosen_routines() {
+    struct Target {
+        std::string_view name;
+        std::int64_t bit;
+        RoutineTable (*table)();  ///< Null if it is not built.
+    };
+    static constexpr Target kWidestFirst[] = {
+        {"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(routine_table)},
+        {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(routine_table)},
+        {"neon", HWY_NEON, HWY_CHOOSE_NEON(routine_table)},
+        {"baseline", HWY_STATIC_TARGET, &HWY_STATIC_DISPATCH(routine_table)},
+    };
 
-RoutineTable best_routines() { return HWY_DYNAMIC_DISPATCH(routine_table)(); }
+    const char* variable = std::getenv("CK_CPU_TARGET");
+    const std::string_view wanted = variable == nullptr ? "" : variable;
+    const std::int64_t supported = hwy::SupportedTargets() | HWY_STATIC_TARGET;
+    std::string built;
+    for (const auto& [name, bit, table] : kWidestFirst) {
+        if (table == nullptr) continue;
+        if ((supported & bit) != 0 && (wanted.empty() || wanted == name)) return table();
+        if (wanted == name) {
+            throw std::runtime_error(
+                concat("CK_CPU_TARGET is ", name, ", which this processor lacks"));
+        }
+        built += concat(built.empty() ? "" : ", ", name);
+    }
+    throw std::invalid_argument(concat("CK_CPU_TARGET is '", wanted, "', but takes only ", built));
+}
 
 }  // namespace ck::cpu
 #endif

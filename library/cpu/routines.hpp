@@ -16,7 +16,22 @@ struct Block {
     long_index_t column;
     int rows;
     int columns;
+
+    /// What is left after skipping some rows and columns.
+    CK_INLINE Block from(int down, int across) const {
+        return {row + down, column + across, rows - down, columns - across};
+    }
+    CK_INLINE Block first(int most_rows, int most_columns) const {
+        return {row, column, std::min(rows, most_rows), std::min(columns, most_columns)};
+    }
 };
+
+/// The part of `matrix` that begins with `block`, now with its element type.
+template <class T, class Pointer>
+CK_INLINE core::Matrix<T*> corner_of(const core::Matrix<Pointer>& matrix, const Block& block) {
+    return {static_cast<T*>(matrix.data) + matrix.offset(block.row, block.column),
+            matrix.row_stride, matrix.column_stride};
+}
 
 /// Contiguous runs of elements, `stride` apart.
 template <class T>
@@ -61,8 +76,8 @@ struct Routines {
 
     /// Copies a block of any strides, and pads its rows to whole vectors with zeros.
     void (*widen)(const core::InputMatrix& matrix, const Block& block, const Panels<Sum>& panels);
-    /// The lines of `b` are panels of `tile_columns`.
-    void (*multiply_panels)(const Product<Sum, Sum>& product);
+    /// `b` is one panel, at most `tile_columns` wide.
+    void (*multiply_panel)(const Product<Sum, Sum>& product);
     /// The lines of `b` are its rows.
     void (*multiply_rows)(const Product<Sum, T>& product);
     /// The lines of `b` are its columns.
@@ -81,7 +96,9 @@ using RoutineTable = decltype(std::tuple_cat(
 #endif
     std::tuple<>()));
 
-/// For the widest instruction set that this processor has.
-RoutineTable best_routines();
+/// For the instruction set that the environment's CK_CPU_TARGET names, or else the widest that this
+/// processor has. Throws `std::invalid_argument` if no set of that name is built, and
+/// `std::runtime_error` if the processor lacks it.
+RoutineTable chosen_routines();
 
 }  // namespace ck::cpu

@@ -1,29 +1,12 @@
-// Sharing the blocks of an output between threads. A thread computes a whole block in its own part
-// of the workspace, so none waits for another, and any number of them gives the same bits.
+// Cutting an output into blocks, and sharing them between threads.
 #pragma once
 
 #include <omp.h>
 
 #include "core/arithmetic.hpp"
-#include "core/kernel.hpp"
 #include "cpu/routines.hpp"
 
 namespace ck::cpu {
-
-/// The cost models count the cycles of one core.
-inline constexpr double kCyclesPerMicrosecond = 3500;
-/// The least work for which it pays to wake a thread.
-inline constexpr double kCyclesPerThread = 20000;
-
-inline int threads_for(double cycles, const runtime::Device& device) {
-    return static_cast<int>(std::clamp<double>(cycles / kCyclesPerThread, 1, device.compute_units));
-}
-
-/// Grows with `cycles` on any device, so the number of threads never decides which kernel runs.
-inline double microseconds_for(double cycles, const runtime::Device& device) {
-    const double alone = std::min(cycles, kCyclesPerThread);
-    return (alone + (cycles - alone) / device.compute_units) / kCyclesPerMicrosecond;
-}
 
 /// A length cut into nearly equal parts, each a multiple of `unit` but for the last.
 class Cut {
@@ -44,8 +27,12 @@ class Cut {
     /// Room for any part, in whole units.
     int capacity() const { return static_cast<int>(ceil_div(units_, parts_)) * unit_; }
 
-    bool can_refine() const { return parts_ < units_; }
-    void refine() { ++parts_; }
+    /// The same length in `parts` parts, or as near to that as its units allow.
+    Cut into(long_index_t parts) const {
+        Cut finer = *this;
+        finer.parts_ = std::max(parts_, std::min(parts, units_));
+        return finer;
+    }
 
   private:
     long_index_t length_;
@@ -56,11 +43,19 @@ class Cut {
 
 class Schedule {
   public:
-    /// Cuts finer, keeping the blocks near to square, until the threads get even shares.
-    Schedule(Cut rows, Cut columns, int threads) : rows_(rows), columns_(columns) {
-        while (!shares_evenly(threads) && (rows_.can_refine() || columns_.can_refine())) {
-            const bool tall = rows_.capacity() > columns_.capacity();
-            (rows_.can_refine() && (tall || !columns_.can_refine()) ? rows_ : columns_).refine();
+    /// Cuts finer where that lets `threads` threads finish sooner.
+    Schedule(const Cut& rows, const Cut& columns, int threads) : rows_(rows), columns_(columns) {
+        if (threads == 1) return;
+        double best = duration(rows, columns, threads);
+        for (int extra = 0; extra < threads; extra += 1 + extra / 8) {
+            const Cut down = rows.into(rows.parts() + extra);
+            const Cut across =
+                columns.into(round_up(down.parts() * columns.parts(), threads) / down.parts());
+            if (const double time = duration(down, across, threads); time < best) {
+                best = time;
+                rows_ = down;
+                columns_ = across;
+            }
         }
         threads_ = static_cast<int>(std::min<long_index_t>(threads, blocks()));
     }
@@ -86,9 +81,11 @@ class Schedule {
   private:
     long_index_t blocks() const { return rows_.parts() * columns_.parts(); }
 
-    /// Whether the last round of blocks wastes at most a sixteenth of the threads' time.
-    bool shares_evenly(int threads) const {
-        return round_up(blocks(), threads) - blocks() <= blocks() / 16;
+    /// In multiply-adds for each step along K. Packing an element costs about eight.
+    static double duration(const Cut& rows, const Cut& columns, int threads) {
+        const auto rounds = static_cast<double>(ceil_div(rows.parts() * columns.parts(), threads));
+        return rounds *
+               (rows.capacity() * columns.capacity() + 8 * (rows.capacity() + columns.capacity()));
     }
 
     Block block(long_index_t index) const {
@@ -99,7 +96,7 @@ class Schedule {
 
     Cut rows_;
     Cut columns_;
-    int threads_;
+    int threads_ = 1;
 };
 
 }  // namespace ck::cpu

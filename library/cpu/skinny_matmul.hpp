@@ -19,40 +19,35 @@ class SkinnyMatmul final : public BlockedMatmul<T> {
                             const runtime::Device& device) const override {
         const core::Matmul turned = turn(problem);
         if (!can_stream(turned)) {
-            return Refusal{concat("A has strides ", problem.a.row_stride, " and ",
-                                  problem.a.column_stride, " and B has ", problem.b.row_stride,
-                                  " and ", problem.b.column_stride,
+            return Refusal{concat("the strides of A are ", problem.a.row_stride, " and ",
+                                  problem.a.column_stride, ", and those of B are ",
+                                  problem.b.row_stride, " and ", problem.b.column_stride,
                                   ", but this kernel needs one of them to be 1")};
         }
-        return blocking_for(turned, device).template plan<Sum>(device);
+        return blocking_for(turned, device).plan(device);
     }
 
     void launch(const core::Matmul& problem, const core::Launch& launch) const override {
         const core::Matmul turned = turn(problem);
-        const Blocking blocking = blocking_for(turned, launch.device);
-        blocking.run<Sum>(launch.workspace, [&](const Block& block, const Buffers<Sum>& buffers) {
-            for (long_index_t slice = 0; slice < blocking.depth.parts(); ++slice) {
-                add_slice(turned, block, blocking.depth, slice, buffers);
-            }
-            routines().finish(turned, block, buffers.sums);
+        blocking_for(turned, launch.device).run(launch.workspace, [&](const Work<Sum>& work) {
+            add_slice(turned, work);
         });
     }
 
   private:
     using Sum = SumOf<T>;
     using BlockedMatmul<T>::routines;
+    using BlockedMatmul<T>::costs;
 
     static constexpr int kBlockRows = 48;
     static constexpr int kBlockColumns = 1024;
-    /// How far down its columns, or across how many rows at once, B is read.
-    static constexpr int kColumnDepth = 2048;
-    static constexpr int kRowDepth = 16;
+    static constexpr int kSliceDepth = 2048;
 
-    static bool streams_columns(const core::Matmul& problem) {
-        return problem.b.row_stride == 1 || (problem.k <= 1 && !has_contiguous_rows(problem));
-    }
     static bool has_contiguous_rows(const core::Matmul& problem) {
         return problem.b.column_stride == 1 || problem.n == 1;
+    }
+    static bool streams_columns(const core::Matmul& problem) {
+        return problem.b.row_stride == 1 || (problem.k <= 1 && !has_contiguous_rows(problem));
     }
     static bool can_stream(const core::Matmul& problem) {
         return streams_columns(problem) || has_contiguous_rows(problem);
@@ -64,58 +59,52 @@ class SkinnyMatmul final : public BlockedMatmul<T> {
         return cycles_for(other) < cycles_for(problem) ? other : problem;
     }
 
+    /// Fitted on Zen 5. Each tile converts its vectors of B again, and a tile of inner products
+    /// ends by adding across lanes, which costs as much as four more vectors of depth.
     double cycles_for(const core::Matmul& problem) const {
         if (!can_stream(problem)) return std::numeric_limits<double>::infinity();
         const auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);
-        const bool by_columns = streams_columns(problem);
-        const double b_vectors = by_columns ? n * (this->vectors(k) + 4) : k * this->vectors(n);
-        const double per_vector = 0.6 * m + 1.0 * ceil_div(m, kBlockRows);
-        return b_vectors * per_vector + this->finish_cycles(problem) +
-               this->widen_cycles(problem.a, m, k) * ceil_div(n, kBlockColumns);
+        const double b_vectors = streams_columns(problem) ? real(n) * (costs().vectors(k) + 4)
+                                                          : real(k) * costs().vectors(n);
+        const double slowdown = streams_columns(problem) ? 1.45 : 1.75;
+        const double per_vector =
+            slowdown * Costs::kMultiplyAdd * real(m) + real(ceil_div(m, kBlockRows));
+        return b_vectors * per_vector +
+               costs().widen(problem.a, m, k) * real(ceil_div(n, kBlockColumns)) +
+               costs().finish(problem);
     }
 
-    Blocking blocking_for(const core::Matmul& problem, const runtime::Device& device) const {
+    Blocking<Sum> blocking_for(const core::Matmul& problem, const runtime::Device& device) const {
         const double cycles = cycles_for(problem);
         const Schedule schedule(Cut(problem.m, routines().tile_rows, kBlockRows),
                                 Cut(problem.n, routines().tile_columns, kBlockColumns),
                                 threads_for(cycles, device));
-        const Cut depth(problem.k, routines().lanes, kColumnDepth);
+        const Cut depth(problem.k, routines().lanes, kSliceDepth);
         return {
             .cycles = cycles,
             .schedule = schedule,
             .depth = depth,
-            .a = {schedule.block_rows(), padded<Sum>(depth.capacity())},
-            .b = {},
-            .sums = {schedule.block_rows(), padded<Sum>(schedule.block_columns())},
+            .a = {schedule.block_rows(), depth.capacity()},
+            .b = {0, 0},
+            .sums = {schedule.block_rows(), schedule.block_columns()},
         };
     }
 
-    void add_slice(const core::Matmul& problem, const Block& block, const Cut& slices,
-                   long_index_t slice, const Buffers<Sum>& buffers) const {
-        const long_index_t k = slices.start(slice);
-        const int depth = slices.size(slice);
-        this->widen_a(problem, {block.row, k, block.rows, depth}, buffers.a);
-        const T* b = static_cast<const T*>(problem.b.data) + problem.b.offset(k, block.column);
+    void add_slice(const core::Matmul& problem, const Work<Sum>& work) const {
+        this->widen_a(problem, work);
+        const Block& block = work.block;
+        const auto b =
+            corner_of<const T>(problem.b, {work.k, block.column, work.depth, block.columns});
         const bool by_columns = streams_columns(problem);
-        Product<Sum, T> product{
-            .a = buffers.a,
-            .b = {b, by_columns ? problem.b.column_stride : problem.b.row_stride},
-            .sums = buffers.sums,
-            .rows = block.rows,
-            .columns = block.columns,
-            .depth = depth,
-            .accumulate = slice > 0};
-        if (by_columns) return routines().multiply_columns(product);
-        int done = 0;
-        do {
-            Product<Sum, T> step = product;
-            step.a = product.a.from(0, done);
-            step.b = product.b.from(done, 0);
-            step.depth = std::min(kRowDepth, depth - done);
-            step.accumulate = product.accumulate || done > 0;
-            routines().multiply_rows(step);
-            done += kRowDepth;
-        } while (done < depth);
+        const auto multiply = by_columns ? routines().multiply_columns : routines().multiply_rows;
+        multiply({.a = work.a,
+                  .b = {b.data, by_columns ? b.column_stride : b.row_stride},
+                  .sums = work.sums,
+                  .rows = block.rows,
+                  .columns = block.columns,
+                  .depth = work.depth,
+                  .accumulate = !work.is_first});
+        if (work.is_last) routines().finish(problem, block, work.sums);
     }
 };
 

@@ -42,13 +42,22 @@ class VectorMath {
         return series;
     }();
 
+    /// `clamp` for floor < 0 < ceiling, in integers. Given constant limits, GCC turns `clamp` into
+    /// three paths through all that follows, and blends their results.
+    static CK_INLINE float limit(float x, float floor, float ceiling) {
+        const auto lowered = std::min(bit_cast<std::int32_t>(x), bit_cast<std::int32_t>(ceiling));
+        const auto raised =
+            std::min(bit_cast<std::uint32_t>(lowered), bit_cast<std::uint32_t>(floor));
+        return std::isnan(x) ? x : bit_cast<float>(raised);
+    }
+
     /// The power becomes infinite where f32 overflows, and NaN passes through the excess.
     static CK_INLINE Exponential exp2(float x) {
         // Adding this rounds to an integer, and leaves its biased exponent in the lowest bits.
         constexpr float kRounder = 0x1.8p23F + 127;
         constexpr int kMantissaBits = 23;
 
-        const auto limited = core::clamp<float>(x, -64, 128);
+        const auto limited = limit(x, -64, 128);
         const float rounded = limited + kRounder;
         const float fraction = limited - (rounded - kRounder);
         float series = kSeries.back();

@@ -1,20 +1,12 @@
 // The micro-kernels. Included once for each instruction set.
 //
 // A sum's order of additions depends on the depth alone, not on its place in a tile or on the
-// tile's size, so the way that work is shared between threads changes no bit.
-#include <hwy/cache_control.h>
-
-#include "core/arithmetic.hpp"
+// tile's size.
+#include "cpu/cache.hpp"
 #include "cpu/simd/vector.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
-
-/// A tile of sums takes three quarters of the 32 or 16 vector registers.
-inline constexpr int kTileRows = 6;
-inline constexpr int kTileVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
-template <class Sum>
-inline constexpr int kTileColumns = kTileVectors * kLanes<Sum>;
 
 /// Calls `body.operator()<n>()`, where n is the lesser of `count` and `kMost`.
 template <int kMost, class Body>
@@ -25,9 +17,16 @@ HWY_INLINE void with_constant(int count, const Body& body) {
     body.template operator()<kMost>();
 }
 
+/// Where a tile finds the rows of `b`.
+enum class Source : std::uint8_t {
+    Packed,    ///< In the cache, and padded to whole vectors.
+    Streamed,  ///< In memory, so it asks for the rows that follow them.
+    Ragged,    ///< In memory, and they may end inside the tile's one vector.
+};
+
 /// A tile as a sum of outer products: a row of `b` in vectors, times each element of a column of
-/// `a`. A ragged tile ends inside its one vector.
-template <int kRows, int kVectors, bool kRagged = false, class Sum, class B>
+/// `a`.
+template <int kRows, int kVectors, Source kSource, class Sum, class B>
 HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile) {
     const Tag<Sum> tag;
     const auto [a, b, sums, rows, columns, depth, accumulate] = tile;
@@ -37,14 +36,15 @@ HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile) {
         CK_UNROLL_FULLY
         for (int v = 0; v < kVectors; ++v) {
             totals[r][v] = hn::Zero(tag);
-            hwy::Prefetch(sums[r] + v * kLanes<Sum>);
         }
     }
     for (int k = 0; k < depth; ++k) {
+        if (kSource == Source::Streamed) prefetch(b[k + depth], kVectors * kLanes<Sum>);
         Vector<Sum> b_row[kVectors];
         CK_UNROLL_FULLY
         for (int v = 0; v < kVectors; ++v) {
-            b_row[v] = kRagged ? load(b[k], 1, columns) : load(b[k] + v * kLanes<Sum>);
+            b_row[v] =
+                kSource == Source::Ragged ? load(b[k], 1, columns) : load(b[k] + v * kLanes<Sum>);
         }
         CK_UNROLL_FULLY
         for (int r = 0; r < kRows; ++r) {
@@ -79,31 +79,43 @@ HWY_INLINE Product<Sum, B> part_of(const Product<Sum, B>& product, int row, int 
 }
 
 template <class Sum>
-void multiply_panels(const Product<Sum, Sum>& product) {
-    constexpr int kWidth = kTileColumns<Sum>;
+void multiply_panel(const Product<Sum, Sum>& product) {
     for (int row = 0; row < product.rows; row += kTileRows) {
-        for (int column = 0; column < product.columns; column += kWidth) {
-            const auto tile = part_of(product, row, column, {product.b[column / kWidth], kWidth});
-            with_constant<kTileRows>(tile.rows, [&]<int kRows>() {
-                with_constant<kTileVectors>(
-                    ceil_div(tile.columns, kLanes<Sum>),
-                    [&]<int kVectors>() { outer_tile<kRows, kVectors>(tile); });
+        const auto tile = part_of(product, row, 0, product.b);
+        with_constant<kTileRows>(tile.rows, [&]<int kRows>() {
+            with_constant<kTileVectors>(ceil_div(tile.columns, kLanes<Sum>), [&]<int kVectors>() {
+                outer_tile<kRows, kVectors, Source::Packed>(tile);
             });
-        }
+        });
     }
 }
 
 template <class T, class Sum = SumOf<T>>
-void multiply_rows(const Product<Sum, T>& product) {
+void add_rows(const Product<Sum, T>& product) {
     for (int column = 0; column < product.columns;) {
         const bool whole = product.columns - column >= kTileColumns<Sum>;
         for (int row = 0; row < product.rows; row += kTileRows) {
             const auto tile = part_of(product, row, column, product.b.from(0, column));
             with_constant<kTileRows>(tile.rows, [&]<int kRows>() {
-                whole ? outer_tile<kRows, kTileVectors>(tile) : outer_tile<kRows, 1, true>(tile);
+                whole ? outer_tile<kRows, kTileVectors, Source::Streamed>(tile)
+                      : outer_tile<kRows, 1, Source::Ragged>(tile);
             });
         }
         column += whole ? kTileColumns<Sum> : kLanes<Sum>;
+    }
+}
+
+/// Crosses `b` a few rows at a time, so that memory sees a few long streams.
+template <class T, class Sum = SumOf<T>>
+void multiply_rows(const Product<Sum, T>& product) {
+    constexpr int kRowsAtOnce = 16;
+    for (int k = 0; k == 0 || k < product.depth; k += kRowsAtOnce) {
+        Product<Sum, T> step = product;
+        step.a = product.a.from(0, k);
+        step.b = product.b.from(k, 0);
+        step.depth = std::min(kRowsAtOnce, product.depth - k);
+        step.accumulate = product.accumulate || k > 0;
+        add_rows(step);
     }
 }
 
@@ -165,7 +177,10 @@ HWY_NOINLINE void inner_tile(const Product<Sum, T>& tile) {
     }
     for (int k = 0; k < whole; k += kLanes<Sum>) {
         CK_UNROLL_FULLY
-        for (int c = 0; c < kColumns; ++c) b_parts[c] = load(b_columns[c] + k);
+        for (int c = 0; c < kColumns; ++c) {
+            prefetch(b_columns[c] + kColumns * b.stride + k, 1);
+            b_parts[c] = load(b_columns[c] + k);
+        }
         inner_step<kRows>(a, k, b_parts, totals);
     }
 

@@ -27,81 +27,128 @@ using Vector = hn::Vec<Tag<Sum>>;
 template <class Sum>
 inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag<Sum>()));
 
+/// A tile of sums takes three quarters of the 32 or 16 vector registers.
+inline constexpr int kTileRows = 6;
+inline constexpr int kTileVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
+template <class Sum>
+inline constexpr int kTileColumns = kTileVectors * kLanes<Sum>;
+
 /// Where Highway has no instruction for f16, its version 1.0 truncates, and loses infinity and NaN.
 inline constexpr bool kHasF16Instructions = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
 
-/// One vector's worth of `T`, widened.
+/// Whether a masked load or store leaves the memory behind its other lanes alone.
+inline constexpr bool kHasMaskedMemory = HWY_TARGET == HWY_AVX3 && !HWY_MEM_OPS_MIGHT_FAULT;
+
+/// The bits of one vector's worth of `T`.
 template <class T>
-HWY_INLINE Vector<SumOf<T>> load(const T* from) {
-    using Sum = SumOf<T>;
+using Code = hwy::UnsignedFromSize<sizeof(T)>;
+template <class T>
+using CodeTag = hn::Rebind<Code<T>, Tag<SumOf<T>>>;
+template <class T>
+using Codes = hn::Vec<CodeTag<T>>;
+
+template <class T, class Sum = SumOf<T>>
+HWY_INLINE Vector<Sum> decode(Codes<T> codes) {
     const Tag<Sum> tag;
     if constexpr (std::is_same_v<T, Sum>) {
-        return hn::LoadU(tag, from);
+        return hn::BitCast(tag, codes);
     } else if constexpr (std::is_same_v<T, bhalf_t>) {
-        const auto codes = hn::LoadU(hn::Rebind<T, Tag<Sum>>(), from);
-        const auto bits = hn::PromoteTo(hn::RebindToUnsigned<Tag<Sum>>(), codes);
-        return hn::BitCast(tag, hn::ShiftLeft<16>(bits));
+        return hn::BitCast(tag, hn::ShiftLeft<16>(hn::PromoteTo(CodeTag<Sum>(), codes)));
     } else if constexpr (std::is_same_v<T, half_t> && kHasF16Instructions) {
-        const hn::Rebind<hwy::float16_t, Tag<Sum>> halves;
-        return hn::PromoteTo(tag, hn::LoadU(halves, reinterpret_cast<const hwy::float16_t*>(from)));
+        return hn::PromoteTo(tag, hn::BitCast(hn::Rebind<hwy::float16_t, Tag<Sum>>(), codes));
     } else {
+        Code<T> bits[kLanes<Sum>];
         Sum values[kLanes<Sum>];
-        for (int i = 0; i < kLanes<Sum>; ++i) values[i] = type_convert<Sum>(from[i]);
+        hn::StoreU(codes, CodeTag<T>(), bits);
+        for (int i = 0; i < kLanes<Sum>; ++i) values[i] = type_convert<Sum>(bit_cast<T>(bits[i]));
         return hn::LoadU(tag, values);
     }
 }
 
 /// Rounds as `round_to` does.
-template <class T>
-HWY_INLINE void store(Vector<SumOf<T>> vector, T* to) {
-    using Sum = SumOf<T>;
+template <class T, class Sum = SumOf<T>>
+HWY_INLINE Codes<T> encode(Vector<SumOf<T>> vector) {
     const Tag<Sum> tag;
     if constexpr (std::is_same_v<T, Sum>) {
-        hn::StoreU(vector, tag, to);
+        return hn::BitCast(CodeTag<T>(), vector);
     } else if constexpr (std::is_same_v<T, bhalf_t>) {
-        const hn::RebindToUnsigned<Tag<Sum>> words;
-        const hn::RebindToSigned<Tag<Sum>> signed_words;
-        const hn::Rebind<T, Tag<Sum>> codes;
+        const CodeTag<Sum> words;
         const auto bits =
             hn::BitCast(words, hn::IfThenElse(hn::Eq(vector, vector), vector, hn::Set(tag, NAN)));
         const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
         const auto rounded =
             hn::ShiftRight<16>(hn::Add(hn::Add(bits, hn::Set(words, 0x7FFF)), odd));
-        hn::StoreU(hn::DemoteTo(codes, hn::BitCast(signed_words, rounded)), codes, to);
+        return hn::DemoteTo(CodeTag<T>(), hn::BitCast(hn::RebindToSigned<Tag<Sum>>(), rounded));
     } else if constexpr (std::is_same_v<T, half_t> && kHasF16Instructions) {
-        const hn::Rebind<hwy::float16_t, Tag<Sum>> halves;
-        hn::StoreU(hn::DemoteTo(halves, vector), halves, reinterpret_cast<hwy::float16_t*>(to));
+        return hn::BitCast(CodeTag<T>(),
+                           hn::DemoteTo(hn::Rebind<hwy::float16_t, Tag<Sum>>(), vector));
     } else {
         Sum values[kLanes<Sum>];
+        Code<T> bits[kLanes<Sum>];
         hn::StoreU(vector, tag, values);
-        for (int i = 0; i < kLanes<Sum>; ++i) to[i] = round_to<T>(values[i]);
+        for (int i = 0; i < kLanes<Sum>; ++i) bits[i] = bit_cast<Code<T>>(round_to<T>(values[i]));
+        return hn::LoadU(CodeTag<T>(), bits);
     }
 }
 
-/// Copies at most one vector's worth of elements, and touches no others.
 template <class T>
-HWY_INLINE void copy_some(const T* from, long_index_t from_stride, T* to, long_index_t to_stride,
-                          int count) {
-    for (int i = 0; i < count; ++i) to[i * to_stride] = from[i * from_stride];
+HWY_INLINE Vector<SumOf<T>> load(const T* from) {
+    if constexpr (std::is_same_v<T, SumOf<T>>) {
+        return hn::LoadU(Tag<T>(), from);
+    } else {
+        return decode<T>(hn::LoadU(CodeTag<T>(), reinterpret_cast<const Code<T>*>(from)));
+    }
 }
 
-/// The first `count` lanes from elements `stride` apart, and zeros in the others.
+template <class T>
+HWY_INLINE void store(Vector<SumOf<T>> vector, T* to) {
+    if constexpr (std::is_same_v<T, SumOf<T>>) {
+        hn::StoreU(vector, Tag<T>(), to);
+    } else {
+        hn::StoreU(encode<T>(vector), CodeTag<T>(), reinterpret_cast<Code<T>*>(to));
+    }
+}
+
+template <class T>
+HWY_NOINLINE Vector<SumOf<T>> gather(const T* from, long_index_t stride, int count) {
+    Code<T> bits[kLanes<SumOf<T>>]{};
+    for (int i = 0; i < count; ++i) bits[i] = bit_cast<Code<T>>(from[i * stride]);
+    return decode<T>(hn::LoadU(CodeTag<T>(), bits));
+}
+
+template <class T>
+HWY_NOINLINE void scatter(Vector<SumOf<T>> vector, T* to, long_index_t stride, int count) {
+    Code<T> bits[kLanes<SumOf<T>>];
+    hn::StoreU(encode<T>(vector), CodeTag<T>(), bits);
+    for (int i = 0; i < count; ++i) to[i * stride] = bit_cast<T>(bits[i]);
+}
+
+/// Up to `count` lanes from elements `stride` apart, and zeros in the rest. No other is read.
 template <class T>
 HWY_INLINE Vector<SumOf<T>> load(const T* from, long_index_t stride, int count) {
-    constexpr int kCount = kLanes<SumOf<T>>;
-    if (stride == 1 && count >= kCount) return load(from);
-    T elements[kCount]{};
-    copy_some(from, stride, elements, 1, std::min(count, kCount));
-    return load(elements);
+    constexpr int kAll = kLanes<SumOf<T>>;
+    const CodeTag<T> tag;
+    const auto* codes = reinterpret_cast<const Code<T>*>(from);
+    if (count >= kAll && stride == 1) return load(from);
+    if (count >= kAll && stride == 0) return decode<T>(hn::Set(tag, bit_cast<Code<T>>(*from)));
+    if constexpr (kHasMaskedMemory) {
+        if (stride == 1) return decode<T>(hn::MaskedLoad(hn::FirstN(tag, count), tag, codes));
+    }
+    return gather(from, stride, std::min(count, kAll));
 }
 
+/// Writes up to `count` lanes to elements `stride` apart.
 template <class T>
 HWY_INLINE void store(Vector<SumOf<T>> vector, T* to, long_index_t stride, int count) {
-    constexpr int kCount = kLanes<SumOf<T>>;
-    if (stride == 1 && count >= kCount) return store(vector, to);
-    T elements[kCount];
-    store(vector, elements);
-    copy_some(elements, 1, to, stride, std::min(count, kCount));
+    constexpr int kAll = kLanes<SumOf<T>>;
+    const CodeTag<T> tag;
+    auto* codes = reinterpret_cast<Code<T>*>(to);
+    if (count >= kAll && stride == 1) return store(vector, to);
+    if constexpr (kHasMaskedMemory) {
+        if (stride == 1)
+            return hn::BlendedStore(encode<T>(vector), hn::FirstN(tag, count), tag, codes);
+    }
+    scatter(vector, to, stride, std::min(count, kAll));
 }
 
 /// The even lanes, or the odd lanes, of `low` and then of `high`.

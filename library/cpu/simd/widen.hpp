@@ -1,4 +1,5 @@
 // Packing: a block of A or B becomes panels of sums. Included once for each instruction set.
+#include "cpu/cache.hpp"
 #include "cpu/simd/vector.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,15 +22,31 @@ HWY_INLINE void transpose(Vector<Sum> (&square)[kLanes<Sum>]) {
     }
 }
 
+/// Takes a few rows at a time, and asks for as many more while it does.
 template <class T, class Sum = SumOf<T>>
 void widen_by_rows(core::Matrix<const T*> source, int rows, int columns, Panels<Sum> panels) {
-    for (int row = 0; row < rows; ++row) {
-        Sum* to = panels.data + long_index_t{row} * panels.width;
-        for (int first = 0; first < columns; first += panels.width, to += panels.stride) {
-            const int count = std::min(panels.width, columns - first);
-            for (int i = 0; i < count; i += kLanes<Sum>) {
-                const T* from = source.data + source.offset(row, first + i);
-                store(load(from, source.column_stride, count - i), to + i);
+    constexpr int kRowsAtOnce = 6;
+    for (int row = 0; row < rows; row += kRowsAtOnce) {
+        const int count = std::min(kRowsAtOnce, rows - row);
+        Lines<Sum> panel = Lines<Sum>{panels.data, panels.width}.from(row, 0);
+        for (int column = 0, lane = 0; column < columns; column += kLanes<Sum>) {
+            const Lines<const T> from{source.data + source.offset(row, column), source.row_stride};
+            if (count == kRowsAtOnce && source.column_stride == 1 &&
+                columns - column >= kLanes<Sum>) {
+                CK_UNROLL_FULLY
+                for (int i = 0; i < kRowsAtOnce; ++i) {
+                    prefetch(from[kRowsAtOnce + i], 1);
+                    store(load(from[i]), panel[i] + lane);
+                }
+            } else {
+                for (int i = 0; i < count; ++i) {
+                    store(load(from[i], source.column_stride, columns - column), panel[i] + lane);
+                }
+            }
+            lane += kLanes<Sum>;
+            if (lane == panels.width) {
+                lane = 0;
+                panel.data += panels.stride;
             }
         }
     }
@@ -60,14 +77,15 @@ void widen_columns(Lines<const T> from, int rows, int columns, Lines<Sum> to) {
 
 template <class T, class Sum = SumOf<T>>
 void widen(const core::InputMatrix& matrix, const Block& block, const Panels<Sum>& panels) {
-    const T* first = static_cast<const T*>(matrix.data) + matrix.offset(block.row, block.column);
-    if (matrix.row_stride != 1 || matrix.column_stride == 1) {
-        widen_by_rows<T>({first, matrix.row_stride, matrix.column_stride}, block.rows,
-                         block.columns, panels);
+    const auto source = corner_of<const T>(matrix, block);
+    if (source.row_stride != 1 || source.column_stride == 1) {
+        widen_by_rows(source, block.rows, block.columns, panels);
         return;
     }
-    const Lines<const T> columns{first, matrix.column_stride};
+    const Lines<const T> columns{source.data, source.column_stride};
     for (int column = 0; column < block.columns; column += kLanes<Sum>) {
+        const int next = column + kLanes<Sum>;
+        prefetch(columns.from(next, 0), std::min(kLanes<Sum>, block.columns - next), block.rows);
         Sum* to = panels.data + column / panels.width * panels.stride + column % panels.width;
         widen_columns<T>(columns.from(column, 0), block.rows, block.columns - column,
                          {to, panels.width});

@@ -1,0 +1,30 @@
+// Working with the processor's caches.
+#pragma once
+
+#include "core/arithmetic.hpp"
+#include "cpu/routines.hpp"
+
+namespace ck::cpu {
+
+template <class T>
+inline constexpr int kLineElements = 64 / sizeof(T);
+
+/// The stride for rows of `length`: an odd number of cache lines, so that they fall in different
+/// sets of the cache.
+template <class T>
+constexpr int padded(int length) {
+    return (ceil_div(length, kLineElements<T>) | 1) * kLineElements<T>;
+}
+
+/// A hint that cannot fault, whatever the address.
+template <class T>
+CK_INLINE void prefetch(const T* first, int count) {
+    for (int i = 0; i < count; i += kLineElements<T>) __builtin_prefetch(first + i);
+}
+
+template <class T>
+CK_INLINE void prefetch(Lines<T> lines, int line_count, int length) {
+    for (int line = 0; line < line_count; ++line) prefetch(lines[line], length);
+}
+
+}  // namespace ck::cpu

@@ -1,0 +1,47 @@
+// The parts of a kernel's cost model. They count the cycles of one core, fitted on Zen 5.
+#pragma once
+
+#include "core/arithmetic.hpp"
+#include "core/matmul.hpp"
+
+namespace ck::cpu {
+
+inline constexpr double kCyclesPerMicrosecond = 3500;
+/// The least work for which it pays to wake a thread.
+inline constexpr double kCyclesPerThread = 20000;
+
+/// Products of sizes may not fit an integer.
+constexpr double real(long_index_t size) { return static_cast<double>(size); }
+
+inline int threads_for(double cycles, const runtime::Device& device) {
+    return static_cast<int>(std::clamp<double>(cycles / kCyclesPerThread, 1, device.compute_units));
+}
+
+/// Grows with `cycles` on any device, so the number of threads never decides which kernel runs.
+inline double microseconds_for(double cycles, const runtime::Device& device) {
+    const double alone = std::min(cycles, kCyclesPerThread);
+    return (alone + (cycles - alone) / device.compute_units) / kCyclesPerMicrosecond;
+}
+
+struct Costs {
+    /// For one vector.
+    static constexpr double kMultiplyAdd = 0.5;
+
+    int lanes;
+
+    double vectors(long_index_t length) const { return real(ceil_div(length, lanes)); }
+
+    double widen(const core::InputMatrix& matrix, long_index_t rows, long_index_t columns) const {
+        if (matrix.column_stride == 1) return 0.5 * lanes * real(rows) * vectors(columns);
+        if (matrix.row_stride == 1) return 0.7 * lanes * lanes * vectors(rows) * vectors(columns);
+        return real(rows) * (real(columns) + 16 * vectors(columns));
+    }
+
+    double finish(const core::Matmul& problem) const {
+        const double per_vector = problem.e.column_stride == 1 ? 3 : 2 * lanes;
+        return real(problem.m) * (4 + per_vector * vectors(problem.n)) *
+               (1 + problem.types.d_count);
+    }
+};
+
+}  // namespace ck::cpu
