@@ -2,10 +2,7 @@
 #include <omp.h>
 #include <unistd.h>
 
-#include <new>
-
 #include "runtime/runtime.hpp"
-#include "runtime/text.hpp"
 
 namespace ck::runtime {
 
@@ -19,18 +16,6 @@ Result<const Device*> current_device() {
         .is_host = true,
     };
     return &kHost;
-}
-
-void* allocate_scratch(const Device& /*device*/, std::size_t bytes, hipStream_t /*stream*/) {
-    void* scratch = ::operator new(bytes, std::align_val_t{kScratchAlignment}, std::nothrow);
-    if (scratch == nullptr) {
-        throw std::runtime_error(concat("out of memory for ", bytes, " bytes of scratch"));
-    }
-    return scratch;
-}
-
-void free_scratch(void* scratch, hipStream_t /*stream*/) noexcept {
-    ::operator delete(scratch, std::align_val_t{kScratchAlignment});
 }
 
 }  // namespace ck::runtime
