@@ -22,7 +22,12 @@ endforeach()
 find_package(CUDAToolkit 12.0 REQUIRED)
 set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "nvcc")
 enable_language(CUDA)
-# CMAKE_CUDA_STANDARD reaches 20 only from CMake 3.25.2.
-set(cuda_flags -std=c++20 --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra -Xptxas=-warn-spills
+# CMake knows this flag only from 3.25.2.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_EXTENSIONS OFF)
+set(cuda_flags --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra -Xptxas=-warn-spills
   -Xfatbin=-compress-all)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+set(CK_KERNEL_SOURCE_PROPERTIES LANGUAGE CUDA)

@@ -1,0 +1,38 @@
+# Kernels are compiled by hipcc if that is the C++ compiler, and else by CMake's HIP language.
+# Either way, all other sources are plain C++.
+list(APPEND CMAKE_PREFIX_PATH $ENV{ROCM_PATH} /opt/rocm)
+
+if(NOT GPU_TARGETS AND EXISTS /dev/kfd)
+  find_program(CK_AGENT_ENUMERATOR rocm_agent_enumerator REQUIRED)
+  execute_process(COMMAND ${CK_AGENT_ENUMERATOR} OUTPUT_VARIABLE agents ERROR_QUIET)
+  string(REGEX MATCHALL "gfx(90a|942|950|1[12][0-9][0-9])" GPU_TARGETS "${agents}")
+endif()
+if(NOT GPU_TARGETS)
+  set(GPU_TARGETS gfx90a)
+endif()
+list(REMOVE_DUPLICATES GPU_TARGETS)
+foreach(target IN LISTS GPU_TARGETS)
+  if(NOT target MATCHES "^gfx(90a|942|950|11[0-9][0-9]|120[01])(:|$)")
+    message(FATAL_ERROR "GPU_TARGETS holds '${target}', but the hip back end takes gfx90a, "
+      "gfx942, gfx950, gfx11xx, gfx1200 and gfx1201")
+  endif()
+endforeach()
+
+find_package(hip CONFIG REQUIRED)
+
+get_filename_component(compiler ${CMAKE_CXX_COMPILER} NAME)
+if(compiler MATCHES "^hipcc")
+  # Left to itself, hipcc compiles every source for the device too, and on each call asks the
+  # machine which GPUs it has.
+  list(TRANSFORM GPU_TARGETS PREPEND --offload-arch= OUTPUT_VARIABLE offload_flags)
+  add_compile_options(-xc++ ${offload_flags} -Wno-unused-command-line-argument)
+  add_link_options(${offload_flags})
+  set(CK_KERNEL_SOURCE_PROPERTIES COMPILE_OPTIONS -xhip)
+else()
+  include(${CMAKE_CURRENT_LIST_DIR}/debian_hip/UseClang.cmake)
+  set(CMAKE_HIP_ARCHITECTURES ${GPU_TARGETS})
+  set(CMAKE_HIP_STANDARD 20)
+  set(CMAKE_HIP_EXTENSIONS OFF)
+  enable_language(HIP)
+  set(CK_KERNEL_SOURCE_PROPERTIES LANGUAGE HIP)
+endif()

@@ -1,0 +1,28 @@
+// A chip layer is all that the kernels know of an architecture. Each presents its matrix
+// instructions as one operation: a wave adds a 16 x kSliceK by kSliceK x 16 product to 16 x 16
+// sums. In LDS both operands have rows along k, so a row of B there is a column of the sums.
+//
+//   kLanes               of a wave
+//   kSliceK              the depth of that operation
+//   kFragmentChunks      how many consecutive chunks of each operand a lane reads for it,
+//   a_place, b_place     where in the 16 x kSliceK operand they start,
+//   load_fragment        and the instruction that reads one
+//   Sums, sum_place      a lane's share of the sums, and where each of them lies
+//   multiply_add<T>      the operation
+//   load_wide, store_wide    move a chunk of global memory aligned to `Figures::wide_alignment`
+//   uniform              tells the compiler that all lanes hold the same value
+#pragma once
+
+#include "ck/utility/data_type.hpp"
+#include "gpu/vector.hpp"
+
+namespace ck::gpu {
+
+inline constexpr int kFragmentRows = 16;
+
+struct Place {
+    int row;
+    int column;
+};
+
+}  // namespace ck::gpu

@@ -1,0 +1,40 @@
+// sm_80 and up: two mma.sync m16n8k16 side by side, fed by ldmatrix.
+#pragma once
+
+#include "gpu/chip/chip.hpp"
+
+namespace ck::gpu {
+
+struct Nvidia {
+    static constexpr int kLanes = 32;
+    static constexpr int kSliceK = 16;
+    static constexpr int kFragmentChunks = 1;
+    using Sums = float[8];
+
+    // Each eight lanes name an 8 x 8 quarter, in the order of the registers that mma.sync takes.
+    static CK_DEVICE Place a_place(int lane) { return {lane % 16, lane / 16 * 8}; }
+    static CK_DEVICE Place b_place(int lane) { return {lane / 16 * 8 + lane % 8, lane & 8}; }
+    static CK_DEVICE Place sum_place(int lane, int index) {
+        return {lane / 4 + index / 2 % 2 * 8, index / 4 * 8 + lane % 4 * 2 + index % 2};
+    }
+
+    template <class T>
+    static CK_DEVICE void multiply_add(const Chunk (&a)[1], const Chunk (&b)[1], Sums& sums) {
+        ptx::mma_m16n8k16<T>(a[0], b[0][0], b[0][1], &sums[0]);
+        ptx::mma_m16n8k16<T>(a[0], b[0][2], b[0][3], &sums[4]);
+    }
+
+    static CK_DEVICE int uniform(int value) { return value; }
+
+    static CK_DEVICE Chunk load_fragment(Lds lds, int offset) {
+        return ptx::ldmatrix_x4(lds, offset);
+    }
+    static CK_DEVICE Chunk load_wide(const std::uint16_t* source) {
+        return *reinterpret_cast<const Chunk*>(source);
+    }
+    static CK_DEVICE void store_wide(std::uint16_t* destination, Chunk chunk) {
+        *reinterpret_cast<Chunk*>(destination) = chunk;
+    }
+};
+
+}  // namespace ck::gpu

@@ -1,0 +1,33 @@
+// gfx1100: WMMA 16x16x16 on waves of 32 lanes. Each half of the wave holds both operands whole.
+#pragma once
+
+#include "gpu/chip/amd.hpp"
+
+namespace ck::gpu {
+
+struct Rdna3 : Amd {
+    static constexpr int kLanes = 32;
+    static constexpr int kSimds = 2;
+    static constexpr int kSliceK = 16;
+    static constexpr int kFragmentChunks = 2;
+    using Sums = Vector<float, 8>;
+
+    static CK_DEVICE Place a_place(int lane) { return {lane % 16, 0}; }
+    static CK_DEVICE Place b_place(int lane) { return a_place(lane); }
+    static CK_DEVICE Place sum_place(int lane, int index) {
+        return {2 * index + lane / 16, lane % 16};
+    }
+
+    template <class T>
+    static CK_DEVICE void multiply_add(const Chunk (&a)[2], const Chunk (&b)[2], Sums& sums) {
+        const auto x = operand<T>(__builtin_shufflevector(a[0], a[1], 0, 1, 2, 3, 4, 5, 6, 7));
+        const auto y = operand<T>(__builtin_shufflevector(b[0], b[1], 0, 1, 2, 3, 4, 5, 6, 7));
+        if constexpr (is_same_v<T, half_t>) {
+            sums = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(x, y, sums);
+        } else {
+            sums = __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32(x, y, sums);
+        }
+    }
+};
+
+}  // namespace ck::gpu

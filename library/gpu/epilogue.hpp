@@ -1,0 +1,158 @@
+// From sums to E. The sums pass through LDS, which gives each thread runs of consecutive columns
+// whatever the chip's lane map, so that E and the Ds move 16 bytes at a time.
+#pragma once
+
+#include "ck/utility/type_convert.hpp"
+#include "gpu/main_loop.hpp"
+#include "gpu/matmul_plan.hpp"
+
+namespace ck::gpu {
+
+struct FastMath {
+    static constexpr float kSigmoidScale = -1.44269504F;  // -log2(e)
+
+    static CK_DEVICE float scaled_sigmoid(float x) { return fast_reciprocal(1 + fast_exp2(x)); }
+
+    /// Near 0 the difference would cancel, and the series is as good as f32.
+    static CK_DEVICE float tanh(float x) {
+        return x * x < 1e-3F ? x - x * x * x * (1.0F / 3)
+                             : 2 * scaled_sigmoid(2 * kSigmoidScale * x) - 1;
+    }
+};
+
+/// The sums of `kCount` runs of E that lie in the same columns.
+template <int kCount>
+struct SumRuns {
+    static constexpr int kRuns = kCount;
+    static constexpr int kQuadsInRun = kRunLength / 4;
+    using Quad = Vector<float, 4>;
+
+    long_index_t rows[kCount];
+    long_index_t column;
+    float sums[kCount * kRunLength];
+
+    CK_DEVICE Quad quad(int run, int index) const {
+        const float* first = &sums[run * kRunLength + 4 * index];
+        return Quad{first[0], first[1], first[2], first[3]};
+    }
+    CK_DEVICE void set_quad(int run, int index, Quad quad) {
+        CK_UNROLL
+        for (int i = 0; i < 4; ++i) sums[run * kRunLength + 4 * index + i] = quad[i];
+    }
+};
+
+/// Applies the epilogue and writes E. A thread reads the Ds only where it then writes, so one of
+/// them may be E.
+template <class Chip, class T, int kCount>
+CK_DEVICE void finish(const Output& output, SumRuns<kCount>& runs) {
+    const int columns = count_below(output.n, runs.column, kRunLength);
+    const auto length_of = [&](int run) { return runs.rows[run] < output.m ? columns : 0; };
+
+    int operand = 0;
+    core::apply_epilogue<FastMath>(output.epilogue, runs.sums, [&](float* values) {
+        const core::InputMatrix& d = output.ds[operand];
+        const bool wide = (output.wide_ds >> operand++) % 2 != 0;
+        Chunk loaded[kCount];
+        CK_UNROLL
+        for (int run = 0; run < kCount; ++run) {
+            const auto* source =
+                static_cast<const std::uint16_t*>(d.data) + d.offset(runs.rows[run], runs.column);
+            loaded[run] = load_run<Chip>(source, d.column_stride, length_of(run), wide);
+        }
+        CK_UNROLL
+        for (int i = 0; i < kCount * kRunLength; ++i) {
+            values[i] = type_convert<float>(
+                bit_cast<T>(element_of(loaded[i / kRunLength], i % kRunLength)));
+        }
+    });
+
+    const auto rounded = [&](int i) { return bit_cast<std::uint16_t>(round_to<T>(runs.sums[i])); };
+    CK_UNROLL
+    for (int run = 0; run < kCount; ++run) {
+        Chunk chunk{};
+        CK_UNROLL
+        for (int i = 0; i < kRunLength; i += 2) {
+            chunk[i / 2] = pack(rounded(run * kRunLength + i), rounded(run * kRunLength + i + 1));
+        }
+        auto* destination = static_cast<std::uint16_t*>(output.e.data) +
+                            output.e.offset(runs.rows[run], runs.column);
+        store_run<Chip>(destination, output.e.column_stride, length_of(run), output.wide_e, chunk);
+    }
+}
+
+/// One row of fragments from each wave, as f32 in LDS.
+template <class Chip, Tile kTile>
+class Band {
+    using Wave = WaveTile<Chip, kTile>;
+    static constexpr int kRows = kTile.waves_m * kFragmentRows;
+    static constexpr int kWaveM = kTile.wave_m();
+    static constexpr int kRunsInRow = kTile.n / kRunLength;
+    static constexpr int kRowsAtOnce = kTile.waves() * Chip::kLanes / kRunsInRow;
+    /// Padded, so that the lanes of a fragment's different rows write to different banks.
+    static constexpr int kPitch = kTile.n + 4;
+    static_assert(kRows * kPitch * 4 <= 2 * kTile.stage_bytes(), "a band reuses the stages");
+
+    static CK_DEVICE int offset(int row, int column) { return 4 * (row * kPitch + column); }
+
+  public:
+    using Runs = SumRuns<ceil_div(kRows, kRowsAtOnce)>;
+
+    static CK_DEVICE void store(Lds lds, const Wave& wave, int band) {
+        CK_UNROLL
+        for (int j = 0; j < Wave::kColumns; ++j) {
+            CK_UNROLL
+            for (int index = 0; index < kFragmentRows * kFragmentRows / Chip::kLanes; ++index) {
+                const Place place = Chip::sum_place(wave.lane, index);
+                const int row = wave.in_grid.row * kFragmentRows + place.row;
+                const int fragment = wave.in_grid.column * Wave::kColumns + j;
+                lds.store<float>(offset(row, fragment * kFragmentRows + place.column),
+                                 wave.sums[band][j][index]);
+            }
+        }
+    }
+
+    static CK_DEVICE Runs load(Lds lds, int band, long_index_t first_row,
+                               long_index_t first_column) {
+        const int column = thread_index() % kRunsInRow * kRunLength;
+        Runs runs{.rows = {}, .column = first_column + column, .sums = {}};
+        CK_UNROLL
+        for (int run = 0; run < Runs::kRuns; ++run) {
+            const int row = thread_index() / kRunsInRow + run * kRowsAtOnce;
+            runs.rows[run] = first_row + (row / kFragmentRows * kWaveM + band * kFragmentRows +
+                                          row % kFragmentRows);
+            CK_UNROLL
+            for (int quad = 0; quad < Runs::kQuadsInRun; ++quad) {
+                runs.set_quad(run, quad,
+                              lds.load<typename Runs::Quad>(offset(row, column + 4 * quad)));
+            }
+        }
+        return runs;
+    }
+
+    /// A small band has fewer runs than the block has threads.
+    static CK_DEVICE bool has_runs() { return thread_index() < kRows * kRunsInRow; }
+};
+
+/// Hands all of a block's sums to `consume(SumRuns&)`, a few runs to each thread at a time.
+template <class Chip, Tile kTile, class Consume>
+CK_DEVICE void for_each_run(const WaveTile<Chip, kTile>& wave, Lds lds, long_index_t first_row,
+                            long_index_t first_column, Consume consume) {
+    using TileBand = Band<Chip, kTile>;
+    constexpr int kBands = WaveTile<Chip, kTile>::kRows;
+    // Rolled, so that a kernel holds one copy of the epilogue.
+    CK_NO_UNROLL
+    for (int band = 0; band < kBands; ++band) {
+        barrier();  // The main loop, or the band before, has been read.
+        CK_UNROLL
+        for (int constant = 0; constant < kBands; ++constant) {
+            if (constant == band) TileBand::store(lds, wave, constant);
+        }
+        barrier();
+        if (TileBand::has_runs()) {
+            auto runs = TileBand::load(lds, band, first_row, first_column);
+            consume(runs);
+        }
+    }
+}
+
+}  // namespace ck::gpu

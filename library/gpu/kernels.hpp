@@ -1,0 +1,10 @@
+// The portable kernels: one source for AMD's MFMA and WMMA chips and for NVIDIA's mma.sync.
+#pragma once
+
+#include "core/matmul.hpp"
+
+namespace ck::gpu {
+
+void add_matmul_kernels(core::MatmulKernels& kernels);
+
+}  // namespace ck::gpu

@@ -1,0 +1,73 @@
+// How a matrix product is divided among blocks and waves.
+#pragma once
+
+#include "core/arithmetic.hpp"
+
+namespace ck::gpu {
+
+/// A thread moves 16-bit elements in runs of this many, which make 16 bytes.
+inline constexpr int kRunLength = 8;
+
+CK_INLINE constexpr long_index_t at_most(long_index_t value, long_index_t limit) {
+    return value < limit ? value : limit;
+}
+
+/// How many of `count` indices from `first` lie below `end`.
+CK_INLINE constexpr int count_below(long_index_t end, long_index_t first, int count) {
+    return first < end ? static_cast<int>(at_most(end - first, count)) : 0;
+}
+
+/// A block makes m x n sums, k deep at each step, with a grid of waves_m x waves_n waves.
+struct Tile {
+    int m;
+    int n;
+    int k;
+    int waves_m;
+    int waves_n;
+    /// How many blocks a compute unit with 64 KiB of LDS is to hold. It bounds their registers.
+    int resident_blocks;
+
+    CK_INLINE constexpr int waves() const { return waves_m * waves_n; }
+    CK_INLINE constexpr int wave_m() const { return m / waves_m; }
+    CK_INLINE constexpr int wave_n() const { return n / waves_n; }
+    /// One step's 16-bit operands. LDS holds two such stages.
+    CK_INLINE constexpr int stage_bytes() const { return (m + n) * k * 2; }
+};
+
+struct TileIndex {
+    long_index_t m;
+    long_index_t n;
+    long_index_t split;
+};
+
+/// Gives blocks their tiles so that those which share an L2 cache share operands too.
+struct TileOrder {
+    long_index_t tiles_m;
+    long_index_t tiles_n;
+    int splits;
+    int chiplets;
+
+    CK_INLINE long_index_t blocks() const { return tiles_m * tiles_n * splits; }
+
+    /// Tiles are ranked down the columns of a band of rows, so that neighbours in rank make a
+    /// patch that is nearly square.
+    CK_INLINE TileIndex tile_of(long_index_t block) const {
+        constexpr int kBandRows = 8;
+        const long_index_t rank = rank_of(block);
+        const long_index_t split = rank / (tiles_m * tiles_n);
+        const long_index_t in_split = rank - split * (tiles_m * tiles_n);
+        const long_index_t first_row = in_split / (kBandRows * tiles_n) * kBandRows;
+        const long_index_t in_band = in_split - first_row * tiles_n;
+        const long_index_t rows = at_most(tiles_m - first_row, kBandRows);
+        return {.m = first_row + in_band % rows, .n = in_band / rows, .split = split};
+    }
+
+    /// The hardware deals blocks to the chiplets in turn. Each chiplet gets consecutive ranks.
+    CK_INLINE long_index_t rank_of(long_index_t block) const {
+        const long_index_t chiplet = block % chiplets;
+        const long_index_t longer_shares = at_most(blocks() % chiplets, chiplet);
+        return chiplet * (blocks() / chiplets) + longer_shares + block / chiplets;
+    }
+};
+
+}  // namespace ck::gpu

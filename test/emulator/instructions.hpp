@@ -1,0 +1,29 @@
+// The instructions that span a wave. Their lane maps follow the vendors' descriptions, and share
+// no code with the kernels' chip layers.
+#pragma once
+
+#include "ck/core/element_type.hpp"
+#include "emulator/emulator.hpp"
+
+#pragma GCC visibility push(default)
+namespace ck::emulator {
+
+enum class MatrixInstruction : std::uint8_t {
+    Mfma16x16x16,
+    WmmaGfx11,
+    WmmaGfx12,
+    MmaM16N8K16,
+};
+
+/// `a` and `b` hold this lane's 16-bit inputs of `type`, lowest bits first.
+void multiply_add(MatrixInstruction instruction, core::ElementType type, const void* a,
+                  const void* b, void* sums);
+
+/// The `value` of another lane.
+int read_lane(int value, int lane);
+
+/// What ldmatrix.x4 does with the 16 bytes that each lane has read.
+void distribute_matrices(std::array<std::uint32_t, 4>& words);
+
+}  // namespace ck::emulator
+#pragma GCC visibility pop
