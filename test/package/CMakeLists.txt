@@ -1,0 +1,38 @@
+# Tests of the installed package, after it has been moved. Each is a function in checks.sh.
+
+set(environment
+  CMAKE=${CMAKE_COMMAND}
+  SOURCE_DIR=${PROJECT_SOURCE_DIR}
+  BUILD_DIR=${PROJECT_BINARY_DIR}
+  WORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/work
+  LIB_DIR=${CMAKE_INSTALL_LIBDIR}
+  BACKEND=${CK_BACKEND}
+  # A client of a sanitized library needs its flags.
+  "CXXFLAGS=${CMAKE_CXX_FLAGS}")
+
+function(add_package_test name)
+  add_test(NAME package.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/checks.sh ${name})
+  set_tests_properties(package.${name} PROPERTIES
+    ENVIRONMENT "${environment}" LABELS package SKIP_RETURN_CODE 77 ${ARGN})
+endfunction()
+
+add_package_test(install_and_move FIXTURES_SETUP moved_install)
+foreach(name IN ITEMS
+    holds_no_absolute_path
+    exports_only_the_public_api
+    headers_compile_alone
+    every_target_links
+    unbuilt_ops_give_empty_lists
+    absent_optional_component_is_marked
+    absent_required_component_is_named
+    other_major_version_is_refused
+    example_builds_alone
+    example_builds_with_bare_flags
+    example_rejects_bad_arguments
+    example_fails_on_the_other_gelu_form)
+  add_package_test(${name} FIXTURES_REQUIRED moved_install)
+endforeach()
+
+# Never built here: this only gives the client a compile command, for editors and clang-tidy.
+add_library(package_client OBJECT EXCLUDE_FROM_ALL client/lists_instances.cpp)
+target_link_libraries(package_client PRIVATE ck_instances)

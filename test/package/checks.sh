@@ -1,0 +1,178 @@
+#!/usr/bin/env bash
+# Runs the check that its argument names. CMakeLists.txt lists them and sets the environment.
+set -euo pipefail
+: "${CMAKE:?}" "${SOURCE_DIR:?}" "${BUILD_DIR:?}" "${WORK_DIR:?}" "${LIB_DIR:?}" "${BACKEND:?}"
+
+prefix="$WORK_DIR/moved install"
+examples=$SOURCE_DIR/client_example
+headline=$examples/02_gemm_add_add_fastgelu
+cannot_run=77 # An example's status with no device, which CTest shows as a skip.
+export CXX=g++
+
+read -ra compile_flags <<< "-std=c++17 -Wall -Wextra -Werror ${CXXFLAGS:-}"
+compile_flags+=(-I"$prefix/include")
+link_flags=(-L"$prefix/$LIB_DIR" -lck_instances "-Wl,-rpath,$prefix/$LIB_DIR")
+if [[ $BACKEND == hip ]]; then
+    rocm=${ROCM_PATH:-/opt/rocm}
+    compile_flags+=(-D__HIP_PLATFORM_AMD__ -isystem "$rocm/include")
+    link_flags+=(-L"$rocm/lib" -lamdhip64 "-Wl,-rpath,$rocm/lib")
+else
+    compile_flags+=(-I"$prefix/include/ck/hip_shim")
+fi
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# expect STATUS TEXT COMMAND...: the command exits with that status and prints that text.
+expect() {
+    local output status=0
+    output=$("${@:3}" 2>&1) || status=$?
+    echo "$output"
+    [[ $status != "$cannot_run" ]] || exit $cannot_run
+    [[ $status == "$1" ]] || fail "'${*:3}' exited with $status, not $1"
+    [[ $(tr -s ' \n' ' ' <<< "$output") == *"$2"* ]] || fail "'${*:3}' did not print '$2'"
+}
+
+build_with_flags() {
+    $CXX "${compile_flags[@]}" "$@" "${link_flags[@]}" -o program
+}
+
+build_example_with_flags() {
+    build_with_flags -I"$examples/common" -I"$headline" "$1" "$examples"/common/*.cpp
+}
+
+configure() {
+    "$CMAKE" -S "$1" -B build -DCMAKE_PREFIX_PATH="$prefix" || return
+    grep -qF "composable_kernel_DIR:PATH=$prefix/" build/CMakeCache.txt ||
+        fail "CMake found another install"
+}
+
+# Configures a project whose body is the arguments, one to a line.
+configure_lines() {
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(client CXX)' "$@" > CMakeLists.txt
+    configure .
+}
+
+install_and_move() {
+    rm -rf "$prefix"
+    DESTDIR='' "$CMAKE" --install "$BUILD_DIR" --prefix "$PWD/first_home" > /dev/null
+    mv first_home "$prefix"
+}
+
+holds_no_absolute_path() {
+    local file
+    cp -a "$prefix" copy
+    while IFS= read -r file; do
+        readelf --file-header "$file" &> /dev/null || continue
+        strip --strip-debug "$file" # Debug information rightly names the sources.
+        if readelf --dynamic "$file" | grep -E 'R(UN)?PATH.*[[:]/'; then
+            fail "$file looks for libraries at an absolute path"
+        fi
+    done < <(find copy -type f)
+    if grep -rlF -e "$SOURCE_DIR/" -e "$BUILD_DIR/" copy; then
+        fail "these files name the source or build folder"
+    fi
+    if grep -rnE '[";]/[a-z]' "copy/$LIB_DIR/cmake" || find copy -lname '/*' | grep .; then
+        fail "the package holds an absolute path"
+    fi
+}
+
+exports_only_the_public_api() {
+    local symbol name
+    nm --dynamic --defined-only --demangle --just-symbols "$prefix/$LIB_DIR/libck_instances.so" |
+        sed -E 's/^(typeinfo|typeinfo name|vtable) for //; s/[[(<].*//' | sort -u > exported
+    grep -qx ck::core::matmul_instances exported || fail "the factory is not exported"
+    while read -r symbol; do
+        name=${symbol##*::}
+        case $symbol in
+            ck_hip_shim::*) grep -qw "$name" "$prefix/include/ck/hip_shim/hip/hip_runtime.h" ;;
+            ck::*) grep -rqE "CK_API.*\b$name\b" "$prefix/include" ;;
+            *) false ;;
+        esac || fail "$symbol is exported, but no public header marks it CK_API"
+    done < exported
+}
+
+headers_compile_alone() {
+    local header precompiled
+    # Most of a header's time goes to ck.hpp, so those that include it anyway get it precompiled.
+    echo '#include "ck/ck.hpp"' > root.hpp
+    $CXX "${compile_flags[@]}" root.hpp
+    while IFS= read -r header; do
+        echo "#include \"$header\"" > alone.cpp
+        precompiled=()
+        if [[ $($CXX "${compile_flags[@]}" -MM alone.cpp) == */ck/ck.hpp* ]]; then
+            precompiled=(-include root.hpp)
+        fi
+        $CXX "${compile_flags[@]}" "${precompiled[@]}" -fsyntax-only alone.cpp || fail "$header"
+    done < <(find "$prefix/include" -type f -printf '%P\n')
+    rm root.hpp.gch
+}
+
+every_target_links() {
+    local program
+    configure "$SOURCE_DIR/test/package/client"
+    "$CMAKE" --build build
+    for program in build/links_*; do "$program"; done
+}
+
+unbuilt_ops_give_empty_lists() {
+    build_with_flags "$SOURCE_DIR/test/package/client/lists_instances.cpp"
+    ./program
+}
+
+absent_optional_component_is_marked() {
+    # shellcheck disable=SC2016 # CMake expands these.
+    expect 0 'utility TRUE, absent FALSE' configure_lines \
+        'find_package(composable_kernel REQUIRED COMPONENTS utility OPTIONAL_COMPONENTS absent)' \
+        'message("utility ${composable_kernel_utility_FOUND},")' \
+        'message("absent ${composable_kernel_absent_FOUND}")'
+}
+
+absent_required_component_is_named() {
+    expect 1 "no component named 'absent'" configure_lines \
+        'find_package(composable_kernel REQUIRED COMPONENTS utility absent)'
+}
+
+other_major_version_is_refused() {
+    expect 1 'compatible with requested version "2"' configure_lines \
+        'find_package(composable_kernel 2 REQUIRED)'
+}
+
+example_builds_alone() {
+    configure "$examples/01_gemm"
+    "$CMAKE" --build build
+    expect 0 Verified build/gemm 24 40 56
+}
+
+example_builds_with_bare_flags() {
+    build_example_with_flags "$headline/gemm_add_add_fastgelu.cpp"
+    expect 0 Verified ./program 24 40 56
+}
+
+example_rejects_bad_arguments() {
+    local program=$BUILD_DIR/client_example/${headline##*/}/gemm_add_add_fastgelu
+    expect 2 "K is missing" "$program" 8 8
+    expect 2 "M is '-1'" "$program" -1 8 8
+    expect 2 "N is '0'" "$program" 8 0 8
+    expect 2 "K is '8x'" "$program" 8 8 8x
+    expect 2 "M is '2147483648'" "$program" 2147483648 8 8
+    expect 2 "'erf' is not a GELU form" "$program" 8 8 8 erf
+    expect 2 "unexpected argument '8'" "$program" tanh 8
+    expect 1 "GB of host memory" "$program" 2000000000 2000000000 8
+    expect 0 "[M N K] [tanh|sigmoid]" "$program" --help
+}
+
+example_fails_on_the_other_gelu_form() {
+    sed 's/AddAddFastGelu{options.form}/AddAddFastGelu{GeluForm::Tanh}/' \
+        "$headline/gemm_add_add_fastgelu_generic.cpp" > always_tanh.cpp
+    build_example_with_flags always_tanh.cpp
+    expect 0 Verified ./program 24 40 56 tanh
+    expect 1 "Wrong result" ./program 24 40 56 sigmoid
+}
+
+rm -rf "${WORK_DIR:?}/${1:?}"
+mkdir -p "$WORK_DIR/$1"
+cd "$WORK_DIR/$1"
+"$1"
