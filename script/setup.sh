@@ -45,6 +45,22 @@ configure() {
     CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B "$@"
 }
 
+# build FOLDER [CMAKE_OPTION...]
+build() {
+    configure "$@"
+    cmake --build "$1"
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    ctest --output-on-failure --no-tests=error --test-dir "$@"
+}
+
+# The same, less the tests that need gigabytes.
+run_light_tests() {
+    run_tests "$@" --label-exclude huge
+}
+
 # Sorts a script's arguments into cmake_options and other_arguments.
 sort_arguments() {
     local argument
