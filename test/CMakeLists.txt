@@ -1,22 +1,81 @@
 find_package(GTest 1.12 REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC support/device.cpp support/number_type.cpp)
-target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC ck_instances GTest::gtest_main)
-
-add_executable(test_gemm
+add_library(test_support STATIC
   gemm/device_matrix.cpp
   gemm/family.cpp
   gemm/fixture.cpp
   gemm/trial.cpp
+  support/device.cpp
+  support/number_type.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC ck_instances GTest::gtest_main)
+# Its many signatures compile several times faster without optimisation, and none is a hot loop.
+set_source_files_properties(gemm/family.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# The time goes into the library and test_support, so the cases are built for a quick compile.
+function(ck_add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_support)
+  target_compile_options(${name} PRIVATE -O0)
+endfunction()
+
+# Registers the tests of `program` that match a GoogleTest filter, as <label>.<Suite>.<Test>.
+# Further arguments are test properties.
+function(ck_register_tests program label filter)
+  gtest_discover_tests(${program}
+    TEST_FILTER ${filter} TEST_PREFIX ${label}. NO_PRETTY_VALUES
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    # Tests run side by side, where a spinning thread holds up the one that it waits for.
+    PROPERTIES LABELS ${label} ENVIRONMENT OMP_WAIT_POLICY=passive ${ARGN})
+endfunction()
+
+ck_add_test_program(test_unit
+  unit/basic_types_test.cpp
+  unit/functor_test.cpp
+  unit/hip_test.cpp
+  unit/host_tensor_test.cpp
+  unit/host_values_test.cpp
+  unit/number_format_test.cpp
+  unit/reference_gemm_test.cpp)
+set_target_properties(test_unit PROPERTIES CXX_STANDARD 17)  # As a client.
+ck_register_tests(test_unit unit *)
+
+ck_add_test_program(test_gemm
+  gemm/chain_test.cpp
+  gemm/concurrency_test.cpp
+  gemm/hard_case_test.cpp
+  gemm/harness_test.cpp
   gemm/large_test.cpp
+  gemm/listing_test.cpp
+  gemm/refusal_test.cpp
+  gemm/running_test.cpp
   gemm/smoke_test.cpp
   gemm/sweep_test.cpp)
-target_link_libraries(test_gemm PRIVATE test_support)
-gtest_discover_tests(test_gemm DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+ck_register_tests(test_gemm gemm -Large.*:Streams.*)
+ck_register_tests(test_gemm gpu Large.*:Streams.*)
 
-# These files only describe cases, and compile several times faster without optimisation.
-get_target_property(cases test_gemm SOURCES)
-list(FILTER cases INCLUDE REGEX "_test.cpp$|family.cpp$")
-set_source_files_properties(${cases} PROPERTIES COMPILE_OPTIONS -O0)
+ck_add_test_program(test_huge gemm/huge_test.cpp)
+ck_register_tests(test_huge huge * RUN_SERIAL ON)
+
+add_custom_target(check
+  COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure --label-exclude huge
+  WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+  USES_TERMINAL)
+
+# `check` cannot depend on `all`, so it depends on each target in it, once they are all declared.
+function(ck_build_before_check directory)
+  get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(on_request_only ${target} EXCLUDE_FROM_ALL)
+    if(NOT on_request_only)
+      add_dependencies(check ${target})
+    endif()
+  endforeach()
+  get_directory_property(subdirectories DIRECTORY ${directory} SUBDIRECTORIES)
+  foreach(subdirectory IN LISTS subdirectories)
+    ck_build_before_check(${subdirectory})
+  endforeach()
+endfunction()
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
+  CALL ck_build_before_check ${PROJECT_SOURCE_DIR})

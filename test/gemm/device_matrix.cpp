@@ -94,6 +94,7 @@ std::string DeviceMatrix::stray_write() const {
     for (long_index_t line = 0; line <= lines; ++line) {
         const auto next =
             line < lines ? current_.begin() + start_ + line * shape_.stride : current_.end();
+        gap = std::min(gap, next);  // Lines may overlap.
         const auto written = std::find_if(gap, next, [](Code code) { return code != kPoison; });
         if (written != next) {
             return "memory outside E was written, at element offset " +

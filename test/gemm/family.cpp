@@ -127,6 +127,9 @@ Signatures make_signatures() {
     });
     for_each_other_functor([&]<class F>(F functor, Formula formula, const char* variant = "") {
         add<T, Row, Col, RowMajorDs<F>, Row>(all.other_functors, functor, formula, variant);
+        if constexpr (is_same_v<F, op::Add>) {
+            add<T, Row, Row, Tuple<Row>, Row>(all.other_functors, functor, formula, variant);
+        }
         if constexpr (is_same_v<F, op::MultiplyMultiply>) {
             add<T, Row, Col, Tuple<Col, Row>, Row>(all.column_major, functor, formula, variant);
         }

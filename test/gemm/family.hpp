@@ -24,6 +24,11 @@ struct Arguments {
     index_t stride_b = 0;
     std::array<index_t, 5> stride_ds{};
     index_t stride_e = 0;
+
+    void remove_tensors() {
+        a = b = e = nullptr;
+        ds = {};
+    }
 };
 
 /// One entry of a factory's list.

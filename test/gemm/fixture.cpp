@@ -40,6 +40,9 @@ std::string attempt_with_workspace(const Call& call, const Procedure& procedure,
 }
 
 std::string attempt_both_ways(const Call& call, const Procedure& procedure) {
+    if (!call.is_supported()) {
+        return "it refused: " + call.instance.op->GetRefusalReason(&call.argument);
+    }
     std::string fault = attempt(call, procedure);
     const std::size_t bytes = call.instance.op->GetWorkSpaceSize(&call.argument);
     return fault.empty() && bytes > 0 ? attempt_with_workspace(call, procedure, bytes) : fault;
@@ -72,14 +75,26 @@ std::vector<Instance> GemmTest::selected_instances(const Family& family) {
     return instances;
 }
 
+std::vector<Problem> GemmTest::problems_in_place(Data data) {
+    constexpr index_t kWide = kOnEmulator ? 24 : 264;
+    constexpr index_t kDeep = kOnEmulator ? 264 : 4104;
+    std::vector<Problem> problems{{.m = kWide, .n = kWide, .k = 72},
+                                  {.m = 8, .n = 40, .k = kDeep},
+                                  {.m = kWide + 1, .n = 43, .k = kWide + 3}};
+    for (Problem& problem : problems) {
+        problem.ds = {kBroadcast, kInPlace};
+        problem.data = data;
+    }
+    return problems;
+}
+
 void GemmTest::run_once(const Call& call) {
     if (call.run() != 0) throw std::runtime_error("an untimed Run did not return 0");
 }
 
 testing::AssertionResult GemmTest::refuses(const Call& call, const Words& words) {
-    BaseOperator& op = *call.instance.op;
-    const std::string reason = op.GetRefusalReason(&call.argument);
-    if (op.IsSupportedArgument(&call.argument) || reason.empty()) {
+    const std::string reason = call.instance.op->GetRefusalReason(&call.argument);
+    if (call.is_supported() || reason.empty()) {
         return testing::AssertionFailure() << "it does not refuse with a reason";
     }
     if (testing::AssertionResult named = mentions(reason, words); !named) return named;
@@ -97,7 +112,6 @@ testing::AssertionResult GemmTest::refuses(const Call& call, const Words& words)
 void GemmTest::expect_right(const Family& family, const Problem& problem,
                             const Procedure& procedure) {
     Trial trial(family, problem);
-    const std::string general = family.instances().at(0).name;
     for (const Instance& instance : selected_instances(family)) {
         if (std::getenv("CK_TEST_TRACE") != nullptr) {
             std::fprintf(stderr, "%s: %s\n", instance.name.c_str(), trial.description().c_str());
@@ -106,12 +120,10 @@ void GemmTest::expect_right(const Family& family, const Problem& problem,
         const Call call{.instance = instance, .argument = *argument, .trial = trial};
         std::string fault;
         try {
-            if (instance.op->IsSupportedArgument(argument.get())) {
+            if (should_run(instance, *argument)) {
                 fault = attempt_both_ways(call, procedure);
                 const std::scoped_lock lock(mutex_);
                 accepting_.insert(instance.name);
-            } else if (instance.name == general) {
-                fault = "it refused: " + instance.op->GetRefusalReason(argument.get());
             } else {
                 fault = refuses(call).message();
             }

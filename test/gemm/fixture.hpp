@@ -11,16 +11,22 @@
 
 namespace ck::test {
 
-/// An instance with an argument that it has accepted.
+/// An instance with an argument made from a trial.
 struct Call {
     const Instance& instance;
     BaseArgument& argument;
     Trial& trial;
 
+    bool is_supported() const { return instance.op->IsSupportedArgument(&argument); }
     float run(const StreamConfig& config = {}) const {
         return instance.invoker->Run(&argument, config);
     }
 };
+
+/// For a valid problem. Instance 0 may not refuse one, so it is always run.
+inline bool should_run(const Instance& instance, const BaseArgument& argument) {
+    return instance.name == "auto" || instance.op->IsSupportedArgument(&argument);
+}
 
 /// Does whatever should leave the right answer in E.
 using Procedure = std::function<void(const Call& call)>;
@@ -56,6 +62,10 @@ class GemmTest : public TypedTest {
     /// leaves E alone.
     static testing::AssertionResult refuses(const Call& call, const Words& words = {});
 
+    /// A problem for each way in which kernels share out work: whole tiles, a split of K, and
+    /// operands that are repacked. The second D is E itself.
+    static std::vector<Problem> problems_in_place(Data data = Data::Integers);
+
     static void run_once(const Call& call);
 
     /// The instances that have accepted a problem in this test.
@@ -66,6 +76,14 @@ class GemmTest : public TypedTest {
 
     std::mutex mutex_;
     std::map<std::string, int> failures_;
+};
+
+class GpuTest : public GemmTest {
+  protected:
+    void SetUp() override {
+        if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
+        GemmTest::SetUp();
+    }
 };
 
 /// Every element of `cases`, or on the emulator one in `step`.

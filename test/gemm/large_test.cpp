@@ -5,13 +5,8 @@
 namespace ck::test {
 namespace {
 
-class LargeTest : public GemmTest {
+class LargeTest : public GpuTest {
   protected:
-    void SetUp() override {
-        if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
-        GemmTest::SetUp();
-    }
-
     void expect_right_periodic(const Family& family, Problem problem) {
         problem.periodic = true;
         expect_right(family, problem);

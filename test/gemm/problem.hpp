@@ -58,4 +58,10 @@ struct Problem {
     Values expected{};
 };
 
+/// A and B are all ones, so that their product is all k.
+inline Problem ones(index_t m, index_t n, index_t k) {
+    const Storage all_ones{.values = all(1)};
+    return {.m = m, .n = n, .k = k, .a = all_ones, .b = all_ones, .expected = all(k)};
+}
+
 }  // namespace ck::test

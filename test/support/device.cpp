@@ -22,6 +22,13 @@ Stream make_stream() {
     return {stream, hipStreamDestroy};
 }
 
+void Delay::enqueue(hipStream_t stream) const {
+    for (int pass = 0; kOnGpu && pass < 12; ++pass) {
+        HIP_CHECK_ERROR(
+            hipMemsetAsync(ballast_.GetDeviceBuffer(), 0, ballast_.GetBufferSize(), stream));
+    }
+}
+
 void in_fresh_process(const std::function<void()>& body) {
     const auto run_and_exit = [&] {
         body();

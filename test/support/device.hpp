@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "ck/host_utility/hip_check_error.hpp"
+#include "ck/library/utility/device_memory.hpp"
 
 namespace ck::test {
 
@@ -20,6 +20,15 @@ void skip_without_device();
 /// A stream that does not wait for the default stream.
 using Stream = std::shared_ptr<std::remove_pointer_t<hipStream_t>>;
 Stream make_stream();
+
+/// Keeps a GPU's stream busy for a millisecond or so, while the host queues more work behind it.
+class Delay {
+  public:
+    void enqueue(hipStream_t stream) const;
+
+  private:
+    DeviceMem ballast_{kOnGpu ? std::size_t{256} << 20 : 0};
+};
 
 /// Runs `body` in a new process, in which only the running test has started. Its failures count.
 void in_fresh_process(const std::function<void()>& body);

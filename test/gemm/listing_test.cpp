@@ -1,0 +1,101 @@
+// The factory's lists and the instances' names, none of which needs a device.
+#include "ck/library/tensor_operation_instance/gpu/gemm.hpp"
+#include "ck/library/tensor_operation_instance/gpu/gemm_add.hpp"
+#include "gemm/fixture.hpp"
+
+namespace ck::test {
+namespace {
+
+namespace device = tensor_operation::device;
+using Pass = tensor_operation::element_wise::PassThrough;
+using Row = tensor_layout::gemm::RowMajor;
+
+CK_TYPED_SUITE(Listing, TypedTest);
+
+std::vector<std::string> names_in(const Family& family) {
+    std::vector<std::string> names;
+    for (const Instance& instance : family.instances()) names.push_back(instance.name);
+    return names;
+}
+
+TEST_P(Listing, EverySignatureHasSeveralKernelsBehindInstanceZero) {
+    const std::size_t least_kernels = kBackend == "cpu" ? 2 : 3;
+    const Signatures& all = signatures();
+    for (const Families* families : {&all.headline, &all.column_major, &all.other_functors}) {
+        for (const auto& family : *families) {
+            const std::vector<std::string> names = names_in(*family);
+            ASSERT_GT(names.size(), least_kernels) << family->name;
+            EXPECT_EQ(names[0], "auto");
+            EXPECT_EQ(names, names_in(*family));
+        }
+    }
+}
+
+TEST_P(Listing, NamesAndHashesAreDistinctAndPlain) {
+    std::set<std::string> names;
+    std::set<std::string> hashes;
+    for (const Instance& instance : fused().instances()) {
+        const std::string hash = instance.op->GetTypeIdHashCode();
+        EXPECT_TRUE(names.insert(instance.name).second) << instance.name;
+        EXPECT_TRUE(hashes.insert(hash).second) << instance.name;
+        EXPECT_EQ(instance.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_"),
+                  std::string::npos);
+        EXPECT_EQ(hash.find_first_not_of("0123456789abcdef"), std::string::npos);
+        EXPECT_EQ(instance.op->GetTypeIdName(), instance.name);
+        EXPECT_EQ(instance.op->GetInstanceString(), instance.name);
+    }
+}
+
+// Clients store hashes, so the function may never change.
+TEST(Names, TheHashIsFnv1aOfTheTypeString) {
+    struct Named : BaseOperator {
+        std::string GetTypeString() const override { return "foobar"; }
+    };
+    EXPECT_EQ(Named().GetTypeIdHashCode(), "85944171f73967e8");
+}
+
+template <class DeviceOp>
+bool is_listed() {
+    return !device::instance::DeviceOperationInstanceFactory<DeviceOp>::GetInstances().empty();
+}
+
+template <class A, class B = A, class Layout = Row, class AOp = Pass, class COp = Pass>
+using Gemm = device::DeviceGemm<Layout, Row, Row, A, B, A, AOp, Pass, COp>;
+
+TEST(Factory, ListsExactlyTheTypesThatAreBuilt) {
+    EXPECT_EQ(is_listed<Gemm<half_t>>(), f16().built);
+    EXPECT_EQ(is_listed<Gemm<bhalf_t>>(), bf16().built);
+    EXPECT_FALSE(is_listed<Gemm<bhalf16_t>>());
+    EXPECT_FALSE((is_listed<Gemm<half_t, bhalf_t>>()));
+}
+
+TEST(Factory, ListsNothingForWhatNoKernelCanExpress) {
+    using Add = tensor_operation::element_wise::Add;
+    using Relu = tensor_operation::element_wise::Relu;
+    struct NotMadeOfSteps {};
+    EXPECT_FALSE((is_listed<Gemm<half_t, half_t, tensor_layout::convolution::NHWC>>()));
+    EXPECT_FALSE((is_listed<Gemm<half_t, half_t, Row, Relu>>()));
+    EXPECT_FALSE((is_listed<Gemm<half_t, half_t, Row, Pass, NotMadeOfSteps>>()));
+    EXPECT_FALSE((is_listed<Gemm<half_t, half_t, Row, Pass, Add>>())) << "Add needs a D";
+}
+
+TEST_P(Listing, WithNoDeviceItWorksAndTheRefusalSaysSo) {
+    if (!kOnGpu) GTEST_SKIP() << "this back end always has its device";
+    in_fresh_process([] {
+        setenv(kBackend == "cuda" ? "CUDA_VISIBLE_DEVICES" : "HIP_VISIBLE_DEVICES", "-1", 1);
+        ASSERT_EQ(device_count(), 0);
+        const std::vector<Instance> instances = plain().instances();
+        EXPECT_FALSE(instances.empty());
+        for (const Instance& instance : instances) {
+            const auto argument = plain().make_argument(
+                instance, {.m = 8, .n = 8, .k = 8, .stride_a = 8, .stride_b = 8, .stride_e = 8});
+            const Words cause{"no device was found"};
+            EXPECT_FALSE(instance.op->IsSupportedArgument(argument.get()));
+            EXPECT_TRUE(mentions(instance.op->GetRefusalReason(argument.get()), cause));
+            EXPECT_TRUE(throws([&] { instance.invoker->Run(argument.get()); }, cause));
+        }
+    });
+}
+
+}  // namespace
+}  // namespace ck::test

@@ -1,0 +1,107 @@
+// Timed runs, repeated runs and workspaces.
+#include "gemm/fixture.hpp"
+
+namespace ck::test {
+namespace {
+
+CK_TYPED_SUITE(Running, GemmTest);
+
+Procedure timed(const StreamConfig& config) {
+    return [=](const Call& call) {
+        const float milliseconds = call.run(config);
+        EXPECT_TRUE(milliseconds > 0 && std::isfinite(milliseconds))
+            << call.instance.name << " took " << milliseconds << " ms";
+    };
+}
+
+constexpr StreamConfig kFewRepeats{.time_kernel_ = true, .cold_niters_ = 1, .nrepeat_ = 2};
+
+TEST_P(Running, TimingDoesNotChangeTheAnswer) {
+    Problem problem = ones(16, 16, 512);
+    problem.e.values = all(7);
+    expect_right(plain(), problem, timed(kOnEmulator ? kFewRepeats : StreamConfig{nullptr, true}));
+}
+
+TEST_P(Running, ATimedRunInPlaceCountsOnce) {
+    for (const Problem& problem : problems_in_place()) {
+        expect_right(fused(), problem, timed(kFewRepeats));
+    }
+    const Problem shifted{
+        .m = 16, .n = 24, .k = 8, .ds = {kInPlace}, .e = {.padding = 3, .offset = 1}};
+    expect_right(signatures()["Bilinear RC,R>R"], shifted, timed(kFewRepeats));
+}
+
+TEST_P(Running, ATimedRunWithNoRepeatsStillRuns) {
+    expect_right(plain(), ones(16, 16, 16), timed({nullptr, true, 0, 0, 0}));
+}
+
+TEST_P(Running, FlushingTheCacheDoesNotChangeTheAnswer) {
+    const Problem problem{.m = 16, .n = 24, .k = 32, .ds = {kBroadcast, kInPlace}};
+    const Stream stream = make_stream();
+    StreamConfig config{stream.get(), true, 0, 1, 1};
+    config.flush_cache = true;
+    expect_right(fused(), problem, timed(config));
+    config.flush_cache = false;
+    config.rotating_count = 2;
+    expect_right(fused(), problem, timed(config));
+}
+
+TEST_P(Running, RunsRepeatBitForBit) {
+    for (const Problem& problem : problems_in_place(Data::Reals)) {
+        expect_right(fused(), problem, [](const Call& call) {
+            call.run();
+            const std::vector<Code> first = call.trial.e().download();
+            for (int repeat = 0; repeat < (kOnGpu ? 8 : 1); ++repeat) {
+                call.trial.e().reset();
+                call.run();
+                ASSERT_TRUE(call.trial.e().download() == first)
+                    << call.instance.name << ": " << call.trial.description();
+            }
+        });
+    }
+}
+
+TEST_P(Running, AWorkspaceSizedWithNullTensorsFitsAnyRealOnes) {
+    for (Problem problem : problems_in_place()) {
+        for (const index_t offset : {0, 1, 4}) {
+            problem.a.offset = problem.b.offset = problem.e.offset = offset;
+            const Trial trial(fused(), problem);
+            Arguments no_tensors = trial.arguments();
+            no_tensors.remove_tensors();
+            for (const Instance& instance : selected_instances(fused())) {
+                const auto size_for = [&](const Arguments& arguments) {
+                    const auto argument = fused().make_argument(instance, arguments);
+                    return instance.op->GetWorkSpaceSize(argument.get());
+                };
+                EXPECT_GE(size_for(no_tensors), size_for(trial.arguments()))
+                    << instance.name << ": " << trial.description();
+            }
+        }
+    }
+}
+
+TEST_P(Running, AnInvokerOutlivesItsOpAndServesManyArguments) {
+    Trial first(plain(), ones(16, 24, 8));
+    Trial second(plain(), ones(5, 3, 40));
+    Instance general = std::move(plain().instances().at(0));
+    const auto first_argument = plain().make_argument(general, first.arguments());
+    const auto second_argument = plain().make_argument(general, second.arguments());
+    general.op.reset();
+
+    general.invoker->Run(second_argument.get());
+    general.invoker->Run(first_argument.get());
+    EXPECT_EQ(first.fault(), "");
+    EXPECT_EQ(second.fault(), "");
+}
+
+TEST_P(Running, TheLogNamesTheKernelAndTheProblem) {
+    expect_right(plain(), ones(16, 24, 8), [](const Call& call) {
+        testing::internal::CaptureStderr();
+        call.run({.log_level_ = 1});
+        const std::string kernel = call.instance.op->GetKernelName(&call.argument);
+        EXPECT_TRUE(mentions(testing::internal::GetCapturedStderr(), {kernel, "16 x 24 x 8"}));
+    });
+}
+
+}  // namespace
+}  // namespace ck::test
