@@ -19,3 +19,7 @@ target_include_directories(ck_profiler_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 target_link_libraries(ck_profiler_common PUBLIC composable_kernel::ck_instances)
 
 add_subdirectory(benchmark)
+add_subdirectory(profile)
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

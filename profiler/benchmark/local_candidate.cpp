@@ -58,9 +58,7 @@ class LocalCandidate final : public Candidate {
         arena_->next_set = 0;
     }
 
-    std::string fault() override {
-        return arena_->verifier.fault(arena_->verifier.read(arena_->buffers), slack_);
-    }
+    std::string fault() override { return arena_->verifier.fault(arena_->buffers, slack_); }
 
     double time_replays(int replays) override {
         replay();

@@ -105,8 +105,7 @@ std::vector<Team> our_teams(const std::vector<Instance>& instances,
     screen(first, false, result.faults);
 
     for (const Instance& instance : std::span(instances).subspan(1)) {
-        if (instance.op->GetTypeString().find(options.instance_filter) == std::string::npos)
-            continue;
+        if (!instance.is_named_like(options.instance_filter)) continue;
         const auto bound = std::make_shared<BoundInstance>(instance, arena->buffers);
         if (bound->refusal().empty()) best.members.push_back(candidate_for(bound, arena));
     }

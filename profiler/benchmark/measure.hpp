@@ -7,7 +7,7 @@ namespace ck::profiler {
 
 struct MeasureOptions {
     /// Only instances whose name holds this may be the best. Instance 0 always runs.
-    std::string instance_filter;
+    std::string instance_filter{};
     /// Screen every instance in alternating rounds, even those that are plainly slow.
     bool time_every_instance = false;
     /// The least number of final rounds.

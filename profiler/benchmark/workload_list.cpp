@@ -12,11 +12,25 @@ namespace {
 using Cells = std::vector<std::string>;
 using Record = std::map<std::string, std::string>;
 
+/// Lines may end in LF, CRLF or CR.
+std::vector<std::string> split_lines(std::istream& list) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    std::vector<std::string> lines;
+    for (std::string line; std::getline(list, line);) {
+        if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
+        std::istringstream text(line.empty() ? "\r" : line);
+        while (std::getline(text, line, '\r')) lines.push_back(line);
+    }
+    return lines;
+}
+
 /// In lower case, without the spaces and quotes around them or a comment after them.
 Cells split_cells(const std::string& line) {
-    constexpr std::string_view kPadding = " \r\"";
+    constexpr std::string_view kPadding = " \"";
+    // A comment after cells needs its space: a spreadsheet's #N/A is a bad value, not a comment.
+    const std::size_t comment = line.starts_with('#') ? 0 : line.find("# ");
     Cells cells;
-    std::istringstream text(lower_case(line.substr(0, line.find('#'))));
+    std::istringstream text(lower_case(line.substr(0, comment)));
     for (std::string cell; std::getline(text, cell, '\t');) {
         cell.erase(cell.find_last_not_of(kPadding) + 1);
         cells.push_back(cell.erase(0, cell.find_first_not_of(kPadding)));
@@ -126,13 +140,11 @@ std::string Workload::shape() const {
 }
 
 std::vector<Workload> read_workloads(std::istream& list, const std::string& source) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     std::vector<Workload> workloads;
     Cells header;
     int number = 0;
-    for (std::string line; std::getline(list, line);) {
+    for (const std::string& line : split_lines(list)) {
         ++number;
-        if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
         const Cells cells = split_cells(line);
         if (cells.empty() || cells == header) continue;
         try {

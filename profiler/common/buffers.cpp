@@ -44,11 +44,27 @@ void Buffers::poison_output() const {
     HIP_CHECK_ERROR(hipDeviceSynchronize());
 }
 
-std::vector<double> Buffers::read_output(long_index_t offset, long_index_t count) const {
-    const auto* first = static_cast<std::byte*>(set(0).output) + (offset * output_.element_bytes());
-    std::vector<std::byte> bytes(count * output_.element_bytes());
-    HIP_CHECK_ERROR(hipMemcpy(bytes.data(), first, bytes.size(), hipMemcpyDeviceToHost));
-    return decode(output_.type, bytes);
+std::vector<double> Buffers::read_output(const Extents& offsets) const {
+    // Copying a gap of this many elements costs less than a second copy from a GPU.
+    const auto are_far = [](long_index_t left, long_index_t right) { return right - left > 8192; };
+    const long_index_t size = output_.element_bytes();
+    const auto* output = static_cast<const std::byte*>(set(0).output);
+    HIP_CHECK_ERROR(hipDeviceSynchronize());
+
+    std::vector<std::byte> gathered;
+    std::vector<std::byte> piece;
+    for (auto next = offsets.begin(); next != offsets.end();) {
+        const long_index_t first = *next;
+        const auto last =
+            std::min(std::adjacent_find(next, offsets.end(), are_far), offsets.end() - 1);
+        piece.resize((*last - first + 1) * size);
+        HIP_CHECK_ERROR(
+            hipMemcpy(piece.data(), output + (first * size), piece.size(), hipMemcpyDeviceToHost));
+        for (; next <= last; ++next) {
+            std::copy_n(&piece[(*next - first) * size], size, std::back_inserter(gathered));
+        }
+    }
+    return decode(output_.type, gathered);
 }
 
 }  // namespace ck::profiler

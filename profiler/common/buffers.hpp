@@ -21,8 +21,8 @@ class Buffers {
 
     /// Fills the output of set 0 with NaN, so that an element left unwritten is wrong.
     void poison_output() const;
-    /// Elements that follow each other in the output of set 0.
-    std::vector<double> read_output(long_index_t offset, long_index_t count) const;
+    /// Waits for the device, and gives the output of set 0 at `offsets`, which must rise.
+    std::vector<double> read_output(const Extents& offsets) const;
 
   private:
     TensorSpec output_;

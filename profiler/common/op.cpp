@@ -52,10 +52,13 @@ std::vector<Parameter> run_parameters() {
     };
 }
 
-std::vector<Parameter> repeat_parameters(index_t warmup, index_t iterations) {
+std::vector<Parameter> effort_parameters(index_t warmup, index_t iterations) {
     return {
         {.name = "warmup", .help = "Runs before the timed ones", .initial = warmup},
         {.name = "iterations", .help = "Timed runs", .initial = iterations, .minimum = 1},
+        {.name = "samples",
+         .help = "Elements to check; 0 means as many as are quick",
+         .initial = 0},
     };
 }
 

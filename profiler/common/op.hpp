@@ -43,8 +43,8 @@ struct Op {
 
 /// verify, init, print and time, which every positional form has in this order.
 std::vector<Parameter> run_parameters();
-/// warmup and iterations.
-std::vector<Parameter> repeat_parameters(index_t warmup, index_t iterations);
+/// warmup, iterations and samples, of which a positional form may end in the first two.
+std::vector<Parameter> effort_parameters(index_t warmup, index_t iterations);
 
 /// Every op that the two programs know. Each family is one file under ops/.
 const std::vector<Op>& all_ops();

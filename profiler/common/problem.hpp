@@ -43,6 +43,10 @@ struct Instance {
     std::shared_ptr<BaseOperator> op;
     std::shared_ptr<BaseInvoker> invoker;
     std::function<std::unique_ptr<BaseArgument>(const Pointers&)> make_argument;
+
+    bool is_named_like(const std::string& part) const {
+        return op->GetTypeString().find(part) != std::string::npos;
+    }
 };
 
 class Pattern;

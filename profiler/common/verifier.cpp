@@ -3,7 +3,6 @@
 #include <numeric>
 #include <random>
 
-#include "ck/host_utility/hip_check_error.hpp"
 #include "common/element.hpp"
 #include "common/text.hpp"
 
@@ -53,19 +52,6 @@ Verifier::Verifier(const Problem& problem, std::span<const Pattern> inputs, long
         offsets_.push_back(output_.offset(index));
         expected_.push_back(problem.expected(inputs, index));
     }
-}
-
-std::vector<double> Verifier::read(const Buffers& buffers) const {
-    HIP_CHECK_ERROR(hipDeviceSynchronize());
-    const auto has_gap = [](long_index_t left, long_index_t right) { return right != left + 1; };
-    std::vector<double> values;
-    for (auto first = offsets_.begin(); first != offsets_.end();) {
-        const auto last = std::adjacent_find(first, offsets_.end(), has_gap);
-        const auto end = last == offsets_.end() ? last : last + 1;
-        std::ranges::copy(buffers.read_output(*first, end - first), std::back_inserter(values));
-        first = end;
-    }
-    return values;
 }
 
 std::string Verifier::fault(std::span<const double> values, double slack) const {

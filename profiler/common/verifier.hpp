@@ -13,11 +13,13 @@ class Verifier {
 
     /// Where in the output the checked elements are.
     const Extents& offsets() const { return offsets_; }
-    /// The checked elements of set 0, once the device has finished.
-    std::vector<double> read(const Buffers& buffers) const;
     /// What is wrong with `values`, which come from `offsets()`. Empty if they are right.
     /// `slack` multiplies the tolerance.
     std::string fault(std::span<const double> values, double slack = 1) const;
+    /// The same for the output of set 0.
+    std::string fault(const Buffers& buffers, double slack = 1) const {
+        return fault(buffers.read_output(offsets_), slack);
+    }
 
   private:
     TensorSpec output_;

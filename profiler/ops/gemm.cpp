@@ -170,14 +170,14 @@ Op gemm_op(std::string name, std::string description, Epilogue epilogue) {
     op.positional_counts.push_back(op.parameters.size());
 
     if (epilogue.has_gelu) {
-        add(repeat_parameters(StreamConfig{}.cold_niters_, StreamConfig{}.nrepeat_));
+        add(effort_parameters(StreamConfig{}.cold_niters_, StreamConfig{}.nrepeat_));
         add({{.name = "gelu",
               .help = "Form of FastGelu",
               .initial = 0,
               .words = {"tanh", "sigmoid"}}});
     } else {
-        add(repeat_parameters(1, 10));
-        op.positional_counts.push_back(op.parameters.size());
+        op.positional_counts.push_back(op.parameters.size() + 2);  // With warmup and iterations.
+        add(effort_parameters(1, 10));
     }
     return op;
 }

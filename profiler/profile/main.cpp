@@ -1,0 +1,109 @@
+// ckProfiler: a command for each op, which takes CK's positional form, named flags or both.
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "common/op.hpp"
+#include "common/text.hpp"
+#include "profile/list.hpp"
+#include "profile/profile.hpp"
+
+namespace ck::profiler {
+namespace {
+
+/// As `type layout m n k [warmup iterations]`.
+std::string positional_form(const Op& op) {
+    std::string form;
+    for (std::size_t i = 0; i < op.positional_counts.back(); ++i) {
+        const bool may_end = std::ranges::count(op.positional_counts, i) > 0;
+        form += (may_end ? " [" : " ") + op.parameters[i].name;
+    }
+    return form.substr(1) + std::string(op.positional_counts.size() - 1, ']');
+}
+
+std::string help_for(const Parameter& parameter) {
+    std::vector<std::string> choices;
+    choices.reserve(parameter.words.size());
+    for (const std::string& word : parameter.words) {
+        choices.push_back(std::to_string(choices.size()) + " " + word);
+    }
+    return parameter.help + (choices.empty() ? "" : ": " + join(choices, ", "));
+}
+
+Arguments read_arguments(const Op& op, const CLI::App& command) {
+    const std::vector<std::string>& positional = command.get_option("arguments")->results();
+    if (!positional.empty() && std::ranges::count(op.positional_counts, positional.size()) == 0) {
+        throw std::runtime_error(
+            op.name + " was given " + std::to_string(positional.size()) +
+            " positional arguments, but takes none or: " + positional_form(op));
+    }
+    Arguments arguments = op.initial_arguments();
+    for (std::size_t i = 0; i < op.parameters.size(); ++i) {
+        const Parameter& parameter = op.parameters[i];
+        const CLI::Option& flag = *command.get_option("--" + parameter.name);
+        if (i < positional.size() && !flag.empty()) {
+            throw std::runtime_error(parameter.name + " was given both by position and by name");
+        }
+        if (i < positional.size()) arguments[parameter.name] = parameter.parse(positional[i]);
+        if (!flag.empty()) arguments[parameter.name] = parameter.parse(flag.as<std::string>());
+    }
+    return arguments;
+}
+
+void run(const Op& op, const CLI::App& command) {
+    const Arguments arguments = read_arguments(op, command);
+    const ProfileOptions options{
+        .verify = arguments.at("verify") != 0,
+        .fill = static_cast<Fill>(arguments.at("init")),
+        .print = arguments.at("print") != 0,
+        .timing = {.time_kernel_ = arguments.at("time") != 0,
+                   .cold_niters_ = arguments.at("warmup"),
+                   .nrepeat_ = arguments.at("iterations")},
+        .samples = arguments.at("samples"),
+        .instance_filter = command.get_option("--instances")->as<std::string>(),
+    };
+    profile(*op.make_problem(arguments), options, std::cout);
+}
+
+void add_command(CLI::App& app, const Op& op) {
+    CLI::App* command = app.add_subcommand(op.name, op.description);
+    command->add_option("arguments")
+        ->description("CK's form: " + positional_form(op))
+        ->expected(0, CLI::detail::expected_max_vector_size)
+        ->allow_extra_args();
+    for (const Parameter& parameter : op.parameters) {
+        // One letter also makes a short flag: -m as well as --m.
+        const std::string short_flag = parameter.name.size() == 1 ? "-" + parameter.name + "," : "";
+        command->add_option(short_flag + "--" + parameter.name)
+            ->description(help_for(parameter))
+            ->type_name(parameter.words.empty() ? "INT" : "WORD")
+            ->default_str(parameter.spell(parameter.initial));
+    }
+    command->add_option("--instances", "Only instances whose name holds this")->type_name("TEXT");
+    command->callback([&op, command] { run(op, *command); });
+}
+
+}  // namespace
+}  // namespace ck::profiler
+
+int main(int argc, char** argv) try {
+    CLI::App app("Checks and times every instance of an op on one problem.", "ckProfiler");
+    app.footer(
+        "Example: ckProfiler gemm_add_add_fastgelu -m 384 -n 3072 -k 768\n"
+        "`ckProfiler <op> --help` lists an op's arguments.");
+    app.require_subcommand(0, 1);
+    for (const auto& op : ck::profiler::all_ops()) ck::profiler::add_command(app, op);
+    app.add_subcommand("list", "Print the instances that are built")->callback([] {
+        ck::profiler::list_instances(std::cout);
+    });
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 1;  // CK's profiler has no other codes.
+    }
+    if (!app.get_subcommands().empty()) return 0;
+    std::cerr << app.help();
+    return 1;
+} catch (const std::exception& error) {
+    std::cerr << "ckProfiler: " << error.what() << '\n';
+    return 1;
+}

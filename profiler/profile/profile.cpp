@@ -1,0 +1,143 @@
+#include "profile/profile.hpp"
+
+#include <optional>
+#include <sstream>
+
+#include "common/bound_instance.hpp"
+#include "common/device.hpp"
+#include "common/verifier.hpp"
+
+namespace ck::profiler {
+namespace {
+
+/// As many as the host computes in about a third of a second.
+long_index_t quick_samples(const Problem& problem) {
+    constexpr double kFlops = 5e8;
+    const double each = problem.flops() / static_cast<double>(problem.output().element_count());
+    return static_cast<long_index_t>(std::clamp(kFlops / each, 256.0, 1e6));
+}
+
+/// One line for each run of the last dimension. `value_at` takes an offset in memory.
+template <class ValueAt>
+void print_tensor(std::ostream& out, const TensorSpec& tensor, ValueAt value_at) {
+    out << tensor.name << ":\n";
+    for (long_index_t ordinal = 0; ordinal < tensor.element_count(); ++ordinal) {
+        const bool ends_line = (ordinal + 1) % tensor.lengths.back() == 0;
+        out << value_at(tensor.offset(tensor.index_of(ordinal))) << (ends_line ? '\n' : ',');
+    }
+}
+
+void print_inputs(std::ostream& out, const Problem& problem, const Buffers& buffers) {
+    const std::vector<TensorSpec> inputs = problem.inputs();
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        print_tensor(out, inputs[i],
+                     [&](long_index_t offset) { return buffers.patterns()[i].at(offset); });
+    }
+}
+
+/// What CK calls PERF, less the instance's name.
+std::string figures(const Problem& problem, double milliseconds) {
+    std::ostringstream text;
+    text << milliseconds << " ms, " << problem.flops() / 1e9 / milliseconds << " TFlops, "
+         << bytes_moved(problem) / 1e6 / milliseconds << " GB/s, ";
+    return text.str();
+}
+
+std::vector<Instance> chosen_instances(const Problem& problem, const std::string& filter) {
+    std::vector<Instance> instances = built_instances(problem);
+    std::erase_if(instances,
+                  [&](const Instance& instance) { return !instance.is_named_like(filter); });
+    if (instances.empty()) throw std::runtime_error("no instance has '" + filter + "' in its name");
+    return instances;
+}
+
+/// The buffers and answers that the instances share.
+class Trial {
+  public:
+    Trial(const Problem& problem, const ProfileOptions& options, std::ostream& out)
+        : output_(problem.output()),
+          options_(options),
+          out_(&out),
+          buffers_(problem, options.fill, 1) {
+        if (options.print) print_inputs(out, problem, buffers_);
+        if (!options.verify) return;
+        verifier_.emplace(problem, buffers_.patterns(),
+                          options.samples > 0 ? options.samples : quick_samples(problem));
+        out << "checking " << verifier_->offsets().size() << " of the " << output_.element_count()
+            << " elements of " << output_.name << '\n';
+    }
+
+    const Buffers& buffers() const { return buffers_; }
+
+    /// Returns the milliseconds of a run, or 0 if runs are not timed. Throws if the result is
+    /// wrong.
+    double run(BoundInstance& instance) const {
+        buffers_.poison_output();
+        const double milliseconds = instance.run(0, options_.timing);
+        HIP_CHECK_ERROR(hipDeviceSynchronize());
+        if (options_.print) {
+            print_tensor(*out_, output_, [&](long_index_t offset) {
+                return buffers_.read_output({offset}).front();
+            });
+        }
+        const std::string fault = verifier_ ? verifier_->fault(buffers_) : "";
+        if (!fault.empty()) throw std::runtime_error(fault);
+        if (options_.timing.time_kernel_ && milliseconds <= 0) {
+            throw std::runtime_error("its timed run took no time");
+        }
+        return milliseconds;
+    }
+
+  private:
+    TensorSpec output_;
+    ProfileOptions options_;
+    std::ostream* out_;
+    Buffers buffers_;
+    std::optional<Verifier> verifier_;
+};
+
+}  // namespace
+
+void profile(const Problem& problem, const ProfileOptions& options, std::ostream& out) {
+    require_device();
+    const std::vector<Instance> instances = chosen_instances(problem, options.instance_filter);
+    const Trial trial(problem, options, out);
+    out << "found " << instances.size() << " instances" << std::endl;
+
+    std::optional<std::pair<double, std::string>> best;
+    std::size_t refusals = 0;
+    std::size_t failures = 0;
+    for (const Instance& instance : instances) {
+        const std::string name = instance.op->GetTypeString();
+        try {
+            BoundInstance bound(instance, trial.buffers());
+            if (const std::string reason = bound.refusal(); !reason.empty()) {
+                out << name << " does not support this problem\n    " << reason << std::endl;
+                ++refusals;
+                continue;
+            }
+            const double milliseconds = trial.run(bound);
+            if (options.timing.time_kernel_) {
+                out << "Perf: " << figures(problem, milliseconds) << name << std::endl;
+                if (!best || milliseconds < best->first) best = {milliseconds, name};
+            } else {
+                out << (options.verify ? "Correct: " : "Ran: ") << name << std::endl;
+            }
+            if (bound.kernel_name() != name) out << "    it chose " << bound.kernel_name() << '\n';
+        } catch (const std::exception& error) {
+            out << name << " FAILED\n    " << error.what() << std::endl;
+            ++failures;
+        }
+    }
+
+    if (best)
+        out << problem.summary_heading() << figures(problem, best->first) << best->second
+            << std::endl;
+    if (refusals == instances.size()) throw std::runtime_error("no instance supports this problem");
+    if (failures > 0) {
+        throw std::runtime_error(std::to_string(failures) + " of " +
+                                 std::to_string(instances.size()) + " instances failed");
+    }
+}
+
+}  // namespace ck::profiler

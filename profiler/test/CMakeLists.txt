@@ -1,0 +1,13 @@
+find_package(GTest 1.12 REQUIRED)
+include(GoogleTest)
+
+add_executable(test_profiler
+  benchmark_test.cpp
+  profile_test.cpp
+  programs_test.cpp
+  workload_list_test.cpp)
+target_compile_options(test_profiler PRIVATE -O0)
+target_compile_definitions(test_profiler PRIVATE CK_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_link_libraries(test_profiler PRIVATE ck_benchmark ck_profile test_support GTest::gmock)
+add_dependencies(test_profiler ckBenchmark ckProfiler)
+gtest_discover_tests(test_profiler DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -1,0 +1,199 @@
+// Both programs, run as a user runs them.
+#include <sys/wait.h>
+
+#include <iterator>
+
+#include "common/text.hpp"
+#include "test/fakes.hpp"
+
+namespace ck::profiler {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+struct Outcome {
+    int status;
+    std::string output;  ///< Both streams.
+};
+
+/// Runs a shell command in the folder of the programs.
+Outcome run(const std::string& command) {
+    FILE* pipe = popen(("cd '" CK_BIN_DIR "' && " + command + " 2>&1").c_str(), "r");
+    if (pipe == nullptr) throw std::runtime_error("cannot run " + command);
+    std::string output;
+    for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) output += static_cast<char>(letter);
+    const int status = pclose(pipe);
+    return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1, .output = output};
+}
+
+std::string output_of(const std::string& command) {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 0) << command << '\n' << outcome.output;
+    return outcome.output;
+}
+
+void expect_error(const std::string& command, const std::string& message) {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 1) << command;
+    EXPECT_THAT(outcome.output, HasSubstr(message)) << command;
+}
+
+/// The summary, as CK's scripts split it.
+std::vector<std::string> summary_fields(const std::string& output) {
+    std::istringstream summary(output.substr(output.find("Best Perf")));
+    return {std::istream_iterator<std::string>(summary), {}};
+}
+
+using Profiler = NeedsDevice;
+
+TEST_F(Profiler, PrintsCksGemmSummary) {
+    const auto fields =
+        summary_fields(output_of("./ckProfiler gemm 1 1 1 1 0 1 65 66 67 -1 70 -1 1 2"));
+    ASSERT_GE(fields.size(), 38U);
+    EXPECT_EQ(join({fields.begin(), fields.begin() + 31}, " "),
+              "Best Perf for datatype = f16 ALayout = RowMajor BLayout = ColumnMajor M = 65 N = 66 "
+              "K = 67 StrideA = 67 StrideB = 70 StrideC = 66 :");
+    EXPECT_NEAR(std::stod(fields[31]) * std::stod(fields[33]) * 1e9, 2 * 65 * 66 * 67, 20);
+    EXPECT_EQ(fields[34], "TFlops,");
+}
+
+TEST_F(Profiler, PrintsCksFusedSummary) {
+    const auto fields = summary_fields(
+        output_of("./ckProfiler gemm_add_add_fastgelu 1 0 1 2 0 1 33 20 9 -1 -1 0 24 21"));
+    ASSERT_GE(fields.size(), 9U);
+    EXPECT_NEAR(std::stod(fields[2]) * std::stod(fields[4]) * 1e9, 2 * 33 * 20 * 9, 1);
+}
+
+TEST_F(Profiler, VerifiesEachOpTypeLayoutAndForm) {
+    std::vector<std::string> variants{"gemm"};
+    for (const std::string op : {"gemm_fastgelu", "gemm_add_fastgelu", "gemm_add_add_fastgelu"}) {
+        variants.insert(variants.end(), {op, op + " --gelu sigmoid"});
+    }
+    std::vector<std::string> types{"f16"};
+#ifdef CK_ENABLE_BF16
+    types.emplace_back("bf16");
+#endif
+    // A process is slow to start on a GPU, so the layouts take turns.
+    std::size_t turn = 0;
+    for (const std::string& type : types) {
+        for (const std::string& variant : variants) {
+            const std::string layout = std::to_string(turn++ % 4);
+            const std::string command =
+                join({"./ckProfiler", variant, "-m 37 -n 41 -k 43 --time no --type", type,
+                      "--layout", layout},
+                     " ");
+            EXPECT_THAT(output_of(command), ContainsRegex("checking 1517 of the 1517 .*Correct: "));
+        }
+    }
+}
+
+TEST_F(Profiler, PrintsTensors) {
+    const std::string output = output_of("./ckProfiler gemm 1 1 1 1 1 0 1 1 3 -1 -1 -1");
+    const auto values_of = [&](const std::string& heading) {
+        std::string text = output.substr(output.find(heading) + heading.size());
+        std::ranges::replace(text, ',', ' ');
+        std::istringstream numbers(text);
+        return std::vector<int>(std::istream_iterator<int>(numbers), {});
+    };
+    const std::vector<int> a = values_of("A:");
+    const std::vector<int> b = values_of("B:");
+    EXPECT_EQ(values_of("C:").at(0),
+              (a.at(0) * b.at(0)) + (a.at(1) * b.at(1)) + (a.at(2) * b.at(2)));
+}
+
+TEST_F(Profiler, RefusesWhatCannotRun) {
+    expect_error("./ckProfiler gemm -m 2147483647 -n 2147483647 -k 2147483647", "GB of memory");
+    expect_error("./ckProfiler gemm --type f8", "this build has no f8");
+    expect_error("./ckProfiler gemm --instances nonesuch", "no instance has 'nonesuch'");
+}
+
+TEST(ProfilerArguments, BadOnesAreNamed) {
+    expect_error("./ckProfiler", "gemm_add_add_fastgelu");
+    expect_error("./ckProfiler gemv", "gemv");
+    expect_error("./ckProfiler gemm 1 1 1", "was given 3 positional arguments");
+    expect_error("./ckProfiler gemm 1 4 1 1 0 1 8 8 8 -1 -1 -1", "layout is '4'");
+    expect_error("./ckProfiler gemm 1 1 1 1 0 1 8 8 8 -1 -1 -1 -m 9", "m was given both");
+    expect_error("./ckProfiler gemm -m 1e3", "m is '1e3'");
+    expect_error("./ckProfiler gemm -n 0", "n is '0'");
+    expect_error("./ckProfiler gemm -k 4294967297", "k is '4294967297'");
+    expect_error("./ckProfiler gemm_fastgelu --gelu erf", "must be tanh, sigmoid");
+    expect_error("./ckProfiler gemm_fastgelu --stride-e 5", "would overlap");
+}
+
+TEST(ProfilerArguments, HelpGivesThePositionalForm) {
+    EXPECT_THAT(output_of("./ckProfiler gemm --help"),
+                HasSubstr("type layout verify init print time m n k stride-a stride-b stride-c "
+                          "[warmup iterations]"));
+}
+
+constexpr const char* kHideDevices = "CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 ";
+
+TEST(WithoutDevice, ListWorks) {
+    const std::string output = output_of(std::string(kHideDevices) + "./ckProfiler list");
+    EXPECT_THAT(output, HasSubstr("back end: " CK_BACKEND_NAME));
+#ifdef CK_ENABLE_FP16
+    EXPECT_THAT(output, ContainsRegex("gemm_add_add_fastgelu f16, layouts rr rc cr cc\n.*    1: "));
+#endif
+}
+
+TEST(WithoutDevice, RunsSaySo) {
+    if (!test::kOnGpu) GTEST_SKIP() << "the CPU is always there";
+    expect_error(std::string(kHideDevices) + "./ckProfiler gemm", "no device was found");
+    expect_error(std::string(kHideDevices) + "./ckBenchmark", "no device was found");
+}
+
+TEST(BenchmarkArguments, ChooseWorkloads) {
+    EXPECT_EQ(
+        output_of(
+            "./ckBenchmark workloads.tsv --dry-run --class Skinny --op gemm_bf16 --layout rc,cr"),
+        "skinny\tgemm_bf16\t16x7168x2048\t1.00\nskinny\tgemm_bf16\t16x7168x2048 cr\t1.00\n");
+    EXPECT_THAT(output_of("./ckBenchmark workloads_cpu.tsv --dry-run"), HasSubstr("unaligned"));
+    expect_error("./ckBenchmark --class large,lage", "--class lage matches no workload");
+}
+
+class Benchmark : public NeedsDevice {
+  protected:
+    /// The command for small workloads with every epilogue and layout.
+    static std::string command(const std::string& flags) {
+        return "printf 'class\\top\\tshape\\tlayout\\n"
+               "a\\tgemm\\t32 40 48\\trr\\n"
+               "a\\tgemm_fastgelu\\t32 40 48\\tcc\\n"
+               "b\\tgemm_add_fastgelu\\t32 40 48\\tcr\\n"
+               "b\\tgemm_add_add_fastgelu\\t33 41 49\\trc\\n' | ./ckBenchmark /dev/stdin --rounds "
+               "1 " +
+               flags;
+    }
+};
+
+TEST_F(Benchmark, RunsWithItsLinkedPeers) {
+    const std::string output = output_of(command("--all-instances"));
+    EXPECT_THAT(output,
+                ContainsRegex("\\| b \\| gemm_add_add_fastgelu \\| 33x41x49( \\| [0-9.]+){2} "));
+    EXPECT_THAT(output, HasSubstr("| us | gemm 32x40x48 rr |"));
+}
+
+TEST_F(Benchmark, WritesJson) {
+    const std::string output = output_of(command("--op gemm --peers none --json /dev/stdout"));
+    EXPECT_THAT(output,
+                ContainsRegex("\"shape\": \"32x40x48 rr\".*\"instance_0\": .*\"us\": [0-9]"));
+    expect_error(command("--peers none --json /dev/null/results.json"), "cannot write");
+}
+
+TEST_F(Benchmark, RunsWithPyTorch) {
+    const std::string device = test::kOnGpu ? "cuda" : "cpu";
+    if (run("python3 -c \"import torch; torch.zeros(1, device='" + device + "')\"").status != 0) {
+        GTEST_SKIP() << "python3 has no PyTorch for this device";
+    }
+    EXPECT_THAT(output_of(command("--peers eager,compile")),
+                ContainsRegex("\\| overall \\| 4( \\| [0-9.]+){3} \\|"));
+}
+
+TEST_F(Benchmark, APeerThatCannotRunIsAnError) {
+    expect_error(command("--peers cudnn"), "this build has no peer 'cudnn'");
+    expect_error(command("--peers eager --python ./no-python"), "cannot start ./no-python");
+    expect_error(command("--peers eager --python false"), "has ended");
+}
+
+}  // namespace
+}  // namespace ck::profiler
