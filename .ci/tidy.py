@@ -7,6 +7,7 @@ to its warnings.
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,7 @@ def project_files() -> set[Path]:
 
 
 def is_for_gpu(command: Command) -> bool:
-    return any(flag in command["command"] for flag in (" -x cu ", " -x hip "))
+    return re.search(r" -x ?(cu|hip) ", command["command"]) is not None
 
 
 def first_commands(builds: list[Path], files: set[Path]) -> dict[Path, Command]:
