@@ -61,6 +61,23 @@ TEST_P(Running, RunsRepeatBitForBit) {
     }
 }
 
+// If it were not written, Run would have allocated scratch in its place.
+TEST_P(Running, AWorkspaceThatIsGivenIsUsed) {
+    bool any_was_given = false;
+    for (const Problem& problem : problems_in_place()) {
+        expect_right(fused(), problem, [&](const Call& call) {
+            call.run();
+            if (call.argument.p_workspace_ == nullptr) return;
+            any_was_given = true;
+            std::string bytes(call.instance.op->GetWorkSpaceSize(&call.argument), 0);
+            HIP_CHECK_ERROR(hipMemcpy(bytes.data(), call.argument.p_workspace_, bytes.size(),
+                                      hipMemcpyDeviceToHost));
+            EXPECT_NE(bytes.find_first_not_of('\xFF'), std::string::npos) << call.instance.name;
+        });
+    }
+    if (!any_was_given) GTEST_SKIP() << "no instance asks for a workspace";
+}
+
 TEST_P(Running, AWorkspaceSizedWithNullTensorsFitsAnyRealOnes) {
     for (Problem problem : problems_in_place()) {
         for (const index_t offset : {0, 1, 4}) {

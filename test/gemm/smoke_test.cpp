@@ -15,7 +15,7 @@ TEST_P(Smoke, WholeTiles) {
 }
 
 TEST_P(Smoke, RaggedWithAlignedStrides) {
-    constexpr index_t kSize = kOnEmulator ? 64 : 256;
+    constexpr index_t kSize = kOnEmulator ? 128 : 256;
     for (const Family* family : thinned(four_layouts("AddAddFastGelu", ",RR>R"), 3)) {
         expect_right(*family, {.m = kSize + 13,
                                .n = kSize + 43,

@@ -30,19 +30,19 @@ std::vector<Problem> problems_for_a_signature() {
 }
 
 TEST_P(Sweep, HeadlineFunctors) {
-    for (const auto& family : thinned(signatures().headline, 3)) {
+    for (const auto& family : signatures().headline) {
         for (const Problem& problem : problems_for_a_signature()) expect_right(*family, problem);
     }
 }
 
 TEST_P(Sweep, OtherFunctors) {
-    for (const auto& family : thinned(signatures().other_functors, 3)) {
+    for (const auto& family : signatures().other_functors) {
         for (const Problem& problem : problems_for_a_signature()) expect_right(*family, problem);
     }
 }
 
 TEST_P(Sweep, ColumnMajorDsAndE) {
-    for (const auto& family : thinned(signatures().column_major, 2)) {
+    for (const auto& family : signatures().column_major) {
         for (const Problem& problem : problems_for_a_signature()) expect_right(*family, problem);
     }
 }
@@ -120,7 +120,7 @@ TEST_P(Sweep, EachTensorAlonePaddedOrMisaligned) {
         last[-1].ds[0] = {.stride = 0, .offset = storage.offset + storage.padding};
     }
     for (const Family* family : thinned(four_layouts("AddAddFastGelu", ",RR>R"), 4)) {
-        for (const Problem& problem : thinned(problems, 5)) expect_right(*family, problem);
+        for (const Problem& problem : problems) expect_right(*family, problem);
     }
 }
 
@@ -189,7 +189,7 @@ class RandomProblems {
     // The standard fixes the engine's output, but not a distribution's.
     index_t below(std::size_t limit) { return static_cast<index_t>(engine_() % limit); }
 
-    index_t size() { return 1 + below(below(4) == 0 ? 20 : kOnEmulator ? 70 : 330); }
+    index_t size() { return 1 + below(below(4) == 0 ? 20 : kOnEmulator ? 160 : 330); }
     Storage storage() { return {.padding = unit_ * below(3), .offset = unit_ * below(3)}; }
 
     Storage operand() {
@@ -203,7 +203,7 @@ class RandomProblems {
     index_t unit_;
 };
 
-constexpr int kRandomProblems = kOnEmulator ? 6 : 100;
+constexpr int kRandomProblems = kOnEmulator ? 16 : 100;
 
 TEST_P(Sweep, RandomWithAlignedStrides) {
     RandomProblems random(&type() == &f16() ? 1 : 2, true);
