@@ -58,6 +58,10 @@ ck_register_tests(test_gemm gpu Large.*:Streams.*)
 ck_add_test_program(test_huge gemm/huge_test.cpp)
 ck_register_tests(test_huge huge * RUN_SERIAL ON)
 
+if(CK_BACKEND STREQUAL "cpu")
+  add_subdirectory(cpu)
+endif()
+
 add_custom_target(check
   COMMAND ${CMAKE_CTEST_COMMAND} --output-on-failure --label-exclude huge
   WORKING_DIRECTORY ${PROJECT_BINARY_DIR}

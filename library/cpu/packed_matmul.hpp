@@ -37,7 +37,8 @@ class PackedMatmul final : public BlockedMatmul<T> {
     static constexpr int kBlockRows = 768;
     /// Enough rows of a column-major A to use whole cache lines, and a multiple of every strip.
     static constexpr int kPackedRows = 96;
-    static constexpr int kStripElements = 1024;
+    /// A strip's sums stay in the L1 cache.
+    static constexpr int kStripElements = 6144;
 
     double cycles_for(const core::Matmul& problem) const {
         const auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);

@@ -4,7 +4,8 @@
 
 #include <numbers>
 
-#include "ck/core/epilogue.hpp"
+#include "ck/ck.hpp"
+#include "ck/utility/type.hpp"
 
 namespace ck::cpu {
 

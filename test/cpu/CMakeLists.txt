@@ -1,0 +1,29 @@
+# Built from the library's objects, since it plans for devices that this machine is not.
+add_executable(test_cpu
+  conversion_test.cpp
+  math_test.cpp
+  thread_test.cpp
+  $<TARGET_OBJECTS:ck_instances>)
+target_include_directories(test_cpu PRIVATE $<TARGET_PROPERTY:ck_instances,INCLUDE_DIRECTORIES>)
+target_link_libraries(test_cpu PRIVATE hwy::hwy OpenMP::OpenMP_CXX GTest::gtest_main)
+gtest_discover_tests(test_cpu DISCOVERY_MODE PRE_TEST)
+
+add_executable(on_cpu_target on_cpu_target.cpp)
+target_link_libraries(on_cpu_target PRIVATE ck_instances)
+
+# The other tests run on the widest instruction set. These repeat them on each narrower one.
+set(narrower_targets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND narrower_targets avx2)
+endif()
+foreach(target IN LISTS narrower_targets)
+  foreach(suite IN ITEMS cpu gemm)
+    add_test(NAME CpuTarget.${target}.${suite}
+      COMMAND on_cpu_target ${target} $<TARGET_FILE:test_${suite}>)
+    set_tests_properties(CpuTarget.${target}.${suite} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endforeach()
+
+add_test(NAME CpuTarget.UnknownNameIsAnError COMMAND on_cpu_target mmx $<TARGET_FILE:test_cpu>)
+set_tests_properties(CpuTarget.UnknownNameIsAnError PROPERTIES
+  PASS_REGULAR_EXPRESSION "CK_CPU_TARGET is 'mmx', but takes only .*baseline")
