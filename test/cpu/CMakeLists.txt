@@ -20,7 +20,9 @@ foreach(target IN LISTS narrower_targets)
   foreach(suite IN ITEMS cpu gemm)
     add_test(NAME CpuTarget.${target}.${suite}
       COMMAND on_cpu_target ${target} $<TARGET_FILE:test_${suite}>)
-    set_tests_properties(CpuTarget.${target}.${suite} PROPERTIES SKIP_RETURN_CODE 77)
+    # Three threads cut the work unevenly, and passive ones do not spin on a busy machine.
+    set_tests_properties(CpuTarget.${target}.${suite} PROPERTIES
+      SKIP_RETURN_CODE 77 ENVIRONMENT "OMP_NUM_THREADS=3;OMP_WAIT_POLICY=passive")
   endforeach()
 endforeach()
 

@@ -47,6 +47,23 @@ using CodeTag = hn::Rebind<Code<T>, Tag<SumOf<T>>>;
 template <class T>
 using Codes = hn::Vec<CodeTag<T>>;
 
+/// In plain arithmetic: the compiler's own conversion is a slow call, and this is in inner loops.
+HWY_INLINE Vector<float> decode_f16(Vector<std::int32_t> codes) {
+    using F16 = float_format::F16;
+    const Tag<float> floats;
+    const Tag<std::int32_t> words;
+    const auto magnitude = hn::And(codes, hn::Set(words, F16::kSign - 1));
+    const auto finite = hn::Lt(magnitude, hn::Set(words, F16::kInfinity));
+    // Moves the exponent to f32's bias, or from all ones to all ones.
+    const auto shift = hn::IfThenElse(finite, hn::Set(words, (127 - F16::kBias) << 23),
+                                      hn::Set(words, (255 - 31) << 23));
+    const auto normal = hn::Add(hn::ShiftLeft<23 - F16::kMantissaBits>(magnitude), shift);
+    const auto subnormal = hn::Mul(hn::ConvertTo(floats, magnitude), hn::Set(floats, 0x1p-24F));
+    const auto bits = hn::IfThenElse(hn::Lt(magnitude, hn::Set(words, F16::kMinNormal)),
+                                     hn::BitCast(words, subnormal), normal);
+    return hn::BitCast(floats, hn::Or(bits, hn::ShiftLeft<16>(hn::Xor(codes, magnitude))));
+}
+
 template <class T, class Sum = SumOf<T>>
 HWY_INLINE Vector<Sum> decode(Codes<T> codes) {
     const Tag<Sum> tag;
@@ -54,14 +71,11 @@ HWY_INLINE Vector<Sum> decode(Codes<T> codes) {
         return hn::BitCast(tag, codes);
     } else if constexpr (std::is_same_v<T, bhalf_t>) {
         return hn::BitCast(tag, hn::ShiftLeft<16>(hn::PromoteTo(CodeTag<Sum>(), codes)));
-    } else if constexpr (std::is_same_v<T, half_t> && kHasF16Instructions) {
+    } else if constexpr (kHasF16Instructions) {
+        static_assert(std::is_same_v<T, half_t>);
         return hn::PromoteTo(tag, hn::BitCast(hn::Rebind<hwy::float16_t, Tag<Sum>>(), codes));
     } else {
-        Code<T> bits[kLanes<Sum>];
-        Sum values[kLanes<Sum>];
-        hn::StoreU(codes, CodeTag<T>(), bits);
-        for (int i = 0; i < kLanes<Sum>; ++i) values[i] = type_convert<Sum>(bit_cast<T>(bits[i]));
-        return hn::LoadU(tag, values);
+        return decode_f16(hn::PromoteTo(hn::RebindToSigned<Tag<Sum>>(), codes));
     }
 }
 
