@@ -97,10 +97,12 @@ std::vector<T> thinned(const std::vector<T>& cases, std::size_t step) {
 }
 
 /// Declares a suite that runs once for each type, as `Suite.Test/f16`.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 #define CK_TYPED_SUITE(Suite, Fixture)                                  \
     using Suite = Fixture;                                              \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(&f16(), &bf16()), \
                              [](const auto& test) { return test.param->name; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 inline void PrintTo(const NumberType* type, std::ostream* stream) { *stream << type->name; }
 

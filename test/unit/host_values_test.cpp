@@ -18,7 +18,7 @@ using Values = std::set<float>;
 
 template <class T>
 Values values_in(const Tensor<T>& tensor) {
-    const Tensor<float> wide(tensor);
+    const Tensor<float> wide = tensor.template CopyAsType<float>();
     return {wide.begin(), wide.end()};
 }
 

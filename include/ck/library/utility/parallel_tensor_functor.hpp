@@ -51,7 +51,8 @@ inline void for_each_index(const std::vector<std::size_t>& lengths, std::size_t 
         }
         for (std::size_t position = first; position < last; ++position) {
             visit(index);
-            for (std::size_t axis = lengths.size(); axis-- > 0 && ++index[axis] == lengths[axis];) {
+            for (std::size_t axis = lengths.size(); axis-- > 0;) {
+                if (++index[axis] < lengths[axis]) break;
                 index[axis] = 0;
             }
         }
