@@ -36,14 +36,17 @@ TEST_P(Running, ATimedRunWithNoRepeatsStillRuns) {
 }
 
 TEST_P(Running, FlushingTheCacheDoesNotChangeTheAnswer) {
-    const Problem problem{.m = 16, .n = 24, .k = 32, .ds = {kBroadcast, kInPlace}};
+    // Instance 0 alone, since each flush writes twice the size of the cache.
+    Trial trial(fused(), {.m = 16, .n = 24, .k = 32, .ds = {kBroadcast, kInPlace}});
+    const Instance general = std::move(fused().instances().at(0));
+    const auto argument = fused().make_argument(general, trial.arguments());
     const Stream stream = make_stream();
-    StreamConfig config{stream.get(), true, 0, 1, 1};
-    config.flush_cache = true;
-    expect_right(fused(), problem, timed(config));
-    config.flush_cache = false;
-    config.rotating_count = 2;
-    expect_right(fused(), problem, timed(config));
+    for (const StreamConfig& config : {StreamConfig{stream.get(), true, 0, 1, 2, true},
+                                       StreamConfig{stream.get(), true, 0, 1, 2, false, 2}}) {
+        trial.e().reset();
+        timed(config)({.instance = general, .argument = *argument, .trial = trial});
+        EXPECT_EQ(trial.fault(), "");
+    }
 }
 
 TEST_P(Running, RunsRepeatBitForBit) {
