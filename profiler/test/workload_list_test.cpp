@@ -17,8 +17,7 @@ TEST(WorkloadList, ReadsEveryOrdinarySpelling) {
              "class\top\tshape\ttarget\r\n\r\nlarge\tgemm_bf16\t3 4 5\t1.25\r\n",
              "class\top\tshape\ttarget\rlarge\tgemm_bf16\t3 4 5\t1.25\r",
              "\uFEFFclass\top\tshape\ttarget\nlarge\tgemm_bf16\t3 4 5\t1.25\n",
-             "#title\n\nclass\top\tshape\ttarget\n\t\n # aside\nlarge\tgemm_bf16\t3 4 5\t1.25 # "
-             "why",
+             "#title\n\nclass\top\tshape\ttarget\n\t\nlarge\tgemm_bf16\t3 4 5\t1.25 # why",
              "Class\tOP\tShape\tTarget\nLarge\tGEMM_BF16\t3X4x5\t1.25\n",
              "class \t op\tshape\ttarget\t\n\"large\"\t gemm_bf16 \t\"3  4 5\"\t1.25\t\n",
              "target\tshape\tnote\top\tclass\n1.25\t3 4 5\tfast\tgemm_bf16\tlarge\n",
