@@ -139,6 +139,13 @@ Measurement measure(const Workload& workload, const Problem& problem, const Peer
         teams.push_back(std::move(team));
     }
     race(teams, options.rounds);
+
+    // Screening is short, and the final rounds may show that instance 0 made the better choice.
+    const Candidates& screened = teams[1].members;
+    if (result.first.microseconds && result.first.microseconds < result.best.microseconds &&
+        std::ranges::count(screened, result.first.name, &Candidate::name) > 0) {
+        result.best = result.first;
+    }
     return result;
 }
 
