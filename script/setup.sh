@@ -56,9 +56,10 @@ run_tests() {
     ctest --output-on-failure --no-tests=error --test-dir "$@"
 }
 
-# The same, less the tests that need gigabytes.
+# The same, less the tests that need gigabytes, unless the options choose by label themselves.
 run_light_tests() {
-    run_tests "$@" --label-exclude huge
+    [[ " $*" == *" -L"* || " $*" == *" --label-"[er]* ]] || set -- "$@" --label-exclude huge
+    run_tests "$@"
 }
 
 # Sorts a script's arguments into cmake_options and other_arguments.
