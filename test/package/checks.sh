@@ -62,7 +62,9 @@ install_and_move() {
 }
 
 holds_no_absolute_path() {
-    local file
+    local file binaries=binary
+    # Sanitizers name the sources, for their reports.
+    [[ ${CXXFLAGS:-} != *-fsanitize* ]] || binaries=without-match
     cp -a "$prefix" copy
     while IFS= read -r file; do
         readelf --file-header "$file" &> /dev/null || continue
@@ -71,7 +73,7 @@ holds_no_absolute_path() {
             fail "$file looks for libraries at an absolute path"
         fi
     done < <(find copy -type f)
-    if grep -rlF -e "$SOURCE_DIR/" -e "$BUILD_DIR/" copy; then
+    if grep -rlF --binary-files=$binaries -e "$SOURCE_DIR/" -e "$BUILD_DIR/" copy; then
         fail "these files name the source or build folder"
     fi
     if grep -rnE '[";]/[a-z]' "copy/$LIB_DIR/cmake" || find copy -lname '/*' | grep .; then
