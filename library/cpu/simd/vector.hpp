@@ -12,8 +12,13 @@
 #include "ck/utility/type_convert.hpp"
 #include "cpu/routines.hpp"
 
-/// Arrays of vectors stay in registers only if every loop over them is unrolled.
+/// Arrays of vectors stay in registers only if every loop over them is unrolled. With a
+/// sanitizer's check on every access, that only multiplies the build time.
+#if HWY_IS_ASAN || defined(__SANITIZE_ADDRESS__)
+#define CK_UNROLL_FULLY _Pragma("GCC unroll 1")
+#else
 #define CK_UNROLL_FULLY _Pragma("GCC unroll 32")
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
