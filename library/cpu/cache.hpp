@@ -16,7 +16,8 @@ constexpr int padded(int length) {
     return (ceil_div(length, kLineElements<T>) | 1) * kLineElements<T>;
 }
 
-/// A hint that cannot fault, whatever the address.
+/// A hint that cannot fault, whatever the address. A function that does nothing else must be
+/// `CK_INLINE`: GCC finds that it has no effect, and drops the calls.
 template <class T>
 CK_INLINE void prefetch(const T* first, int count) {
     for (int i = 0; i < count; i += kLineElements<T>) __builtin_prefetch(first + i);
@@ -25,6 +26,13 @@ CK_INLINE void prefetch(const T* first, int count) {
 template <class T>
 CK_INLINE void prefetch(Lines<T> lines, int line_count, int length) {
     for (int line = 0; line < line_count; ++line) prefetch(lines[line], length);
+}
+
+/// Only for a row-major matrix, which begins at `corner`.
+template <class T>
+CK_INLINE void prefetch(const core::Matrix<T*>& corner, const Block& size) {
+    if (corner.column_stride != 1 || corner.row_stride == 0) return;
+    prefetch(Lines<T>{corner.data, corner.row_stride}, size.rows, size.columns);
 }
 
 }  // namespace ck::cpu

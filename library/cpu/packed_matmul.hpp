@@ -122,14 +122,10 @@ class PackedMatmul final : public BlockedMatmul<T> {
         if (strip.is_last) routines().finish(problem, block, strip.sums);
     }
 
-    static void prefetch_epilogue(const core::Matmul& problem, const Block& tile) {
-        const auto ask_for = [&](const auto& matrix) {
-            if (matrix.column_stride != 1 || matrix.row_stride == 0) return;
-            const auto corner = corner_of<const T>(matrix, tile);
-            prefetch(Lines<const T>{corner.data, corner.row_stride}, tile.rows, tile.columns);
-        };
-        std::for_each_n(problem.ds, problem.types.d_count, ask_for);
-        ask_for(problem.e);
+    static CK_INLINE void prefetch_epilogue(const core::Matmul& problem, const Block& tile) {
+        for (int d = 0; d < problem.types.d_count; ++d)
+            prefetch(corner_of<const T>(problem.ds[d], tile), tile);
+        prefetch(corner_of<const T>(problem.e, tile), tile);
     }
 };
 
