@@ -43,13 +43,13 @@ struct SumRuns {
 
 /// Applies the epilogue and writes E. A thread reads the Ds only where it then writes, so one of
 /// them may be E.
-template <class Chip, class T, int kCount>
+template <class T, int kCount>
 CK_DEVICE void finish(const Output& output, SumRuns<kCount>& runs) {
     const int columns = count_below(output.n, runs.column, kRunLength);
     const auto length_of = [&](int run) { return runs.rows[run] < output.m ? columns : 0; };
 
     int operand = 0;
-    core::apply_epilogue<FastMath>(output.epilogue, runs.sums, [&](float* values) {
+    core::apply_epilogue<FastMath>(output.epilogue, runs.sums, [&](float* values) CK_INLINE_LAMBDA {
         const core::InputMatrix& d = output.ds[operand];
         const bool wide = (output.wide_ds >> operand++) % 2 != 0;
         Chunk loaded[kCount];
@@ -57,7 +57,7 @@ CK_DEVICE void finish(const Output& output, SumRuns<kCount>& runs) {
         for (int run = 0; run < kCount; ++run) {
             const auto* source =
                 static_cast<const std::uint16_t*>(d.data) + d.offset(runs.rows[run], runs.column);
-            loaded[run] = load_run<Chip>(source, d.column_stride, length_of(run), wide);
+            loaded[run] = load_run(source, d.column_stride, length_of(run), wide);
         }
         CK_UNROLL
         for (int i = 0; i < kCount * kRunLength; ++i) {
@@ -76,7 +76,7 @@ CK_DEVICE void finish(const Output& output, SumRuns<kCount>& runs) {
         }
         auto* destination = static_cast<std::uint16_t*>(output.e.data) +
                             output.e.offset(runs.rows[run], runs.column);
-        store_run<Chip>(destination, output.e.column_stride, length_of(run), output.wide_e, chunk);
+        store_run(destination, output.e.column_stride, length_of(run), output.wide_e, chunk);
     }
 }
 
@@ -84,10 +84,12 @@ CK_DEVICE void finish(const Output& output, SumRuns<kCount>& runs) {
 template <class Chip, Tile kTile>
 class Band {
     using Wave = WaveTile<Chip, kTile>;
-    static constexpr int kRows = kTile.waves_m * kFragmentRows;
-    static constexpr int kWaveM = kTile.wave_m();
+    static constexpr int kRows = Wave::kWavesM * kFragmentRows;
+    static constexpr int kWaveM = Wave::kRows * kFragmentRows;
+    static constexpr long_index_t kTileM = kTile.m;
+    static constexpr long_index_t kTileN = kTile.n;
     static constexpr int kRunsInRow = kTile.n / kRunLength;
-    static constexpr int kRowsAtOnce = kTile.waves() * Chip::kLanes / kRunsInRow;
+    static constexpr int kRowsAtOnce = kTile.threads / kRunsInRow;
     /// Padded, so that the lanes of a fragment's different rows write to different banks.
     static constexpr int kPitch = kTile.n + 4;
     static_assert(kRows * kPitch * 4 <= 2 * kTile.stage_bytes(), "a band reuses the stages");
@@ -97,7 +99,9 @@ class Band {
   public:
     using Runs = SumRuns<ceil_div(kRows, kRowsAtOnce)>;
 
-    static CK_DEVICE void store(Lds lds, const Wave& wave, int band) {
+    /// Takes the wave's first row of fragments. The others move up, since a run-time index would
+    /// push them all out of the registers.
+    static CK_DEVICE void store_next(Lds lds, Wave& wave) {
         CK_UNROLL
         for (int j = 0; j < Wave::kColumns; ++j) {
             CK_UNROLL
@@ -106,13 +110,17 @@ class Band {
                 const int row = wave.in_grid.row * kFragmentRows + place.row;
                 const int fragment = wave.in_grid.column * Wave::kColumns + j;
                 lds.store<float>(offset(row, fragment * kFragmentRows + place.column),
-                                 wave.sums[band][j][index]);
+                                 wave.sums[0][j][index]);
+                CK_UNROLL
+                for (int i = 1; i < Wave::kRows; ++i)
+                    wave.sums[i - 1][j][index] = wave.sums[i][j][index];
             }
         }
     }
 
-    static CK_DEVICE Runs load(Lds lds, int band, long_index_t first_row,
-                               long_index_t first_column) {
+    static CK_DEVICE Runs load(Lds lds, TileIndex tile, int band) {
+        const long_index_t first_row = tile.m * kTileM;
+        const long_index_t first_column = tile.n * kTileN;
         const int column = thread_index() % kRunsInRow * kRunLength;
         Runs runs{.rows = {}, .column = first_column + column, .sums = {}};
         CK_UNROLL
@@ -135,21 +143,17 @@ class Band {
 
 /// Hands all of a block's sums to `consume(SumRuns&)`, a few runs to each thread at a time.
 template <class Chip, Tile kTile, class Consume>
-CK_DEVICE void for_each_run(const WaveTile<Chip, kTile>& wave, Lds lds, long_index_t first_row,
-                            long_index_t first_column, Consume consume) {
+CK_DEVICE void for_each_run(WaveTile<Chip, kTile>& wave, Lds lds, TileIndex tile, Consume consume) {
     using TileBand = Band<Chip, kTile>;
     constexpr int kBands = WaveTile<Chip, kTile>::kRows;
     // Rolled, so that a kernel holds one copy of the epilogue.
     CK_NO_UNROLL
     for (int band = 0; band < kBands; ++band) {
-        barrier();  // The main loop, or the band before, has been read.
-        CK_UNROLL
-        for (int constant = 0; constant < kBands; ++constant) {
-            if (constant == band) TileBand::store(lds, wave, constant);
-        }
+        if (band > 0) barrier();  // The band before has been read.
+        TileBand::store_next(lds, wave);
         barrier();
         if (TileBand::has_runs()) {
-            auto runs = TileBand::load(lds, band, first_row, first_column);
+            auto runs = TileBand::load(lds, tile, band);
             consume(runs);
         }
     }

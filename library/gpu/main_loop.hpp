@@ -10,14 +10,25 @@ namespace ck::gpu {
 /// The part of a block's tile that one wave sums, as a grid of 16 x 16 fragments.
 template <class Chip, Tile kTile>
 struct WaveTile {
-    static constexpr int kRows = kTile.wave_m() / kFragmentRows;
-    static constexpr int kColumns = kTile.wave_n() / kFragmentRows;
-    static constexpr int kWavesN = kTile.waves_n;
+    static constexpr int kRows = kTile.of_wave(Chip::kLanes).m / kFragmentRows;
+    static constexpr int kColumns = kTile.of_wave(Chip::kLanes).n / kFragmentRows;
+    static constexpr int kWavesM = kTile.m / (kRows * kFragmentRows);
+    static constexpr int kWavesN = kTile.n / (kColumns * kFragmentRows);
 
     int lane = thread_index() % Chip::kLanes;
-    int wave = Chip::uniform(thread_index() / Chip::kLanes);
-    Place in_grid{wave / kWavesN, wave % kWavesN};
+    int wave = thread_index() / Chip::kLanes;
+    Place in_grid{Chip::uniform(wave / kWavesN), Chip::uniform(wave % kWavesN)};
     typename Chip::Sums sums[kRows][kColumns]{};
+
+    template <class T, class A, class B>
+    CK_DEVICE void add_product(const A& a, const B& b) {
+        CK_UNROLL
+        for (int i = 0; i < kRows; ++i) {
+            CK_UNROLL
+            for (int j = 0; j < kColumns; ++j)
+                Chip::template multiply_add<T>(a[i], b[j], sums[i][j]);
+        }
+    }
 };
 
 /// One slice along k of a wave's `kCount` x 16 rows of a panel, as the matrix instruction takes it.
@@ -50,60 +61,71 @@ class Fragments {
     Fragment fragments_[kCount]{};
 };
 
-/// Adds `steps` products of panels to `wave`. A loader has `fetch()` and `store(lds, offset)`, and
-/// is asked for two panels more than are multiplied. LDS may still be being read on return.
+/// Adds `steps` products of panels to `wave`, and leaves LDS free. A loader has `kParts` and
+/// `relay(part, lds, offset)`, and is asked for two panels more than are multiplied.
 template <class T, class Chip, Tile kTile, class ALoader, class BLoader>
-CK_DEVICE void multiply_panels(ALoader& a_loader, BLoader& b_loader, long_index_t steps, Lds lds,
+CK_DEVICE void multiply_panels(ALoader a_loader, BLoader b_loader, int steps, Lds lds,
                                WaveTile<Chip, kTile>& wave) {
     using Wave = WaveTile<Chip, kTile>;
     constexpr int kDepth = kTile.k;
+    constexpr int kSlices = kDepth / Chip::kSliceK;
+    constexpr int kParts = ALoader::kParts + BLoader::kParts;
     constexpr int kStageBytes = kTile.stage_bytes();
     constexpr int kABytes = kTile.m * PanelLayout<kDepth>::kRowBytes;
 
+    const auto relay = [&](int part, int stage) CK_INLINE_LAMBDA {
+        if (part < ALoader::kParts) {
+            a_loader.relay(part, lds, stage);
+        } else {
+            b_loader.relay(part - ALoader::kParts, lds, stage + kABytes);
+        }
+    };
+    // The first round only fills the registers, and the second the first stage.
+    CK_NO_UNROLL
+    for (int round = 0; round < 2; ++round) {
+        CK_UNROLL
+        for (int part = 0; part < kParts; ++part) relay(part, 0);
+    }
+
     Fragments<Chip, Wave::kRows, kDepth> a(wave.in_grid.row, Chip::a_place(wave.lane));
     Fragments<Chip, Wave::kColumns, kDepth> b(wave.in_grid.column, Chip::b_place(wave.lane));
-    int stage = kStageBytes;
-
-    const auto fetch = [&] {
-        a_loader.fetch();
-        b_loader.fetch();
+    int stage = 0;
+    const auto read_fragments = [&](int slice) CK_INLINE_LAMBDA {
+        a.load(lds, stage, slice * Chip::kSliceK);
+        b.load(lds, stage + kABytes, slice * Chip::kSliceK);
     };
-    // The barrier publishes the new stage, and frees the old one for the next call to overwrite.
-    const auto switch_stage = [&] {
-        stage ^= kStageBytes;
-        a_loader.store(lds, stage);
-        b_loader.store(lds, stage + kABytes);
-        barrier();
-        fetch();
-    };
-    const auto load_slice = [&](int k) {
-        a.load(lds, stage, k);
-        b.load(lds, stage + kABytes, k);
-    };
-    const auto multiply_slice = [&] {
+    // Relays are spread over the step, but keep clear of the barrier at its end.
+    const auto relay_parts = [&](int slice) CK_INLINE_LAMBDA {
         CK_UNROLL
-        for (int i = 0; i < Wave::kRows; ++i) {
-            CK_UNROLL
-            for (int j = 0; j < Wave::kColumns; ++j) {
-                Chip::template multiply_add<T>(a[i], b[j], wave.sums[i][j]);
+        for (int part = 0; part < kParts; ++part) {
+            if (part * (kSlices - 1) / kParts == slice) relay(part, stage ^ kStageBytes);
+        }
+    };
+
+    // Products lag one slice behind, starting from zeros, so that each read has work to hide
+    // behind, even that just after the barrier.
+    CK_NO_UNROLL
+    for (int step = 0; step < steps; ++step) {
+        barrier();  // This stage has been written, and the other has been read.
+        CK_UNROLL
+        for (int slice = 0; slice < kSlices; ++slice) {
+            if constexpr (Chip::kMovesFirst) {
+                const auto last_a = a;
+                const auto last_b = b;
+                read_fragments(slice);
+                relay_parts(slice);
+                Chip::keep_order();
+                wave.template add_product<T>(last_a, last_b);
+            } else {
+                wave.template add_product<T>(a, b);
+                relay_parts(slice);
+                read_fragments(slice);
             }
         }
-    };
-
-    fetch();
-    switch_stage();
-    load_slice(0);
-    for (long_index_t step = 0; step < steps; ++step) {
-        CK_UNROLL
-        for (int k = Chip::kSliceK; k < kDepth; k += Chip::kSliceK) {
-            multiply_slice();
-            load_slice(k);
-        }
-        // The last slice is held back, so that there is work for the first reads to hide behind.
-        switch_stage();
-        multiply_slice();
-        load_slice(0);
+        stage ^= kStageBytes;
     }
+    wave.template add_product<T>(a, b);
+    barrier();
 }
 
 }  // namespace ck::gpu

@@ -29,8 +29,7 @@ class PortableMatmul final : public core::MatmulKernel {
         const TiledMatmul<T, kTile> matmul{
             .a = a_operand(problem, chip),
             .b = b_operand(problem, chip),
-            .k = problem.k,
-            .split_k = round_up(ceil_div(problem.k, splits), kTile.k),
+            .split_steps = static_cast<int>(ceil_div(problem.k, splits * kTile.k)),
             .order = {.tiles_m = ceil_div(problem.m, kTile.m),
                       .tiles_n = ceil_div(problem.n, kTile.n),
                       .splits = splits,
@@ -42,23 +41,30 @@ class PortableMatmul final : public core::MatmulKernel {
         if (splits == 1) return;
 
         const FinishSplits<T> finish{.partials = matmul.partials, .output = matmul.output};
-        launch_kernel(finish, finish.blocks(chip.lanes), launch);
+        launch_kernel(finish, finish.blocks(), launch);
     }
 };
 
-constexpr Tile kHuge{.m = 256, .n = 128, .k = 32, .waves_m = 4, .waves_n = 2, .resident_blocks = 1};
-constexpr Tile kLarge{
-    .m = 128, .n = 128, .k = 32, .waves_m = 2, .waves_n = 2, .resident_blocks = 2};
-constexpr Tile kMedium{.m = 64, .n = 64, .k = 64, .waves_m = 2, .waves_n = 2, .resident_blocks = 2};
-constexpr Tile kSkinny{
-    .m = 16, .n = 64, .k = 128, .waves_m = 1, .waves_n = 4, .resident_blocks = 1};
+template <class T, Tile kTile>
+void add(core::MatmulKernels& kernels) {
+    kernels.push_back(std::make_unique<PortableMatmul<T, kTile>>());
+}
 
+/// On AMD a lane has at most 64 sums, and the resident blocks share 64 KiB of LDS. NVIDIA has the
+/// LDS for a deeper large tile, and needs it: k = 64 was an eighth faster than 32 on an H100.
 template <class T>
 void add_tiles(core::MatmulKernels& kernels) {
-    kernels.push_back(std::make_unique<PortableMatmul<T, kHuge>>());
-    kernels.push_back(std::make_unique<PortableMatmul<T, kLarge>>());
-    kernels.push_back(std::make_unique<PortableMatmul<T, kMedium>>());
-    kernels.push_back(std::make_unique<PortableMatmul<T, kSkinny>>());
+    // clang-format off
+#ifndef CK_BACKEND_HIP
+    add<T, Tile{.m = 256, .n = 128, .k =  64, .threads = 256, .resident_blocks = 1}>(kernels);
+#endif
+#ifndef CK_BACKEND_CUDA
+    add<T, Tile{.m = 256, .n = 128, .k =  32, .threads = 512, .resident_blocks = 1}>(kernels);
+#endif
+    add<T, Tile{.m = 128, .n = 128, .k =  32, .threads = 256, .resident_blocks = 2}>(kernels);
+    add<T, Tile{.m =  64, .n =  64, .k =  64, .threads = 256, .resident_blocks = 2}>(kernels);
+    add<T, Tile{.m =  32, .n =  64, .k = 128, .threads = 256, .resident_blocks = 1}>(kernels);
+    // clang-format on
 }
 
 }  // namespace

@@ -10,39 +10,64 @@ namespace ck::gpu {
 
 template <class T, Tile kTile>
 struct TiledMatmul {
-    static constexpr int kWaves = kTile.waves();
+    static constexpr int kThreads = kTile.threads;
     static constexpr int kLdsBytes = 2 * kTile.stage_bytes();
     static constexpr int kResidentBlocks = kTile.resident_blocks;
 
     Operand a;
     Operand b;
-    long_index_t k;
-    long_index_t split_k;  ///< The depth of one split: whole steps.
+    int split_steps;
     TileOrder order;
     PartialSums partials;
     Output output;
 
     template <class Chip>
     CK_DEVICE void run(long_index_t block, Lds lds) const {
-        constexpr int kThreads = kWaves * Chip::kLanes;
-        const TileIndex tile = order.tile_of(block);
-        const long_index_t row = tile.m * kTile.m;
-        const long_index_t column = tile.n * kTile.n;
-        const long_index_t first_k = at_most(tile.split * split_k, k);
-        const long_index_t end_k = at_most(first_k + split_k, k);
+        const auto [m, n, split] = order.tile_of(block);
+        const TileIndex tile{Chip::uniform(m), Chip::uniform(n), Chip::uniform(split)};
+        const int first_step = tile.split * split_steps;
+        const int all_steps = count_below(ceil_div(a.k, kTile.k), first_step, split_steps);
+        const int whole_steps =
+            is_whole(tile) ? count_below(a.k / kTile.k, first_step, split_steps) : 0;
 
-        StridedLoader<Chip, kTile.m, kTile.k, kThreads> a_loader(a, row, first_k, end_k);
-        StridedLoader<Chip, kTile.n, kTile.k, kThreads> b_loader(b, column, first_k, end_k);
+        // In this order, and with no `else`, clang keeps one copy of the sums.
         WaveTile<Chip, kTile> wave;
-        multiply_panels<T>(a_loader, b_loader, ceil_div(end_k - first_k, kTile.k), lds, wave);
+        multiply<Panels::Any, Panels::Any>(tile, {first_step + whole_steps, first_step + all_steps},
+                                           lds, wave);
+        if constexpr (kHasWholeLoops) {
+            const Steps steps{first_step, first_step + whole_steps};
+            multiply<Panels::Whole, Panels::Whole>(tile, steps, lds, wave);
+            multiply<Panels::Whole, Panels::WholeTransposed>(tile, steps, lds, wave);
+            multiply<Panels::WholeTransposed, Panels::Whole>(tile, steps, lds, wave);
+            multiply<Panels::WholeTransposed, Panels::WholeTransposed>(tile, steps, lds, wave);
+        }
 
-        for_each_run(wave, lds, row, column, [&](auto& runs) {
+        for_each_run(wave, lds, tile, [&](auto& runs) CK_INLINE_LAMBDA {
             if (partials.splits == 1) {
-                finish<Chip, T>(output, runs);
+                finish<T>(output, runs);
             } else {
                 store_partial_sums(tile.split, runs);
             }
         });
+    }
+
+  private:
+    /// A skinny tile waits for memory whatever its loop, and is seldom whole.
+    static constexpr bool kHasWholeLoops = kTile.m >= 64;
+
+    CK_DEVICE bool is_whole(TileIndex tile) const {
+        return kHasWholeLoops && a.wide && b.wide && tile.m < a.rows / kTile.m &&
+               tile.n < b.rows / kTile.n;
+    }
+
+    /// Does nothing unless these are the loaders for the operands' layouts.
+    template <Panels kA, Panels kB, class Chip>
+    CK_DEVICE void multiply(TileIndex tile, Steps steps, Lds lds,
+                            WaveTile<Chip, kTile>& wave) const {
+        if (steps.count() == 0 || !suits(kA, a) || !suits(kB, b)) return;
+        multiply_panels<T>(StridedLoader<kTile, kTile.m, kA>(a, tile.m, steps),
+                           StridedLoader<kTile, kTile.n, kB>(b, tile.n, steps), steps.count(), lds,
+                           wave);
     }
 
     template <class Runs>
@@ -50,10 +75,9 @@ struct TiledMatmul {
         CK_UNROLL
         for (int run = 0; run < Runs::kRuns; ++run) {
             if (runs.rows[run] >= output.m || runs.column >= output.n) continue;
-            auto* quads = reinterpret_cast<typename Runs::Quad*>(
-                partials.at(split, runs.rows[run], runs.column));
-            CK_UNROLL
-            for (int quad = 0; quad < Runs::kQuadsInRun; ++quad) quads[quad] = runs.quad(run, quad);
+            float* destination = partials.at(split, runs.rows[run], runs.column);
+            store_global(destination, runs.quad(run, 0));
+            store_global(destination + 4, runs.quad(run, 1));
         }
     }
 };
@@ -61,32 +85,32 @@ struct TiledMatmul {
 /// Each thread adds up and finishes one run of E.
 template <class T>
 struct FinishSplits {
-    static constexpr int kWaves = 2;
+    static constexpr int kThreads = 128;
     static constexpr int kLdsBytes = 0;
     static constexpr int kResidentBlocks = 8;
 
     PartialSums partials;
     Output output;
 
-    long_index_t blocks(int lanes) const {
-        return ceil_div(partials.m * partials.pitch, kRunLength * kWaves * lanes);
+    long_index_t blocks() const {
+        return ceil_div(partials.m * partials.pitch, kRunLength * kThreads);
     }
 
     template <class Chip>
     CK_DEVICE void run(long_index_t block, Lds /*lds*/) const {
         using Runs = SumRuns<1>;
-        const long_index_t first = (block * kWaves * Chip::kLanes + thread_index()) * kRunLength;
+        const long_index_t first = (block * kThreads + thread_index()) * kRunLength;
         Runs runs{.rows = {first / partials.pitch}, .column = first % partials.pitch, .sums = {}};
         if (runs.rows[0] >= partials.m) return;
 
         for (int split = 0; split < partials.splits; ++split) {
-            const auto* quads =
-                reinterpret_cast<const Runs::Quad*>(partials.at(split, runs.rows[0], runs.column));
-            const Runs::Quad terms[] = {quads[0], quads[1]};
+            const float* source = partials.at(split, runs.rows[0], runs.column);
+            const Runs::Quad terms[] = {load_global<Runs::Quad>(source),
+                                        load_global<Runs::Quad>(source + 4)};
             CK_UNROLL
             for (int i = 0; i < kRunLength; ++i) runs.sums[i] += terms[i / 4][i % 4];
         }
-        finish<Chip, T>(output, runs);
+        finish<T>(output, runs);
     }
 };
 

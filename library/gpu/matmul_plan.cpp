@@ -16,16 +16,24 @@ bool has_wide_rows(const core::Matrix<Pointer>& matrix, const Figures& chip) {
            matrix.row_stride % (chip.wide_alignment / kElementBytes) == 0;
 }
 
-Operand operand_of(const core::InputMatrix& matrix, long_index_t rows, const Figures& chip) {
+Operand operand_of(const core::InputMatrix& matrix, long_index_t rows, long_index_t k,
+                   const Figures& chip) {
     const bool transposed = matrix.row_stride != 0 &&
                             (matrix.column_stride == 0 || matrix.row_stride < matrix.column_stride);
     return {.matrix = matrix,
             .rows = rows,
+            .k = k,
             .transposed = transposed,
             .wide = has_wide_rows(transposed ? matrix.transposed() : matrix, chip)};
 }
 
 double cost_of_access(bool wide) { return wide ? 1 : kNarrowCost; }
+
+/// Of one block. The blocks that a compute unit holds wait at the same time, but work in turn.
+struct Cost {
+    double waiting_us;
+    double working_us;
+};
 
 /// The time of one tile on one problem, for any split of k.
 class CostModel {
@@ -40,19 +48,23 @@ class CostModel {
         const double a_cost = cost_of_access(a_operand(problem, chip_).wide);
         const double b_cost = cost_of_access(b_operand(problem, chip_).wide);
         const double step_bytes = (tile.m * a_cost + tile.n * b_cost) * tile.k * kElementBytes;
-        step_us_ = 2.0 * tile.m * tile.n * tile.k / chip_.unit_flops_per_us +
-                   step_bytes / chip_.unit_bytes_per_us;
-        step_latency_us_ = chip_.load_us * (a_cost + b_cost) / 2;
+        step_ = {.waiting_us = chip_.step_us,
+                 .working_us = 2.0 * tile.m * tile.n * tile.k / chip_.unit_flops_per_us +
+                               step_bytes / chip_.unit_bytes_per_us};
 
-        // Each band of 16 rows a wave waits for each D in turn.
         double output_cost = cost_of_access(has_wide_rows(problem.e, chip_));
         double full_tensors = 1;
         for (const core::InputMatrix& d : std::span(problem.ds, problem.types.d_count)) {
             output_cost += cost_of_access(has_wide_rows(d, chip_));
             full_tensors += d.row_stride != 0 && d.column_stride != 0 ? 1 : 0;
         }
-        epilogue_us_ = tile.wave_m() / 16.0 * (1 + problem.types.d_count) * chip_.load_us +
-                       output_cost * tile.m * tile.n * kElementBytes / chip_.unit_bytes_per_us;
+        // Each band of 16 rows a wave waits for each D in turn. Partial sums are f32, and read
+        // none.
+        const double bands_us = tile.of_wave(chip_.lanes).m / 16.0 * chip_.band_us;
+        const double tile_us = tile.m * tile.n * kElementBytes / chip_.unit_bytes_per_us;
+        epilogue_ = {.waiting_us = bands_us * (1 + problem.types.d_count),
+                     .working_us = tile_us * output_cost};
+        split_epilogue_ = {.waiting_us = bands_us, .working_us = tile_us * 2};
 
         const double inputs =
             static_cast<double>(problem.m + problem.n) * static_cast<double>(problem.k);
@@ -67,14 +79,18 @@ class CostModel {
 
     double microseconds(int splits) const {
         const long_index_t unit_blocks = ceil_div(tiles_ * splits, units_);
-        const auto rounds = static_cast<double>(ceil_div(unit_blocks, resident_blocks_));
-        const double all_blocks_step_us =
-            std::max(static_cast<double>(unit_blocks) * step_us_, rounds * step_latency_us_);
-        const double busy_us = static_cast<double>(ceil_div(steps_, splits)) * all_blocks_step_us +
-                               rounds * epilogue_us_;
-        const double kernel_us = chip_.launch_us + std::max(busy_us, memory_us_);
+        const long_index_t rounds = ceil_div(unit_blocks, resident_blocks_);
+        const auto unit_us = [&](Cost cost) {
+            return static_cast<double>(rounds) * cost.waiting_us +
+                   static_cast<double>(unit_blocks) * cost.working_us;
+        };
+        const double busy_us = static_cast<double>(ceil_div(steps_, splits)) * unit_us(step_) +
+                               unit_us(splits == 1 ? epilogue_ : split_epilogue_);
+        // The two overlap, but not perfectly.
+        const double kernel_us =
+            chip_.launch_us + std::sqrt(busy_us * busy_us + memory_us_ * memory_us_);
         if (splits == 1) return kernel_us;
-        const double partial_bytes = 2 * splits * outputs_ * sizeof(float);
+        const double partial_bytes = 2.0 * splits * outputs_ * sizeof(float);
         return kernel_us + chip_.launch_us + partial_bytes / chip_.memory_bytes_per_us;
     }
 
@@ -85,20 +101,20 @@ class CostModel {
     long_index_t steps_;
     int resident_blocks_;
     double outputs_;
-    double step_us_;
-    double step_latency_us_;
-    double epilogue_us_;
+    Cost step_{};
+    Cost epilogue_{};
+    Cost split_epilogue_{};
     double memory_us_;
 };
 
 }  // namespace
 
 Operand a_operand(const core::Matmul& problem, const Figures& chip) {
-    return operand_of(problem.a, problem.m, chip);
+    return operand_of(problem.a, problem.m, problem.k, chip);
 }
 
 Operand b_operand(const core::Matmul& problem, const Figures& chip) {
-    return operand_of(problem.b.transposed(), problem.n, chip);
+    return operand_of(problem.b.transposed(), problem.n, problem.k, chip);
 }
 
 Output output_of(const core::Matmul& problem, const Figures& chip) {

@@ -11,6 +11,7 @@ namespace ck::gpu {
 struct Operand {
     core::InputMatrix matrix;
     long_index_t rows;
+    long_index_t k;
     bool transposed;  ///< Runs are taken across the rows, where elements lie closer than along k.
     bool wide;        ///< A whole run is one load.
 };

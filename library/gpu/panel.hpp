@@ -33,65 +33,69 @@ struct PanelLayout {
 /// if `transposed`, across the rows at consecutive k, and are then transposed in registers.
 template <int kRows, int kDepth, int kThreads>
 class PanelShare {
-  public:
-    static constexpr int kRuns = kRows * kDepth / (kRunLength * kThreads);
-    static_assert(kRuns >= 1 && kRuns <= kRunLength, "a transposed row is one store to LDS");
+    using Layout = PanelLayout<kDepth>;
+    static constexpr int kAllRuns = kRows * kDepth / (kRunLength * kThreads);
+    static constexpr int kRunsInRow = kDepth / kRunLength;
+    static_assert(kAllRuns >= 1, "every thread loads");
 
-    CK_DEVICE explicit PanelShare(bool transposed)
-        : transposed_(transposed), origin_(Layout::offset(place(0).row, place(0).column)) {}
+  public:
+    /// A tall panel moves in parts, each of whole rows, so that its traffic can be spread out.
+    static constexpr int kRuns = at_most(kAllRuns, 4);
+    static constexpr int kParts = kAllRuns / kRuns;
+    static constexpr int kPartRows = kRows / kParts;
+    /// From one run of a part to the next is this many rows, or, if transposed, one along k.
+    static constexpr int kRowsAtOnce = kThreads / kRunsInRow;
+    using Part = Chunk[kRuns];
+
+    CK_DEVICE explicit PanelShare(bool transposed) : transposed_(transposed) {}
 
     CK_DEVICE bool transposed() const { return transposed_; }
 
-    /// The row and k at which a run starts. Neighbouring lanes read neighbouring memory.
-    CK_DEVICE Place place(int run) const {
-        const int thread = thread_index();
-        if (!transposed_) {
-            return {thread / kRunsInRow + run * kRowsAtOnce, thread % kRunsInRow * kRunLength};
-        }
-        constexpr int kAbreast = kRows / kRunLength < 8 ? kRows / kRunLength : 8;
-        constexpr int kAlongK = kDepth / kRuns;
-        const int across = thread / (kAbreast * kAlongK) * kAbreast + thread % kAbreast;
-        return {across * kRunLength, thread / kAbreast % kAlongK * kRuns + run};
-    }
+    /// The row and k at which the first run starts.
+    CK_DEVICE Place origin() const { return origin_; }
 
-    /// From one run to the next, in rows and k.
-    CK_DEVICE Place spacing() const { return transposed_ ? Place{0, 1} : Place{kRowsAtOnce, 0}; }
-
-    CK_DEVICE void store(Lds lds, int panel_offset, const Chunk (&runs)[kRuns]) const {
-        const int origin = panel_offset + origin_;
+    CK_DEVICE void store(Lds lds, int panel_offset, int part, const Part& runs) const {
+        const int first = panel_offset + offset_;
         if (transposed_) {
             CK_UNROLL
             for (int row = 0; row < kRunLength; ++row) {
-                lds.store(Layout::beyond(origin, row, 0), row_of(runs, row));
+                lds.store(Layout::beyond(first, part * kPartRows + row, 0), row_of(runs, row));
             }
         } else {
             CK_UNROLL
             for (int run = 0; run < kRuns; ++run) {
-                lds.store(Layout::beyond(origin, run * kRowsAtOnce, 0), runs[run]);
+                lds.store(Layout::beyond(first, part * kPartRows + run * kRowsAtOnce, 0),
+                          runs[run]);
             }
         }
     }
 
   private:
-    using Layout = PanelLayout<kDepth>;
-    static constexpr int kRunsInRow = kDepth / kRunLength;
-    static constexpr int kRowsAtOnce = kThreads / kRunsInRow;
+    /// Neighbouring lanes read neighbouring memory.
+    static CK_DEVICE Place origin_of(int thread, bool transposed) {
+        if (!transposed) return {thread / kRunsInRow, thread % kRunsInRow * kRunLength};
+        constexpr int kAbreast = at_most(kPartRows / kRunLength, 8);
+        constexpr int kAlongK = kDepth / kRuns;
+        const int across = thread / (kAbreast * kAlongK) * kAbreast + thread % kAbreast;
+        return {across * kRunLength, thread / kAbreast % kAlongK * kRuns};
+    }
 
-    static CK_DEVICE auto row_of(const Chunk (&runs)[kRuns], int row) {
+    static CK_DEVICE auto row_of(const Part& runs, int row) {
         if constexpr (kRuns == 1) {
             return element_of(runs[0], row);
         } else {
             Vector<std::uint32_t, kRuns / 2> words{};
             CK_UNROLL
             for (int k = 0; k < kRuns; k += 2) {
-                words[k / 2] = pack(element_of(runs[k], row), element_of(runs[k + 1], row));
+                words[k / 2] = pair_halves(runs[k][row / 2], runs[k + 1][row / 2], row % 2);
             }
             return words;
         }
     }
 
     bool transposed_;
-    int origin_;
+    Place origin_ = origin_of(thread_index(), transposed_);
+    int offset_ = Layout::offset(origin_.row, origin_.column);
 };
 
 }  // namespace ck::gpu

@@ -1,12 +1,14 @@
 // What a portable kernel needs from its compiler and runtime. Each platform gives:
 //
 //   Lds                    the block's shared memory, read and written at byte offsets
+//   load_global, store_global    of up to 16 bytes; see `Figures::wide_alignment`
+//   load_once(source)      a chunk that the compute unit will not load again
 //   thread_index()         within the block
 //   barrier()              waits for the block, and orders its LDS accesses
 //   fast_exp2, fast_reciprocal
 //   launch_kernel(kernel, blocks, launch)
 //
-// A kernel is a struct of its arguments, with the constants kWaves, kLdsBytes and kResidentBlocks
+// A kernel is a struct of its arguments, with the constants kThreads, kLdsBytes and kResidentBlocks
 // (how many blocks a compute unit must be able to hold), and a member
 // `template <class Chip> void run(long_index_t block, Lds lds) const`.
 #pragma once

@@ -14,17 +14,16 @@ CK_DEVICE std::uint32_t pack(std::uint32_t low, std::uint32_t high) { return low
 
 /// The elements from `count` on are not read, and are zero. `wide` promises a stride of 1 and the
 /// chip's alignment.
-template <class Chip>
 CK_DEVICE Chunk load_run(const std::uint16_t* source, long_index_t stride, int count, bool wide) {
     Chunk run{};
     if (wide && count >= kRunLength) {
-        run = Chip::load_wide(source);
+        run = load_global<Chunk>(source);
     } else if (count > 0) {
         // Reading the last element again spares a branch, so the eight loads are in flight at once.
         std::uint32_t elements[kRunLength];
         CK_UNROLL
         for (int i = 0; i < kRunLength; ++i) {
-            const std::uint32_t element = *source;
+            const std::uint32_t element = load_global<std::uint16_t>(source);
             elements[i] = i < count ? element : 0;
             source += i + 1 < count ? stride : 0;
         }
@@ -34,16 +33,15 @@ CK_DEVICE Chunk load_run(const std::uint16_t* source, long_index_t stride, int c
     return run;
 }
 
-template <class Chip>
 CK_DEVICE void store_run(std::uint16_t* destination, long_index_t stride, int count, bool wide,
                          Chunk run) {
     if (wide && count >= kRunLength) {
-        Chip::store_wide(destination, run);
+        store_global(destination, run);
         return;
     }
     CK_UNROLL
     for (int i = 0; i < kRunLength; ++i) {
-        if (i < count) *destination = element_of(run, i);
+        if (i < count) store_global(destination, element_of(run, i));
         destination += stride;
     }
 }

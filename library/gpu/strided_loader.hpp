@@ -7,66 +7,85 @@
 
 namespace ck::gpu {
 
-/// Walks along k through `kRows` rows of an operand. Whatever lies outside it reads as zero.
-template <class Chip, int kRows, int kDepth, int kThreads>
+/// What a loader may assume. Any branch in the main loop keeps the compiler from mixing loads
+/// with matrix instructions, which costs a fifth of the speed on an H100.
+enum class Panels : std::uint8_t {
+    Any,              ///< Whatever lies outside the operand reads as zero.
+    Whole,            ///< They lie inside an operand that is wide and not transposed.
+    WholeTransposed,  ///< They lie inside an operand that is wide and transposed.
+};
+
+CK_DEVICE bool suits(Panels panels, const Operand& operand) {
+    return panels == Panels::Any || operand.transposed == (panels == Panels::WholeTransposed);
+}
+
+/// Walks through one tile's rows of an operand, from one step along k up to another.
+template <Tile kTile, int kRows, Panels kPanels>
 class StridedLoader {
+    static constexpr int kDepth = kTile.k;
+    using Share = PanelShare<kRows, kDepth, kTile.threads>;
+
   public:
-    CK_DEVICE StridedLoader(const Operand& operand, long_index_t first_row, long_index_t first_k,
-                            long_index_t end_k)
+    static constexpr int kParts = Share::kParts;
+
+    CK_DEVICE StridedLoader(const Operand& operand, int tile, Steps steps)
         : operand_(operand),
-          share_(operand.transposed),
-          rows_(count_below(operand.rows, first_row, kRows)),
-          k_left_(end_k - first_k),
+          share_(kPanels == Panels::Any ? operand.transposed : kPanels == Panels::WholeTransposed),
+          rows_(count_below(operand.rows, long_index_t{tile} * kRows, kRows)),
+          steps_(steps),
           source_(static_cast<const std::uint16_t*>(operand.matrix.data) +
-                  operand.matrix.offset(first_row + share_.place(0).row,
-                                        first_k + share_.place(0).column)) {}
+                  offset(long_index_t{tile} * kRows + share_.origin().row,
+                         first_k() + share_.origin().column)) {}
 
-    /// Starts to load the next panel into registers.
-    CK_DEVICE void fetch() {
-        const Place spacing = share_.spacing();
-        const long_index_t run_stride = operand_.matrix.offset(spacing.row, spacing.column);
-        if (operand_.wide && rows_ == kRows && k_left_ >= kDepth) [[likely]] {
-            CK_UNROLL
-            for (int run = 0; run < Share::kRuns; ++run) {
-                runs_[run] = Chip::load_wide(source_ + run * run_stride);
-            }
-        } else if (k_left_ > 0) {
-            fetch_with_bounds(run_stride);
+    /// Writes the part that is in registers to LDS, and starts to load that part of the next panel.
+    CK_DEVICE void relay(int part, Lds lds, int panel_offset) {
+        share_.store(lds, panel_offset, part, parts_[part]);
+        load(part);
+        // Asked for more panels than there are, the loader repeats the last.
+        if (part == kParts - 1 && steps_.count() > 1) {
+            source_ += offset(0, kDepth);
+            ++steps_.first;
         }
-        source_ += operand_.matrix.offset(0, kDepth);
-        k_left_ -= kDepth;
-    }
-
-    /// Waits for that panel and writes it to LDS.
-    CK_DEVICE void store(Lds lds, int panel_offset) const {
-        share_.store(lds, panel_offset, runs_);
     }
 
   private:
-    using Share = PanelShare<kRows, kDepth, kThreads>;
+    CK_DEVICE long_index_t first_k() const { return long_index_t{steps_.first} * kDepth; }
 
-    CK_DEVICE void fetch_with_bounds(long_index_t run_stride) {
+    CK_DEVICE long_index_t offset(long_index_t row, long_index_t k) const {
+        core::InputMatrix matrix = operand_.matrix;
+        if constexpr (kPanels == Panels::Whole) matrix.column_stride = 1;
+        if constexpr (kPanels == Panels::WholeTransposed) matrix.row_stride = 1;
+        return matrix.offset(row, k);
+    }
+
+    CK_DEVICE void load(int part) {
         const bool transposed = share_.transposed();
-        const long_index_t stride =
-            transposed ? operand_.matrix.row_stride : operand_.matrix.column_stride;
-        const int depth = count_below(k_left_, 0, kDepth);
+        const int rows_left = rows_ - part * Share::kPartRows - share_.origin().row;
+        const int depth_left = count_below(operand_.k, first_k(), kDepth) - share_.origin().column;
+        const int runs = transposed ? depth_left : ceil_div(rows_left, Share::kRowsAtOnce);
+        const int length = transposed ? rows_left : depth_left;
+
+        const std::uint16_t* source = source_ + offset(part * Share::kPartRows, 0);
         CK_UNROLL
         for (int run = 0; run < Share::kRuns; ++run) {
-            const Place place = share_.place(run);
-            const int rows_left = rows_ - place.row;
-            const int depth_left = depth - place.column;
-            const int length = transposed ? rows_left : depth_left;
-            const int count = rows_left > 0 && depth_left > 0 ? length : 0;
-            runs_[run] = load_run<Chip>(source_ + run * run_stride, stride, count, operand_.wide);
+            if constexpr (kPanels == Panels::Any) {
+                parts_[part][run] = load_run(source, transposed ? offset(1, 0) : offset(0, 1),
+                                             run < runs ? length : 0, operand_.wide);
+            } else if constexpr (kPanels == Panels::Whole) {
+                parts_[part][run] = load_once(source);
+            } else {
+                parts_[part][run] = load_global<Chunk>(source);
+            }
+            source += transposed ? offset(0, 1) : offset(Share::kRowsAtOnce, 0);
         }
     }
 
     const Operand& operand_;
     Share share_;
     int rows_;
-    long_index_t k_left_;
+    Steps steps_;
     const std::uint16_t* source_;
-    Chunk runs_[Share::kRuns]{};
+    typename Share::Part parts_[kParts]{};
 };
 
 }  // namespace ck::gpu

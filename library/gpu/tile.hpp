@@ -17,27 +17,39 @@ CK_INLINE constexpr int count_below(long_index_t end, long_index_t first, int co
     return first < end ? static_cast<int>(at_most(end - first, count)) : 0;
 }
 
-/// A block makes m x n sums, k deep at each step, with a grid of waves_m x waves_n waves.
+/// A block of `threads` makes m x n sums, k deep at each step.
 struct Tile {
     int m;
     int n;
     int k;
-    int waves_m;
-    int waves_n;
-    /// How many blocks a compute unit with 64 KiB of LDS is to hold. It bounds their registers.
+    int threads;
+    /// How many blocks a compute unit is to hold. It bounds their registers.
     int resident_blocks;
 
-    CK_INLINE constexpr int waves() const { return waves_m * waves_n; }
-    CK_INLINE constexpr int wave_m() const { return m / waves_m; }
-    CK_INLINE constexpr int wave_n() const { return n / waves_n; }
     /// One step's 16-bit operands. LDS holds two such stages.
     CK_INLINE constexpr int stage_bytes() const { return (m + n) * k * 2; }
+
+    /// The part of one wave. The squarer it is, the less the wave reads from LDS.
+    CK_INLINE constexpr Tile of_wave(int lanes) const {
+        Tile part = *this;
+        for (; part.threads > lanes; part.threads /= 2) (part.m > part.n ? part.m : part.n) /= 2;
+        return part;
+    }
 };
 
+/// A range of steps along k.
+struct Steps {
+    int first;
+    int end;
+
+    CK_INLINE constexpr int count() const { return end - first; }
+};
+
+/// In tiles, which fit in fewer registers than rows and columns do.
 struct TileIndex {
-    long_index_t m;
-    long_index_t n;
-    long_index_t split;
+    int m;
+    int n;
+    int split;
 };
 
 /// Gives blocks their tiles so that those which share an L2 cache share operands too.
@@ -59,7 +71,9 @@ struct TileOrder {
         const long_index_t first_row = in_split / (kBandRows * tiles_n) * kBandRows;
         const long_index_t in_band = in_split - first_row * tiles_n;
         const long_index_t rows = at_most(tiles_m - first_row, kBandRows);
-        return {.m = first_row + in_band % rows, .n = in_band / rows, .split = split};
+        return {.m = static_cast<int>(first_row + in_band % rows),
+                .n = static_cast<int>(in_band / rows),
+                .split = static_cast<int>(split)};
     }
 
     /// The hardware deals blocks to the chiplets in turn. Each chiplet gets consecutive ranks.

@@ -6,9 +6,11 @@
 // CK_DEVICE is CK_INLINE for the device alone, and CK_NO_UNROLL the opposite of CK_UNROLL.
 #ifdef CK_BACKEND_EMULATOR
 #define CK_DEVICE inline
+#define CK_INLINE_LAMBDA
 #define CK_NO_UNROLL
 #else
 #define CK_DEVICE __device__ inline __attribute__((always_inline))
+#define CK_INLINE_LAMBDA __attribute__((always_inline))
 #define CK_NO_UNROLL _Pragma("unroll 1")
 #endif
 
@@ -34,5 +36,16 @@ using Vector = typename VectorOf<T, kCount>::Type;
 /// What one lane moves with one instruction, at most.
 using Chunk = Vector<std::uint32_t, 4>;
 inline constexpr int kChunkBytes = sizeof(Chunk);
+
+/// One half of `a`, and above it the same half of `b`: one instruction, if spelled thus.
+CK_DEVICE std::uint32_t pair_halves(std::uint32_t a, std::uint32_t b, int half) {
+#ifdef __CUDACC__
+    return __byte_perm(a, b, half == 0 ? 0x5410 : 0x7632);
+#else
+    const auto a_halves = bit_cast<Vector<std::uint16_t, 2>>(a);
+    const auto b_halves = bit_cast<Vector<std::uint16_t, 2>>(b);
+    return bit_cast<std::uint32_t>(Vector<std::uint16_t, 2>{a_halves[half], b_halves[half]});
+#endif
+}
 
 }  // namespace ck::gpu

@@ -48,7 +48,12 @@ inline constexpr WmmaGfx12<half_t> __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gf
 inline constexpr WmmaGfx12<bhalf_t> __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32_gfx12;
 
 inline int __builtin_amdgcn_readfirstlane(int value) { return emulator::read_lane(value, 0); }
+inline void __builtin_amdgcn_sched_barrier(int /*mask*/) {}
+inline int __reduce_max_sync(unsigned /*lanes*/, int value) { return emulator::wave_max(value); }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+template <class T>
+void pin(T& /*value*/) {}
 
 namespace ptx {
 

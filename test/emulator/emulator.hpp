@@ -36,6 +36,7 @@ struct Settings {
 Settings& settings();
 
 struct LdsCounts {
+    long_index_t blocks = 0;  ///< That had LDS.
     long_index_t instructions = 0;
     /// The clocks that they lost because lanes wanted different words of one bank.
     long_index_t bank_conflicts = 0;
@@ -51,7 +52,7 @@ struct Fault : std::runtime_error {
 
 struct Grid {
     long_index_t blocks;
-    int waves;
+    int threads;
     int lds_bytes;
 };
 

@@ -101,7 +101,7 @@ template <std::size_t kIndex>
 void execute_matrix_instruction(std::span<void* const> lanes) {
     constexpr Definition kDefinition = kDefinitions[kIndex];
     if (settings().chip.family != kDefinition.family) {
-        fault("this chip does not have that matrix instruction");
+        fault("this chip does not have that instruction");
         return;
     }
     const Square a = gather(lanes, kDefinition.a, &MatrixRegisters::a);
@@ -161,6 +161,13 @@ int read_lane(int value, int lane) {
     LaneRead read{.value = value, .lane = lane, .result = 0};
     execute_in_wave(&execute_lane_reads, &read);
     return read.result;
+}
+
+int wave_max(int value) {
+    for (int distance = 1; distance < settings().chip.lanes; distance *= 2) {
+        value = std::max(value, read_lane(value, thread_index() ^ distance));
+    }
+    return value;
 }
 
 void distribute_matrices(std::array<std::uint32_t, 4>& words) {

@@ -22,6 +22,9 @@ void multiply_add(MatrixInstruction instruction, core::ElementType type, const v
 /// The `value` of another lane.
 int read_lane(int value, int lane);
 
+/// The largest `value` of any lane.
+int wave_max(int value);
+
 /// What ldmatrix.x4 does with the 16 bytes that each lane has read.
 void distribute_matrices(std::array<std::uint32_t, 4>& words);
 

@@ -1,6 +1,9 @@
 // The platform of gpu/platform.hpp on the emulator. A kernel is built for every chip layer.
 #pragma once
 
+#include <cstring>
+
+#include "core/arithmetic.hpp"
 #include "core/kernel.hpp"
 #include "emulator/builtins.hpp"
 
@@ -15,27 +18,50 @@ namespace ck::gpu {
 using emulator::barrier;
 using emulator::thread_index;
 
+/// NVIDIA aligns an access to its size, and AMD to its elements.
+inline bool check_alignment(const void* address, std::size_t bytes) {
+    const bool natural = emulator::settings().chip.family == emulator::Family::Nvidia;
+    if (is_aligned(address, natural ? bytes : 2)) return true;
+    emulator::fault("an access to global memory is misaligned");
+    return false;
+}
+
+template <class Value>
+Value load_global(const void* source) {
+    Value value{};
+    if (check_alignment(source, sizeof value)) std::memcpy(&value, source, sizeof value);
+    return value;
+}
+
+template <class Value>
+void store_global(void* destination, Value value) {
+    if (check_alignment(destination, sizeof value)) std::memcpy(destination, &value, sizeof value);
+}
+
+inline Chunk load_once(const void* source) { return load_global<Chunk>(source); }
+
 inline float fast_exp2(float x) { return std::exp2(x); }
 inline float fast_reciprocal(float x) { return 1 / x; }
 
-template <class Kernel>
-void emulate(const Kernel& kernel, long_index_t blocks) {
-    const emulator::Family family = emulator::settings().chip.family;
-    const emulator::Grid grid{
-        .blocks = blocks, .waves = Kernel::kWaves, .lds_bytes = Kernel::kLdsBytes};
-    emulator::run_grid(grid, [&](long_index_t block) {
-        switch (family) {
-            case emulator::Family::Cdna: return kernel.template run<Cdna>(block, Lds{});
-            case emulator::Family::Rdna3: return kernel.template run<Rdna3>(block, Lds{});
-            case emulator::Family::Rdna4: return kernel.template run<Rdna4>(block, Lds{});
-            case emulator::Family::Nvidia: return kernel.template run<Nvidia>(block, Lds{});
-        }
-    });
+/// Calls `use(layer)` with the layer of the emulated chip.
+template <class Use>
+void with_chip_layer(Use use) {
+    switch (emulator::settings().chip.family) {
+        case emulator::Family::Cdna: return use(Cdna{});
+        case emulator::Family::Rdna3: return use(Rdna3{});
+        case emulator::Family::Rdna4: return use(Rdna4{});
+        case emulator::Family::Nvidia: return use(Nvidia{});
+    }
 }
 
 template <class Kernel>
 void launch_kernel(const Kernel& kernel, long_index_t blocks, const core::Launch& /*launch*/) {
-    emulate(kernel, blocks);
+    const emulator::Grid grid{
+        .blocks = blocks, .threads = Kernel::kThreads, .lds_bytes = Kernel::kLdsBytes};
+    with_chip_layer([&]<class Chip>(Chip /*layer*/) {
+        emulator::run_grid(grid,
+                           [&](long_index_t block) { kernel.template run<Chip>(block, Lds{}); });
+    });
 }
 
 }  // namespace ck::gpu

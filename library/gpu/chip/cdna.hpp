@@ -13,6 +13,10 @@ struct Cdna : Amd {
     static constexpr int kFragmentChunks = 1;
     using Sums = Vector<float, 4>;
 
+    /// With two waves on a SIMD, a wave must hide its own reads. clang would put them last.
+    static constexpr bool kMovesFirst = true;
+    static CK_DEVICE void keep_order() { __builtin_amdgcn_sched_barrier(0); }
+
     static CK_DEVICE Place a_place(int lane) { return {lane % 16, lane / 16 * 8}; }
     static CK_DEVICE Place b_place(int lane) { return a_place(lane); }
     static CK_DEVICE Place sum_place(int lane, int index) {

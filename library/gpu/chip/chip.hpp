@@ -9,7 +9,8 @@
 //   load_fragment        and the instruction that reads one
 //   Sums, sum_place      a lane's share of the sums, and where each of them lies
 //   multiply_add<T>      the operation
-//   load_wide, store_wide    move a chunk of global memory aligned to `Figures::wide_alignment`
+//   kMovesFirst          whether a slice's reads go before the last slice's product, into a second
+//                        set of registers. If so, `keep_order` holds the compiler to that
 //   uniform              tells the compiler that all lanes hold the same value
 #pragma once
 

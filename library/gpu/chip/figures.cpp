@@ -5,17 +5,17 @@
 namespace ck::gpu {
 namespace {
 
-// The rates of sm_90 are fitted to times measured on an H100. All others come from published
-// specifications, and serve only to rank tiles.
+// The row of sm_90 is fitted to an H100 so as to err on the slow side, since other kernels compete
+// there. The others are guesses from published specifications, and serve only to rank tiles.
 // clang-format off
 constexpr Figures kFigures[] = {
-    //        lanes align chiplets LDS        flops   feed  memory  load  launch
-    {"gfx90a",  64,   2,    1,    64 << 10,  1.7e6,  1.1e5, 1.3e6,  0.8,  6.0},
-    {"gfx9",    64,   2,    8,    64 << 10,  4.3e6,  1.3e5, 4.2e6,  0.8,  5.0},
-    {"gfx11",   32,   2,    1,    64 << 10,  1.2e6,  0.8e5, 0.8e6,  0.6,  6.0},
-    {"gfx12",   32,   2,    1,    64 << 10,  2.9e6,  0.9e5, 0.55e6, 0.6,  6.0},
-    {"sm_90",   32,  16,    1,   227 << 10,  4.4e6,  1.0e5, 2.4e6,  0.7,  3.0},
-    {"sm_",     32,  16,    1,    99 << 10,  2.0e6,  0.6e5, 1.0e6,  0.7,  3.0},
+    //         lanes  align  chiplets  flops   feed    memory  step  band  launch
+    {"gfx90a",  64,     2,      1,     1.7e6,  8.0e4,  1.3e6,  0.2,  1.0,  6.0},
+    {"gfx9",    64,     2,      8,     4.3e6,  1.0e5,  4.2e6,  0.2,  1.0,  5.0},
+    {"gfx11",   32,     2,      1,     1.2e6,  6.0e4,  8.0e5,  0.2,  0.8,  6.0},
+    {"gfx12",   32,     2,      1,     2.9e6,  7.0e4,  5.5e5,  0.2,  0.8,  6.0},
+    {"sm_90",   32,    16,      1,     7.5e6,  4.7e4,  2.2e6,  0.2,  1.1,  3.0},
+    {"sm_",     32,    16,      1,     2.5e6,  4.0e4,  1.0e6,  0.2,  1.1,  3.0},
 };
 // clang-format on
 

@@ -9,6 +9,7 @@ struct Nvidia {
     static constexpr int kLanes = 32;
     static constexpr int kSliceK = 16;
     static constexpr int kFragmentChunks = 1;
+    static constexpr bool kMovesFirst = false;
     using Sums = float[8];
 
     // Each eight lanes name an 8 x 8 quarter, in the order of the registers that mma.sync takes.
@@ -24,16 +25,11 @@ struct Nvidia {
         ptx::mma_m16n8k16<T>(a[0], b[0][2], b[0][3], &sums[4]);
     }
 
-    static CK_DEVICE int uniform(int value) { return value; }
+    /// A reduction leaves its result in a register that the lanes share.
+    static CK_DEVICE int uniform(int value) { return __reduce_max_sync(~0U, value); }
 
     static CK_DEVICE Chunk load_fragment(Lds lds, int offset) {
         return ptx::ldmatrix_x4(lds, offset);
-    }
-    static CK_DEVICE Chunk load_wide(const std::uint16_t* source) {
-        return *reinterpret_cast<const Chunk*>(source);
-    }
-    static CK_DEVICE void store_wide(std::uint16_t* destination, Chunk chunk) {
-        *reinterpret_cast<Chunk*>(destination) = chunk;
     }
 };
 

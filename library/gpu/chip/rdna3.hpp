@@ -10,6 +10,7 @@ struct Rdna3 : Amd {
     static constexpr int kSimds = 2;
     static constexpr int kSliceK = 16;
     static constexpr int kFragmentChunks = 2;
+    static constexpr bool kMovesFirst = false;
     using Sums = Vector<float, 8>;
 
     static CK_DEVICE Place a_place(int lane) { return {lane % 16, 0}; }
@@ -27,6 +28,7 @@ struct Rdna3 : Amd {
         } else {
             sums = __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32(x, y, sums);
         }
+        pin(sums);  // Else clang moves WMMAs past the next reads, whose registers then spill.
     }
 };
 

@@ -10,6 +10,7 @@ struct Rdna4 : Amd {
     static constexpr int kSimds = 2;
     static constexpr int kSliceK = 16;
     static constexpr int kFragmentChunks = 1;
+    static constexpr bool kMovesFirst = false;
     using Sums = Vector<float, 8>;
 
     /// The instruction deals k to the halves in fours. Eights permute k, but alike for A and B.
@@ -28,6 +29,7 @@ struct Rdna4 : Amd {
         } else {
             sums = __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32_gfx12(x, y, sums);
         }
+        pin(sums);  // Else clang moves WMMAs past the next reads, whose registers then spill.
     }
 };
 

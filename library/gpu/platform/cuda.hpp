@@ -8,10 +8,41 @@
 
 namespace ck::gpu {
 
-/// CUDA's second launch bound counts blocks.
-constexpr int occupancy_bound(int /*waves*/, int resident_blocks) { return resident_blocks; }
+/// The tiles' resident blocks are reckoned for AMD's register files, and would spill here.
+constexpr int occupancy_bound(int /*threads*/, int /*resident_blocks*/) { return 1; }
+
+template <class T>
+CK_DEVICE const T& first_argument(const T& parameter) {
+    return parameter;
+}
+
+/// Dynamic, since static shared memory ends at 48 KiB.
+template <class Kernel>
+CK_DEVICE Lds lds_of() {
+    extern __shared__ __align__(128) std::byte bytes[];
+    return {bytes};
+}
 
 CK_DEVICE void barrier() { __syncthreads(); }
+
+template <class Value>
+CK_DEVICE Value load_global(const void* source) {
+    return *static_cast<const Value*>(source);
+}
+
+template <class Value>
+CK_DEVICE void store_global(void* destination, Value value) {
+    *static_cast<Value*>(destination) = value;
+}
+
+/// Keeping it out of L1 is worth 5% at 4096^3 on an H100.
+CK_DEVICE Chunk load_once(const void* source) {
+    Chunk words;
+    asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                 : "l"(source));
+    return words;
+}
 
 CK_DEVICE float fast_exp2(float x) {
     asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
@@ -23,9 +54,17 @@ CK_DEVICE float fast_reciprocal(float x) {
     return x;
 }
 
-inline hipError_t enqueue(const void* function, dim3 grid, dim3 threads, void** arguments,
-                          hipStream_t stream) {
-    return runtime::to_hip(cudaLaunchKernel(function, grid, threads, arguments, 0, stream));
+template <class Kernel>
+hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core::Launch& launch) {
+    if constexpr (Kernel::kLdsBytes > 48 << 10) {
+        // At every launch: the setting belongs to a context, which a client may have reset.
+        runtime::check_cuda(
+            cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 Kernel::kLdsBytes),
+            "asking for shared memory");
+    }
+    return runtime::to_hip(cudaLaunchKernel(function, grid, Kernel::kThreads, arguments,
+                                            Kernel::kLdsBytes, launch.stream));
 }
 
 namespace ptx {

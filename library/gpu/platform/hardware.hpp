@@ -3,7 +3,6 @@
 
 #include "ck/host_utility/hip_check_error.hpp"
 #include "core/kernel.hpp"
-#include "gpu/chip/figures.hpp"
 #include "gpu/vector.hpp"
 
 namespace ck::gpu {
@@ -35,11 +34,10 @@ namespace ck::gpu {
 
 /// `kResidentBlocks` is a parameter so that the code-object check can read it from the symbol.
 template <class Kernel, int kResidentBlocks>
-__global__ void __launch_bounds__(Kernel::kWaves* TargetChip::kLanes,
-                                  occupancy_bound(Kernel::kWaves, kResidentBlocks))
+__global__ void __launch_bounds__(Kernel::kThreads,
+                                  occupancy_bound(Kernel::kThreads, kResidentBlocks))
     entry(CK_GRID_CONSTANT const Kernel kernel, long_index_t first_block) {
-    __shared__ __attribute__((aligned(128))) std::byte lds[Kernel::kLdsBytes + !Kernel::kLdsBytes];
-    kernel.template run<TargetChip>(first_block + blockIdx.x, Lds{lds});
+    first_argument(kernel).template run<TargetChip>(first_block + blockIdx.x, lds_of<Kernel>());
 }
 
 template <class Kernel>
@@ -47,12 +45,10 @@ void launch_kernel(Kernel kernel, long_index_t blocks, const core::Launch& launc
     // HIP counts a grid's threads in 32 bits.
     constexpr long_index_t kMaxGrid = 1 << 21;
     const auto* function = reinterpret_cast<const void*>(&entry<Kernel, Kernel::kResidentBlocks>);
-    const dim3 threads(Kernel::kWaves * figures_of(launch.device).lanes);
     for (long_index_t first_block = 0; first_block < blocks; first_block += kMaxGrid) {
         const dim3 grid(std::min(blocks - first_block, kMaxGrid));
         void* arguments[] = {&kernel, &first_block};
-        hip_check_error(enqueue(function, grid, threads, arguments, launch.stream),
-                        "launching a kernel");
+        hip_check_error(enqueue<Kernel>(function, grid, arguments, launch), "launching a kernel");
     }
 }
 

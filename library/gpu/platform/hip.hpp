@@ -1,7 +1,19 @@
 // The platform under hipcc or clang. The source is compiled once for each target and for the host.
 #pragma once
 
-#if defined(__gfx1200__) || defined(__gfx1201__)
+#include "core/arithmetic.hpp"
+
+namespace ck::gpu {
+
+/// Has `value` computed before any later access to memory.
+template <class T>
+CK_DEVICE void pin(T& value) {
+    asm volatile("" : "+v"(value));
+}
+
+}  // namespace ck::gpu
+
+#if defined(__GFX12__)
 #include "gpu/chip/rdna4.hpp"
 #define CK_TARGET_CHIP Rdna4
 #elif defined(__GFX11__)
@@ -19,23 +31,58 @@ namespace ck::gpu {
 using TargetChip = CK_TARGET_CHIP;
 
 /// HIP's second launch bound counts the waves on each SIMD.
-constexpr int occupancy_bound(int waves, int resident_blocks) {
-    return (waves * resident_blocks + TargetChip::kSimds - 1) / TargetChip::kSimds;
+constexpr int occupancy_bound(int threads, int resident_blocks) {
+    return ceil_div(threads * resident_blocks, TargetChip::kLanes * TargetChip::kSimds);
 }
 
-/// Not `__syncthreads`: that of HIP 5 calls a function which newer device libraries lack.
-CK_DEVICE void barrier() {
-    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
-    __builtin_amdgcn_s_barrier();
-    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+/// A kernel's first argument where it lies. Through the parameter itself, clang may copy all of it
+/// to scratch for each thread.
+template <class T>
+CK_DEVICE const T& first_argument(const T& /*parameter*/) {
+    return *(const T*)__builtin_amdgcn_kernarg_segment_ptr();  // Only this cast leaves its space.
 }
+
+/// Static, so that the compiler checks its size and the code object records it.
+template <class Kernel>
+CK_DEVICE Lds lds_of() {
+    if constexpr (Kernel::kLdsBytes > 0) {
+        __shared__ __attribute__((aligned(128))) std::byte bytes[Kernel::kLdsBytes];
+        return {bytes};
+    }
+    return {nullptr};
+}
+
+/// Not `__syncthreads`, which may also wait for the global loads that are meant to stay in flight.
+CK_DEVICE void barrier() {
+#ifdef __GFX12__
+    asm volatile("s_wait_dscnt 0\n s_barrier_signal -1\n s_barrier_wait -1" ::: "memory");
+#else
+    asm volatile("s_waitcnt lgkmcnt(0)\n s_barrier" ::: "memory");
+#endif
+}
+
+/// Global memory takes 16 bytes at any address in one instruction, which clang uses only if it
+/// knows that the memory is global. Only a C-style cast can say so.
+template <class Value>
+CK_DEVICE Value load_global(const void* source) {
+    using Loose [[gnu::aligned(2)]] = Value;
+    return *(const __attribute__((address_space(1))) Loose*)source;
+}
+
+template <class Value>
+CK_DEVICE void store_global(void* destination, Value value) {
+    using Loose [[gnu::aligned(2)]] = Value;
+    *(__attribute__((address_space(1))) Loose*)destination = value;
+}
+
+CK_DEVICE Chunk load_once(const void* source) { return load_global<Chunk>(source); }
 
 CK_DEVICE float fast_exp2(float x) { return __builtin_exp2f(x); }
 CK_DEVICE float fast_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }
 
-inline hipError_t enqueue(const void* function, dim3 grid, dim3 threads, void** arguments,
-                          hipStream_t stream) {
-    return hipLaunchKernel(function, grid, threads, arguments, 0, stream);
+template <class Kernel>
+hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core::Launch& launch) {
+    return hipLaunchKernel(function, grid, Kernel::kThreads, arguments, 0, launch.stream);
 }
 
 }  // namespace ck::gpu
