@@ -60,6 +60,10 @@ ck_register_tests(test_huge huge * RUN_SERIAL ON)
 
 if(CK_BACKEND STREQUAL "cpu")
   add_subdirectory(cpu)
+elseif(CK_BACKEND STREQUAL "emulator")
+  add_subdirectory(emulator)
+elseif(CK_BACKEND STREQUAL "hip")
+  add_subdirectory(code_objects)
 endif()
 
 add_custom_target(check

@@ -1,0 +1,236 @@
+// The emulator can fail: each fault that it is meant to catch, beside the kernel without it.
+#include <numeric>
+#include <set>
+
+#include "ck/library/utility/device_memory.hpp"
+#include "ck/utility/type_convert.hpp"
+#include "emulator/fixture.hpp"
+#include "gpu/platform.hpp"
+
+namespace ck::emulator {
+namespace {
+
+using gpu::Chunk;
+using gpu::Lds;
+using gpu::Place;
+
+CK_CHIP_SUITE(Emulator);
+
+constexpr int kThreads = 256;
+constexpr int kLdsBytes = 8192;
+constexpr Lds kLds;
+
+/// Runs one block, and returns its fault if it has one.
+std::string run_block(const std::function<void(int thread)>& body, int threads = kThreads) {
+    try {
+        run_grid({.blocks = 1, .threads = threads, .lds_bytes = kLdsBytes},
+                 [&](long_index_t /*block*/) { body(thread_index()); });
+    } catch (const Fault& caught) {
+        return caught.what();
+    }
+    return "";
+}
+
+#define EXPECT_FAULT(fault, words) EXPECT_PRED_FORMAT2(testing::IsSubstring, words, fault)
+
+/// Each thread passes its index through LDS to the thread at the other end of the block.
+struct Reversal {
+    bool has_barrier;
+    std::vector<int> received = std::vector<int>(kThreads);
+
+    std::string run() {
+        return run_block([&](int thread) {
+            kLds.store(4 * thread, thread);
+            if (has_barrier) barrier();
+            received[thread] = kLds.load<int>(4 * (kThreads - 1 - thread));
+        });
+    }
+
+    bool is_right() const {
+        std::vector<int> expected(kThreads);
+        std::iota(expected.rbegin(), expected.rend(), 0);
+        return received == expected;
+    }
+};
+
+TEST_P(Emulator, CatchesAMissingBarrierBeforeARead) {
+    Reversal right{.has_barrier = true};
+    EXPECT_EQ(right.run(), "");
+    EXPECT_TRUE(right.is_right());
+    EXPECT_FAULT(Reversal{.has_barrier = false}.run(), "a barrier is missing");
+}
+
+TEST_P(Emulator, CatchesAMissingBarrierBeforeAnOverwrite) {
+    const auto overwrite = [](bool has_barrier) {
+        return run_block([&](int thread) {
+            kLds.load<int>(0);
+            if (has_barrier) barrier();
+            if (thread == kThreads - 1) kLds.store(0, thread);
+        });
+    };
+    EXPECT_EQ(overwrite(true), "");
+    EXPECT_FAULT(overwrite(false), "a barrier is missing");
+}
+
+TEST_P(Emulator, ARaceGivesWrongResultsThatTheSeedDecides) {
+    settings().detect_races = false;
+    std::set<std::vector<int>> outcomes;
+    for (int run = 0; run < 16; ++run) {
+        settings().seed = run / 2;
+        Reversal racy{.has_barrier = false};
+        EXPECT_EQ(racy.run(), "");
+        EXPECT_FALSE(racy.is_right());
+        const bool is_new = outcomes.insert(racy.received).second;
+        EXPECT_FALSE(is_new && run % 2 == 1) << "one seed gave two outcomes";
+    }
+    EXPECT_GT(outcomes.size(), 1U);
+}
+
+TEST_P(Emulator, LdsIsPoisonInEveryBlock) {
+    int poisoned = 0;
+    run_grid({.blocks = 3, .threads = kThreads, .lds_bytes = kLdsBytes}, [&](long_index_t) {
+        if (std::isnan(kLds.load<float>(4 * thread_index()))) ++poisoned;
+        kLds.store(4 * thread_index(), 1.0F);
+    });
+    EXPECT_EQ(poisoned, 3 * kThreads);
+}
+
+TEST_P(Emulator, CatchesThreadsThatGoDifferentWays) {
+    EXPECT_FAULT(run_block([](int thread) {
+                     if (thread < kThreads / 2) barrier();
+                 }),
+                 "never reach a barrier");
+    EXPECT_FAULT(run_block([](int thread) {
+                     if (thread != 5) read_lane(thread, 0);
+                 }),
+                 "needs the whole wave");
+}
+
+TEST_P(Emulator, CatchesAStrayLdsAccess) {
+    const auto read_at = [](int offset) {
+        return run_block([&](int /*thread*/) { kLds.load<Chunk>(offset); });
+    };
+    EXPECT_EQ(read_at(kLdsBytes - 16), "");
+    EXPECT_FAULT(read_at(kLdsBytes), "out of bounds");
+    EXPECT_FAULT(read_at(-16), "out of bounds");
+    EXPECT_FAULT(read_at(8), "misaligned");
+}
+
+TEST_P(Emulator, CatchesAGlobalAccessOutOfBounds) {
+#ifndef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "needs AddressSanitizer";
+#endif
+    const DeviceMem memory(30);
+    const auto write_at = [&](int offset) {
+        auto* address = static_cast<std::byte*>(memory.GetDeviceBuffer()) + offset;
+        return run_block([&](int /*thread*/) { gpu::store_global(address, Chunk{}); });
+    };
+    EXPECT_EQ(write_at(0), "");
+    EXPECT_DEATH(write_at(16), "AddressSanitizer");
+}
+
+TEST_P(Emulator, CatchesAMisalignedGlobalAccess) {
+    alignas(16) const std::array<std::byte, 32> bytes{};
+    const auto read_at = [&](int offset) {
+        return run_block([&](int /*thread*/) { gpu::load_global<Chunk>(&bytes.at(offset)); });
+    };
+    EXPECT_FAULT(read_at(1), "misaligned");
+    EXPECT_EQ(read_at(2).empty(), family() != Family::Nvidia);
+}
+
+TEST_P(Emulator, LanesReadOneAnotherWithinTheirWave) {
+    const std::string fault = run_block([](int thread) {
+        const int first = thread / lanes() * lanes();
+        EXPECT_EQ(read_lane(thread, thread + 1), first + (thread + 1) % lanes());
+        EXPECT_EQ(wave_max(thread), first + lanes() - 1);
+    });
+    EXPECT_EQ(fault, "");
+}
+
+/// The conflicts when each lane of a wave reads a `Value` at `offset(lane)`.
+template <class Value>
+long_index_t conflicts_of(const std::function<int(int lane)>& offset) {
+    lds_counts() = {};
+    const auto read = [&](int lane) { kLds.load<Value>(offset(lane)); };
+    EXPECT_EQ(run_block(read, settings().chip.lanes), "");
+    EXPECT_EQ(lds_counts().instructions, 1);
+    return lds_counts().bank_conflicts;
+}
+
+TEST_P(Emulator, CountsBankConflicts) {
+    EXPECT_EQ(conflicts_of<int>([](int lane) { return 4 * lane; }), 0);
+    EXPECT_EQ(conflicts_of<int>([](int /*lane*/) { return 0; }), 0);
+    EXPECT_EQ(conflicts_of<int>([](int lane) { return 8 * lane; }), lanes() / 32);
+    EXPECT_EQ(conflicts_of<int>([](int lane) { return 128 * lane; }), lanes() / 32 * 31);
+    EXPECT_EQ(conflicts_of<Chunk>([](int lane) { return 16 * lane; }), 0);
+    EXPECT_EQ(conflicts_of<Chunk>([](int lane) { return 128 * lane; }), lanes() / 8 * 7);
+    // Lanes 0-3 and 20-23 get the same banks, and only CDNA serves those together.
+    EXPECT_EQ(conflicts_of<Chunk>([](int lane) { return 16 * (lane ^ (lane / 16 % 2 * 4)); }),
+              family() == Family::Cdna ? 8 : 0);
+}
+
+/// One wave multiplies one slice through a chip layer. Returns what went wrong, if anything.
+template <class Chip>
+std::string multiply_through() {
+    constexpr int kDepth = Chip::kSliceK;
+    const auto input = [](int row, int k) { return (row * row + 5 * k + row * k) % 11 - 5; };
+    const auto offset = [](int row, int k) { return 2 * (row * kDepth + k); };
+    int wrong_sums = 0;
+    const auto multiply = [&](int lane) {
+        for (int i = lane; i < 32 * kDepth; i += Chip::kLanes) {
+            kLds.store(2 * i, type_convert<half_t>(input(i / kDepth, i % kDepth)));
+        }
+        barrier();
+        Chunk a[Chip::kFragmentChunks];
+        Chunk b[Chip::kFragmentChunks];
+        for (int i = 0; i < Chip::kFragmentChunks; ++i) {
+            const Place in_a = Chip::a_place(lane);
+            const Place in_b = Chip::b_place(lane);
+            a[i] = Chip::load_fragment(kLds, offset(in_a.row, in_a.column + 8 * i));
+            b[i] = Chip::load_fragment(kLds, offset(16 + in_b.row, in_b.column + 8 * i));
+        }
+        typename Chip::Sums sums{};
+        Chip::template multiply_add<half_t>(a, b, sums);
+        for (int index = 0; index < 16 * 16 / Chip::kLanes; ++index) {
+            const Place place = Chip::sum_place(lane, index);
+            int expected = 0;
+            for (int k = 0; k < kDepth; ++k) {
+                expected += input(place.row, k) * input(16 + place.column, k);
+            }
+            if (sums[index] != static_cast<float>(expected)) ++wrong_sums;
+        }
+    };
+    const std::string fault = run_block(multiply, settings().chip.lanes);
+    return fault.empty() && wrong_sums > 0 ? "wrong sums" : fault;
+}
+
+template <class Chip>
+struct WithWrongSumMap : Chip {
+    static Place sum_place(int lane, int index) { return Chip::sum_place(lane ^ 16, index); }
+};
+
+template <class Chip>
+struct WithWrongInputMap : Chip {
+    static Place a_place(int lane) { return Chip::a_place(lane ^ 1); }
+};
+
+TEST_P(Emulator, CatchesAWrongLaneMap) {
+    gpu::with_chip_layer([]<class Chip>(Chip /*layer*/) {
+        EXPECT_EQ(multiply_through<Chip>(), "");
+        EXPECT_EQ(multiply_through<WithWrongSumMap<Chip>>(), "wrong sums");
+        EXPECT_EQ(multiply_through<WithWrongInputMap<Chip>>(), "wrong sums");
+    });
+}
+
+struct Rdna3WithoutRepeats : gpu::Rdna3 {
+    static Place a_place(int lane) { return {lane, 0}; }
+};
+
+TEST_P(Emulator, CatchesAMisusedMatrixInstruction) {
+    if (lanes() != gpu::Rdna3::kLanes) GTEST_SKIP() << "needs waves of 32 lanes";
+    EXPECT_FAULT(multiply_through<Rdna3WithoutRepeats>(),
+                 family() == Family::Rdna3 ? "must repeat" : "does not have that instruction");
+}
+
+}  // namespace
+}  // namespace ck::emulator
