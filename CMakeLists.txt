@@ -21,6 +21,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX,HIP>:-Wall;-Wextra;-Wshadow>")
+# Assertions name their files, and an install holds no absolute path.
+add_compile_options(
+  "$<$<AND:$<CONFIG:Debug>,$<COMPILE_LANGUAGE:CXX,HIP>>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>")
 
 include(SelectBackend)
 include(SelectTypes)
