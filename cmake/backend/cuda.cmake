@@ -19,7 +19,7 @@ foreach(target IN LISTS GPU_TARGETS)
   list(APPEND CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1}-real)
 endforeach()
 
-find_package(CUDAToolkit 12.0 REQUIRED)
+find_package(CUDAToolkit 12.5 REQUIRED)
 set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "nvcc")
 enable_language(CUDA)
 # CMake knows this flag only from 3.25.2.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "ck/ck.hpp"
 
 namespace ck {
@@ -17,5 +19,29 @@ CK_INLINE constexpr auto round_up(A value, B multiple) {
 CK_INLINE bool is_aligned(const void* pointer, std::size_t bytes) {
     return reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0;
 }
+
+/// Divides numbers below 2^31 by a multiplication. A GPU has no instruction that divides.
+class Divisor {
+  public:
+    Divisor() = default;
+    explicit constexpr Divisor(int value)
+        : value_(value),
+          shift_(static_cast<int>(std::bit_width(static_cast<unsigned>(value - 1)))),
+          multiplier_(static_cast<std::uint32_t>(
+              (((std::uint64_t{1} << shift_) - value) << 32) / value + 1)) {}
+
+    CK_INLINE constexpr int value() const { return value_; }
+
+    CK_INLINE constexpr int quotient(int dividend) const {
+        const auto bits = static_cast<std::uint32_t>(dividend);
+        const auto high = static_cast<std::uint32_t>(std::uint64_t{bits} * multiplier_ >> 32);
+        return static_cast<int>((high + bits) >> shift_);
+    }
+
+  private:
+    int value_ = 1;
+    int shift_ = 0;
+    std::uint32_t multiplier_ = 0;
+};
 
 }  // namespace ck

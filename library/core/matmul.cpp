@@ -91,8 +91,8 @@ Result<Matmul> simplify(const Matmul& problem) {
     if (std::string fault = bad_matrix(simple); !fault.empty()) return Refusal{fault};
 
     drop_unread_operands(simple);
-    if (simple.e.row_stride == 1 && simple.e.column_stride != 1) return transposed(simple);
-    return simple;
+    const bool has_contiguous_rows = simple.n == 1 || simple.e.column_stride == 1;
+    return has_contiguous_rows ? simple : transposed(simple);
 }
 
 TensorUses tensors_of(Matmul& problem) {

@@ -13,7 +13,7 @@ using MatmulKernels = Kernels<Matmul>;
 /// The same computation in the form that kernels expect, or what is wrong with it. Afterwards:
 ///  - no size or stride is negative, and k may be 0;
 ///  - a dimension of length 1 has stride 0;
-///  - a column-major E has become row-major, by transposing the whole problem;
+///  - E's rows are contiguous: a problem with a column-major E has been transposed;
 ///  - the epilogue reads exactly `types.d_count` operands.
 /// Any other stride may still be 0, or make rows overlap, and a D may be E itself.
 Result<Matmul> simplify(const Matmul& problem);

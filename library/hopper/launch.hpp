@@ -1,0 +1,26 @@
+// Launching a kernel that may overlap its neighbours in the stream.
+#pragma once
+
+#include "runtime/cuda/error.hpp"
+
+namespace ck::hopper {
+
+struct LaunchShape {
+    unsigned clusters;
+    int threads;
+    int shared_bytes = 0;
+    dim3 cluster = 1;
+};
+
+/// `kernel` takes one argument. It may start early, so it must call `wait_for_previous_kernel`
+/// before it touches global memory, and in any case before it ends.
+void launch_overlapped(const void* kernel, const void* argument, const LaunchShape& shape,
+                       cudaStream_t stream);
+
+/// Lets `kernel` have `kSharedBytes` on the current device.
+void allow_all_shared_memory(const void* kernel);
+
+/// How many clusters of this shape the current device runs at once.
+int resident_clusters(const void* kernel, const LaunchShape& shape);
+
+}  // namespace ck::hopper

@@ -1,0 +1,72 @@
+// E = epilogue(A B, Ds) for 16-bit floats, by wgmma and TMA.
+//
+// Blocks are persistent. In each, two producer warps stream steps of A and B through a ring in
+// shared memory, and one or two consumer warpgroups keep a tile's sums in registers until they
+// write E. A cluster may share its loads and split K.
+//
+// TMA must be able to address A and B: the host repacks those that it cannot. It reads zeros beyond
+// their edges, so any size works. Ds may have any strides, and E any with contiguous rows.
+#pragma once
+
+#include "hopper/consumer.cuh"
+#include "hopper/producer.cuh"
+#include "hopper/tile_table.hpp"
+
+namespace ck::hopper {
+
+// The three warpgroups start with 168 registers a thread, and the total may not grow.
+template <Tile tile>
+inline constexpr int kConsumerRegisters = tile.sums_per_thread() > 128 ? 240 : 224;
+template <Tile tile>
+inline constexpr int kProducerRegisters = 3 * 168 - 2 * kConsumerRegisters<tile>;
+
+/// `kRow` names the tile, because nvcc cannot launch a kernel with a struct as a template argument.
+template <class T, int kRow>
+__global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
+    matmul_kernel(const __grid_constant__ Params params) {
+    constexpr Tile tile = kTiles[kRow];
+    const SharedMemory<tile> shared;
+    const Schedule<tile> schedule(params);
+    const int warp = warp_index();
+    const int factor = warp - tile.consumer_warps();
+    const bool is_producer = factor == 0 || factor == 1;
+
+    let_next_kernel_start();
+    if (is_producer && elect_one()) prefetch_tensor_map(params.maps[factor]);
+    shared.init_barriers(params, warp);
+    if (params.cluster.size() > 1) {  // No block may signal another's barriers before they exist.
+        cluster_arrive_relaxed();
+        cluster_wait();
+    }
+    __syncthreads();
+
+    if (warp >= tile.consumer_warps()) {
+        if constexpr (tile.moves_registers()) release_registers<kProducerRegisters<tile>>();
+        if (is_producer) Producer<tile>(params, schedule, factor).run(shared);
+        if (params.cluster.k > 1) {  // The consumers' exchange of sums counts every thread.
+            cluster_arrive_relaxed();
+            cluster_wait();
+        }
+    } else {
+        if constexpr (tile.moves_registers()) claim_registers<kConsumerRegisters<tile>>();
+        if (params.prefetches && warp < 2) Producer<tile>(params, schedule, warp).prefetch();
+        Consumer<T, tile>(params, schedule, shared, warp).run();
+    }
+
+    if (params.cluster.k > 1) {  // Other blocks may still be reading this one's sums.
+        cluster_arrive_relaxed();
+        cluster_wait();
+    }
+}
+
+template <class T, int kRow>
+const void* entry_point() {
+    return reinterpret_cast<const void*>(&matmul_kernel<T, kRow>);
+}
+
+template <class T, std::size_t... kRows>
+EntryPoints entry_points(std::index_sequence<kRows...> /*rows*/) {
+    return {entry_point<T, kRows>()...};
+}
+
+}  // namespace ck::hopper

@@ -1,0 +1,119 @@
+// A producer: a warp that keeps its factor, A or B, flowing into the ring by TMA. A lone warp runs
+// an instruction in about six cycles, so one producer for both would starve the small tiles.
+#pragma once
+
+#include "hopper/schedule.cuh"
+#include "hopper/shared_memory.cuh"
+
+namespace ck::hopper {
+
+template <Tile tile>
+class Producer {
+  public:
+    /// `factor` is 0 for A and 1 for B.
+    CK_DEVICE Producer(const Params& params, const Schedule<tile>& schedule, int factor)
+        : params_(params),
+          schedule_(schedule),
+          map_(params.maps[factor]),
+          factor_(params.factors[factor]),
+          is_a_(factor == 0),
+          slice_(is_a_ ? schedule.rank_n : schedule.rank_m) {}
+
+    CK_DEVICE void run(const SharedMemory<tile>& shared) const {
+        const std::uint16_t sharers = sharer_mask();
+        const std::uint64_t policy = factor_.read_once ? kEvictFirst : kNoCacheHint;
+        const SharedAddress ring =
+            shared.ring() + factor_.stage_offset + slice_ * factor_.slice_bytes;
+        RingPosition position;
+        for (int unit = schedule_.first_unit; schedule_.has(unit); unit = schedule_.after(unit)) {
+            Box box = first_box(unit);
+            wait_for_previous_kernel();
+#pragma unroll 1
+            for (int step = 0; step < schedule_.steps; ++step, advance(box)) {
+                const SharedAddress to = ring + position.index * params_.stage_bytes;
+                const Barrier full = shared.full(position.index);
+                shared.empty(position.index).wait(position.parity ^ 1);
+                if (elect_one()) {
+                    full.arrive_expecting(factor_.step_bytes);
+                    for_each_box(box, [&](int inner, int offset) {
+                        if (sharers == 0) {
+                            tma_load(to + offset, map_, inner, box.outer, full, policy);
+                        } else {
+                            tma_multicast(to + offset, map_, inner, box.outer, full, policy,
+                                          sharers);
+                        }
+                    });
+                }
+                position.advance(params_.stages);
+            }
+        }
+        // This block must outlive the other blocks' signals to it.
+        for (int stage = 0; params_.cluster.sharers() > 1 && stage < params_.stages; ++stage) {
+            shared.empty(position.index).wait(position.parity ^ 1);
+            position.advance(params_.stages);
+        }
+    }
+
+    /// Fetches the first steps into L2 while the previous kernel may still run. L2 is coherent, so
+    /// that is safe even if that kernel writes them.
+    CK_DEVICE void prefetch() const {
+        const Corner corner = schedule_.corner(schedule_.first_unit);
+        if ((is_a_ ? corner.column : corner.row) != 0) return;  // Another block has the same boxes.
+        Box box = first_box(schedule_.first_unit);
+#pragma unroll 1
+        for (int step = 0; step < min(schedule_.steps, kMaxStages); ++step, advance(box)) {
+            if (elect_one())
+                for_each_box(
+                    box, [&](int inner, int /*offset*/) { tma_prefetch(map_, inner, box.outer); });
+        }
+    }
+
+  private:
+    struct Box {
+        int inner;
+        int outer;
+    };
+
+    /// A bit for each block that needs this one's slice; none if no other does.
+    CK_DEVICE std::uint16_t sharer_mask() const {
+        const Cluster cluster = params_.cluster;
+        const int first = is_a_ ? schedule_.rank_of(schedule_.rank_m, 0, schedule_.rank_k)
+                                : schedule_.rank_of(0, schedule_.rank_n, schedule_.rank_k);
+        const int pair = 1 | 1 << (is_a_ ? cluster.m : 1);
+        return (is_a_ ? cluster.n : cluster.m) == 1 ? 0 : pair << first;
+    }
+
+    CK_DEVICE Box first_box(int unit) const {
+        const Corner corner = schedule_.corner(unit);
+        const int start = is_a_ ? corner.row : corner.column;
+        const int k = schedule_.first_step * kStepK;
+        const int slice_start = slice_ * factor_.slice_rows;
+        return factor_.k_major ? Box{k, start + slice_start} : Box{start, k + slice_start};
+    }
+
+    CK_DEVICE void advance(Box& box) const {
+        box.inner += factor_.k_major ? kStepK : 0;
+        box.outer += factor_.k_major ? 0 : kStepK;
+    }
+
+    /// Calls `visit(inner coordinate, offset in the stage)` for each box of a step.
+    template <class Visit>
+    CK_DEVICE void for_each_box(Box box, Visit visit) const {
+        int offset = 0;
+#pragma unroll 1
+        do {
+            visit(box.inner, offset);
+            box.inner += factor_.box_columns;
+            offset += factor_.box_bytes;
+        } while (offset < factor_.step_bytes);
+    }
+
+    const Params& params_;
+    const Schedule<tile>& schedule_;
+    const CUtensorMap& map_;
+    const Factor factor_;
+    bool is_a_;
+    int slice_;
+};
+
+}  // namespace ck::hopper

@@ -1,0 +1,301 @@
+// Hopper's instructions, each in a small named function. wgmma has a file of its own.
+// Shared memory is addressed by its 32-bit window offset throughout.
+#pragma once
+
+#include <cuda.h>
+
+#include "ck/utility/data_type.hpp"
+
+#define CK_DEVICE __device__ __forceinline__
+
+namespace ck::hopper {
+
+using SharedAddress = std::uint32_t;
+
+CK_DEVICE int lane_index() { return static_cast<int>(threadIdx.x % 32); }
+
+/// Tells the compiler that the whole warp agrees on a value. It then keeps the value in a uniform
+/// register, and does not derive it again from slow special registers inside a loop.
+template <class T>
+CK_DEVICE T uniform(T value) {
+    return __shfl_sync(~0U, value, 0);
+}
+
+CK_DEVICE int warp_index() { return uniform(static_cast<int>(threadIdx.x / 32)); }
+
+/// True in one lane of a converged warp, always the same one.
+CK_DEVICE bool elect_one() {
+    std::uint32_t elected;
+    asm volatile("{ .reg .pred p; elect.sync _|p, ~0; selp.u32 %0, 1, 0, p; }" : "=r"(elected));
+    return elected != 0;
+}
+
+template <int kRegisters>
+CK_DEVICE void release_registers() {
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(kRegisters));
+}
+
+template <int kRegisters>
+CK_DEVICE void claim_registers() {
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kRegisters));
+}
+
+/// Hides a value's origin. The compiler then holds it, and does not derive it afresh at each use.
+template <class T>
+CK_DEVICE T opaque(T value) {
+    if constexpr (sizeof(T) == 8) {
+        asm volatile("" : "+l"(value));
+    } else {
+        asm volatile("" : "+r"(value));
+    }
+    return value;
+}
+
+/// As `opaque`, for ptxas too, which sees through that. It costs a shuffle.
+CK_DEVICE std::uint32_t held(std::uint32_t value) { return __shfl_sync(~0U, value, lane_index()); }
+
+/// A copy that the compiler cannot turn into a chain of selects.
+CK_DEVICE void move_register(float& to, float from) {
+    asm volatile("mov.f32 %0, %1;" : "=f"(to) : "f"(from));
+}
+
+// Overlap with the neighbouring kernels in the stream.
+
+/// Until this returns, the previous kernel may still be reading and writing global memory.
+CK_DEVICE void wait_for_previous_kernel() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+CK_DEVICE void let_next_kernel_start() { asm volatile("griddepcontrol.launch_dependents;"); }
+
+// Barriers among some warps of a block.
+
+CK_DEVICE void named_barrier_sync(int id, int threads) {
+    asm volatile("bar.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
+}
+
+CK_DEVICE void named_barrier_arrive(int id, int threads) {
+    asm volatile("bar.arrive %0, %1;" ::"r"(id), "r"(threads) : "memory");
+}
+
+// Clusters.
+
+CK_DEVICE void cluster_arrive() {
+    asm volatile("barrier.cluster.arrive.release.aligned;" ::: "memory");
+}
+
+/// Publishes none of this thread's writes, and so does not wait for them.
+CK_DEVICE void cluster_arrive_relaxed() {
+    asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
+}
+
+CK_DEVICE void cluster_wait() {
+    asm volatile("barrier.cluster.wait.acquire.aligned;" ::: "memory");
+}
+
+/// The same place in the shared memory of the cluster's block `rank`.
+CK_DEVICE SharedAddress in_block(SharedAddress address, int rank) {
+    SharedAddress remote;
+    asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(remote) : "r"(address), "r"(rank));
+    return remote;
+}
+
+CK_DEVICE float4 load_from_cluster(SharedAddress address) {
+    float4 v;
+    asm volatile("ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [%4];"
+                 : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)
+                 : "r"(address)
+                 : "memory");
+    return v;
+}
+
+/// An mbarrier: a phase ends when the expected arrivals and bytes have all come.
+struct Barrier {
+    static constexpr int kBytes = 8;
+    SharedAddress address;
+
+    CK_DEVICE void init(int arrivals) const {
+        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address), "r"(arrivals)
+                     : "memory");
+    }
+
+    CK_DEVICE void arrive_expecting(int bytes) const {
+        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address),
+                     "r"(bytes)
+                     : "memory");
+    }
+
+    /// The barrier may be in any block of the cluster.
+    CK_DEVICE void arrive() const {
+        asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(address) : "memory");
+    }
+
+    /// Waits for the end of the phase with this parity. A new barrier has just ended phase 1.
+    CK_DEVICE void wait(int parity) const {
+        asm volatile(
+            "{ .reg .pred done;\n"
+            "retry: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;\n"
+            "@!done bra retry; }" ::"r"(address),
+            "r"(parity)
+            : "memory");
+    }
+};
+
+CK_DEVICE void publish_barrier_inits() {
+    asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
+// TMA. A box is named by its first element: `inner` along the contiguous axis, `outer` across it.
+
+CK_DEVICE void prefetch_tensor_map(const CUtensorMap& map) {
+    asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
+}
+
+CK_DEVICE void tma_prefetch(const CUtensorMap& map, int inner, int outer) {
+    asm volatile("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];" ::"l"(&map),
+                 "r"(inner), "r"(outer)
+                 : "memory");
+}
+
+// What L2 should do with a box. "Evict normally" is not the same as no hint: it made boxes that
+// several blocks read up to 35% slower on an H100.
+inline constexpr std::uint64_t kNoCacheHint = 0x1000000000000000;
+inline constexpr std::uint64_t kEvictFirst = 0x12F0000000000000;
+
+CK_DEVICE void tma_load(SharedAddress to, const CUtensorMap& map, int inner, int outer,
+                        Barrier done, std::uint64_t policy) {
+    asm volatile(
+        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
+        " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
+        "l"(&map), "r"(inner), "r"(outer), "r"(done.address), "l"(policy)
+        : "memory");
+}
+
+/// Loads to `to`, and signals `done`, in each block of the cluster whose bit is set in `blocks`.
+CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner, int outer,
+                             Barrier done, std::uint64_t policy, std::uint16_t blocks) {
+    asm volatile(
+        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+        ".multicast::cluster.L2::cache_hint [%0], [%1, {%2, %3}], [%4], %5, %6;" ::"r"(to),
+        "l"(&map), "r"(inner), "r"(outer), "r"(done.address), "h"(blocks), "l"(policy)
+        : "memory");
+}
+
+// Copies that each thread starts for itself, and waits for in groups.
+
+/// Starts a copy of 16 aligned bytes, of which only the first `bytes` are read.
+CK_DEVICE void start_copy_if(bool wanted, SharedAddress to, const void* from, int bytes = 16) {
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.cg.shared.global [%0], [%1], 16, %2; "
+        "}" ::"r"(to),
+        "l"(from), "r"(bytes), "r"(int{wanted})
+        : "memory");
+}
+
+CK_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+
+/// Waits until all but the warp's last `kPending` groups have landed.
+template <int kPending>
+CK_DEVICE void wait_for_copies() {
+    asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
+    __syncwarp();
+}
+
+// Global memory. A condition inside the instruction spares the branch that the compiler would add.
+
+CK_DEVICE void store_vector_if(bool wanted, void* to, uint4 v) {
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %5, 0; @p st.global.v4.b32 [%0], {%1, %2, %3, %4}; }" ::"l"(
+            to),
+        "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "r"(int{wanted}));
+}
+
+CK_DEVICE void store_element(std::uint16_t* to, std::uint16_t value) {
+    asm volatile("st.global.b16 [%0], %1;" ::"l"(to), "h"(value));
+}
+
+CK_DEVICE std::uint16_t load_element_if(bool wanted, const std::uint16_t* from) {
+    std::uint16_t value = 0;
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p ld.global.b16 %0, [%1]; }"
+                 : "+h"(value)
+                 : "l"(from), "r"(int{wanted}));
+    return value;
+}
+
+/// `count * bytes` after `pointer`, in one instruction.
+template <class T>
+CK_DEVICE T* add_product(T* pointer, unsigned bytes, unsigned count) {
+    return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(pointer) +
+                                std::uint64_t{bytes} * count);
+}
+
+/// The eight 16-bit elements that start with the first of `words`, or if `odd` with the second.
+CK_DEVICE uint4 shift_words(const std::uint32_t* words, bool odd) {
+    const unsigned bits = odd ? 16 : 0;
+    return {__funnelshift_r(words[0], words[1], bits), __funnelshift_r(words[1], words[2], bits),
+            __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
+}
+
+// Shared memory.
+
+template <class T>
+CK_DEVICE T& shared_at(SharedAddress address) {
+    return *static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
+CK_DEVICE uint4 load_shared_vector(SharedAddress from) {
+    uint4 v;
+    asm volatile("ld.shared.v4.b32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
+                 : "r"(from)
+                 : "memory");
+    return v;
+}
+
+/// Four 8 x 8 matrices of 16-bit values. Each lane names one row and gets a pair from each matrix.
+CK_DEVICE void load_matrices(std::uint32_t* pairs, SharedAddress row) {
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(pairs[0]), "=r"(pairs[1]), "=r"(pairs[2]), "=r"(pairs[3])
+                 : "r"(row)
+                 : "memory");
+}
+
+CK_DEVICE void store_matrices(SharedAddress row, const std::uint32_t* pairs) {
+    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row),
+                 "r"(pairs[0]), "r"(pairs[1]), "r"(pairs[2]), "r"(pairs[3])
+                 : "memory");
+}
+
+// Numbers.
+
+template <class T>
+CK_DEVICE std::uint32_t pack_pair(float low, float high) {
+    std::uint32_t pair;
+    if constexpr (is_same_v<T, half_t>) {
+        asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+    } else {
+        asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
+    }
+    return pair;
+}
+
+template <class T>
+CK_DEVICE float2 unpack_pair(std::uint32_t pair) {
+    if constexpr (is_same_v<T, half_t>) {
+        return __half22float2(reinterpret_cast<const __half2&>(pair));
+    } else {
+        return {__uint_as_float(pair << 16), __uint_as_float(pair & 0xFFFF0000)};
+    }
+}
+
+/// The epilogue's transcendentals in one special-function instruction each, which is as precise as
+/// a 16-bit result. An exponential and a reciprocal would take two.
+struct FastMath {
+    static constexpr float kSigmoidScale = 0.5F;
+
+    static CK_DEVICE float tanh(float x) {
+        float y;
+        asm("tanh.approx.f32 %0, %1;" : "=f"(y) : "f"(x));
+        return y;
+    }
+    static CK_DEVICE float scaled_sigmoid(float half_x) { return 0.5F * tanh(half_x) + 0.5F; }
+};
+
+}  // namespace ck::hopper

@@ -1,0 +1,54 @@
+// The epilogues that get straight-line code: those whose steps are some of these, in this order.
+// The kernel holds the list once, with a uniform branch around each step. The interpreter runs all
+// other epilogues.
+#pragma once
+
+#include "ck/core/epilogue.hpp"
+
+namespace ck::hopper {
+
+struct LineStep {
+    core::StepKind kind;
+    bool of_bias = false;  ///< Its operand is the bias, and not a matrix.
+};
+
+inline constexpr std::array kLine{
+    LineStep{core::StepKind::Scale},       LineStep{core::StepKind::Add, true},
+    LineStep{core::StepKind::Add},         LineStep{core::StepKind::Clamp},
+    LineStep{core::StepKind::SigmoidGate},
+};
+
+/// The sets of `kLine`'s steps that also have code of their own, with no branch in it.
+inline constexpr std::array<std::uint32_t, 4> kHotLines{0b10110, 0b10010, 0b10000, 0};
+inline constexpr std::uint32_t kAnyLine = ~0U;
+
+/// An epilogue laid over `kLine`.
+struct StraightLine {
+    bool fits;
+    std::uint32_t taken;  ///< A bit for each entry of `kLine`.
+    core::Step steps[kLine.size()];
+};
+
+/// `bias` is the index of the operand that is the bias, or -1.
+inline StraightLine lay_over_line(const core::Epilogue& epilogue, int bias) {
+    StraightLine line{};
+    const LineStep* place = kLine.begin();
+    int operand = 0;
+    for (int index = 0; index < epilogue.count; ++index, ++place) {
+        const core::Step step = epilogue.steps[index];
+        const bool of_bias = core::reads_operand(step.kind) && operand == bias;
+        place = std::find_if(place, kLine.end(), [&](LineStep candidate) {
+            return candidate.kind == step.kind && candidate.of_bias == of_bias;
+        });
+        if (place == kLine.end()) return {};
+        const auto position = place - kLine.begin();
+        line.taken |= 1U << position;
+        line.steps[position] = step;
+
+        if (core::reads_operand(step.kind)) ++operand;
+    }
+    line.fits = true;
+    return line;
+}
+
+}  // namespace ck::hopper

@@ -1,0 +1,113 @@
+// wgmma: a warpgroup multiplies a 64 x 16 piece of A by a 16 x N piece of B, both in shared memory.
+//
+// Warp w holds rows 16 w to 16 w + 15 of the sums. Sum i of a lane is at
+// row lane / 4 + 8 (i / 2 % 2), column 8 (i / 4) + 2 (lane % 4) + i % 2.
+#pragma once
+
+#include "hopper/ptx.cuh"
+#include "hopper/tile.hpp"
+
+namespace ck::hopper {
+
+inline constexpr int kWgmmaM = 64;
+inline constexpr int kWgmmaK = 16;
+
+/// One step of A or B in shared memory, as swizzled rows. If they do not run along K, each holds
+/// `kSpan` elements, and the operand goes on in the next box.
+template <bool kKMajor, int kSpan>
+class SharedOperand {
+  public:
+    static constexpr int kTransposed = kKMajor ? 0 : 1;
+
+    CK_DEVICE explicit SharedOperand(SharedAddress start)
+        : low_((start & 0x3FFFF) >> 4 | kBoxBytes >> 4 << 16) {}
+
+    CK_DEVICE SharedOperand after(unsigned bytes) const {
+        SharedOperand later = *this;
+        later.low_ += bytes >> 4;
+        return later;
+    }
+
+    CK_DEVICE SharedOperand at_k(int k) const {
+        return after(k * (kKMajor ? kElementBytes : kRowBytes));
+    }
+
+    CK_DEVICE std::uint64_t descriptor() const {
+        constexpr std::uint64_t kSwizzleMode = kRowBytes == 128 ? 1 : 2;
+        return kSwizzleMode << 62 | std::uint64_t{8 * kRowBytes >> 4} << 32 | low_;
+    }
+
+  private:
+    static constexpr int kRowBytes = kKMajor ? kStepBytes : kSpan * kElementBytes;
+    static constexpr int kBoxBytes = kStepK * kRowBytes;
+
+    std::uint32_t low_;
+};
+
+CK_DEVICE void wgmma_begin() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+CK_DEVICE void wgmma_commit() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+
+/// Waits until at most `kPending` committed groups are still running.
+template <int kPending>
+CK_DEVICE void wgmma_wait() {
+    asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(kPending) : "memory");
+}
+
+/// Keeps the compiler from moving a use of the sums above the wait for them.
+template <int kCount>
+CK_DEVICE void pin_sums(float (&sums)[kCount]) {
+    CK_UNROLL
+    for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
+}
+
+// An asm statement must spell out each register, so these build its lists in sixteens.
+// clang-format off
+#define CK_NAMES_1 "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
+#define CK_NAMES_2 CK_NAMES_1 ", %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define CK_NAMES_3 CK_NAMES_2 ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47"
+#define CK_NAMES_4 CK_NAMES_3 ", %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define CK_NAMES_5 CK_NAMES_4 ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79"
+#define CK_NAMES_6 CK_NAMES_5 ", %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
+#define CK_NAMES_7 CK_NAMES_6 ", %96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111"
+#define CK_NAMES_8 CK_NAMES_7 ", %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define CK_FOUR(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
+#define CK_SIXTEEN(i) CK_FOUR(i), CK_FOUR(i + 4), CK_FOUR(i + 8), CK_FOUR(i + 12)
+#define CK_SUMS_1 CK_SIXTEEN(0)
+#define CK_SUMS_2 CK_SUMS_1, CK_SIXTEEN(16)
+#define CK_SUMS_3 CK_SUMS_2, CK_SIXTEEN(32)
+#define CK_SUMS_4 CK_SUMS_3, CK_SIXTEEN(48)
+#define CK_SUMS_5 CK_SUMS_4, CK_SIXTEEN(64)
+#define CK_SUMS_6 CK_SUMS_5, CK_SIXTEEN(80)
+#define CK_SUMS_7 CK_SUMS_6, CK_SIXTEEN(96)
+#define CK_SUMS_8 CK_SUMS_7, CK_SIXTEEN(112)
+#define CK_WGMMA(n, sixteens, A, B, A_FLAG, B_FLAG)                                               \
+    do {                                                                                          \
+        if constexpr (is_same_v<T, half_t>) {                                                     \
+            CK_WGMMA_OF(#n "k16.f32.f16.f16", sixteens, A, B, A_FLAG, B_FLAG);                    \
+        } else {                                                                                  \
+            CK_WGMMA_OF(#n "k16.f32.bf16.bf16", sixteens, A, B, A_FLAG, B_FLAG);                  \
+        }                                                                                         \
+    } while (false)
+#define CK_WGMMA_OF(suffix, sixteens, A, B, A_FLAG, B_FLAG)                                       \
+    asm volatile("wgmma.mma_async.sync.aligned.m64n" suffix " {" CK_NAMES_##sixteens "}, "        \
+                 A ", " B ", 1, 1, 1, " A_FLAG ", " B_FLAG ";"                                    \
+                 : CK_SUMS_##sixteens                                                             \
+                 : "l"(a.descriptor()), "l"(b.descriptor()), "n"(OperandA::kTransposed),          \
+                   "n"(OperandB::kTransposed))
+
+/// Starts sums += A B on kN / 2 sums a thread.
+template <class T, int kN, class OperandA, class OperandB>
+CK_DEVICE void wgmma(float* sums, OperandA a, OperandB b) {
+    static_assert(kN % 32 == 0 && kN <= 256, "wgmma is at most 256 wide");
+    if constexpr (kN == 32) CK_WGMMA(32, 1, "%16", "%17", "%18", "%19");
+    if constexpr (kN == 64) CK_WGMMA(64, 2, "%32", "%33", "%34", "%35");
+    if constexpr (kN == 96) CK_WGMMA(96, 3, "%48", "%49", "%50", "%51");
+    if constexpr (kN == 128) CK_WGMMA(128, 4, "%64", "%65", "%66", "%67");
+    if constexpr (kN == 160) CK_WGMMA(160, 5, "%80", "%81", "%82", "%83");
+    if constexpr (kN == 192) CK_WGMMA(192, 6, "%96", "%97", "%98", "%99");
+    if constexpr (kN == 224) CK_WGMMA(224, 7, "%112", "%113", "%114", "%115");
+    if constexpr (kN == 256) CK_WGMMA(256, 8, "%128", "%129", "%130", "%131");
+}
+// clang-format on
+
+}  // namespace ck::hopper
