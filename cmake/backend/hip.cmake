@@ -2,22 +2,23 @@
 # Either way, all other sources are plain C++.
 list(APPEND CMAKE_PREFIX_PATH $ENV{ROCM_PATH} /opt/rocm)
 
-if(NOT GPU_TARGETS AND EXISTS /dev/kfd)
-  find_program(CK_AGENT_ENUMERATOR rocm_agent_enumerator REQUIRED)
-  execute_process(COMMAND ${CK_AGENT_ENUMERATOR} OUTPUT_VARIABLE agents ERROR_QUIET)
-  string(REGEX MATCHALL "gfx(90a|942|950|1[12][0-9][0-9])" GPU_TARGETS "${agents}")
+if(NOT GPU_TARGETS)
+  ck_present_amd_gpus(GPU_TARGETS)
 endif()
 if(NOT GPU_TARGETS)
   set(GPU_TARGETS gfx90a)
 endif()
 list(REMOVE_DUPLICATES GPU_TARGETS)
 foreach(target IN LISTS GPU_TARGETS)
-  if(NOT target MATCHES "^gfx(90a|942|950|11[0-9][0-9]|120[01])(:|$)")
+  if(NOT target MATCHES "^${CK_AMD_GPU_PATTERN}(:|$)")
     message(FATAL_ERROR "GPU_TARGETS holds '${target}', but the hip back end takes gfx90a, "
       "gfx942, gfx950, gfx11xx, gfx1200 and gfx1201")
   endif()
 endforeach()
 
+# The package runs hipcc, which else looks for a GPU and complains if there is none.
+list(GET GPU_TARGETS 0 first_target)
+set(ENV{HCC_AMDGPU_TARGET} ${first_target})
 find_package(hip CONFIG REQUIRED)
 
 get_filename_component(compiler ${CMAKE_CXX_COMPILER} NAME)

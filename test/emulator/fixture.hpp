@@ -21,8 +21,10 @@ class ChipTest : public testing::TestWithParam<ChipModel> {
 
 inline void PrintTo(const ChipModel& chip, std::ostream* stream) { *stream << chip.name; }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a type's name.
 #define CK_CHIP_SUITE(Suite) \
     using Suite = ChipTest;  \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(kChips), testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace ck::emulator

@@ -14,6 +14,7 @@ namespace ck::runtime {
 namespace {
 
 void check(VENDOR(Error_t) error, const char* what) {
+    // NOLINTNEXTLINE(readability-redundant-casting): not on CUDA.
     hip_check_error(static_cast<hipError_t>(error), what);
 }
 
