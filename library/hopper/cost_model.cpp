@@ -8,96 +8,103 @@ namespace {
 
 /// Microseconds, fitted to timings of every tile and cluster on an H100 80GB HBM3.
 struct Figures {
-    float launch = 2.2F;
-    float cluster_start = 0.1F;
-    float split = 0.6F;
-    float split_sum = 0.004F;  ///< For each sum that a thread collects.
+    float launch = 1.8F;
+    float cluster_start = 0.15F;
+    float split = 1.0F;
+    float split_sum = 0.005F;  ///< For each sum that a thread collects.
 
     // One step on one multiprocessor.
     float step_floor = 0.1F;
-    float step_latency = 0.8F;  ///< Shared by the stages in flight.
-    float tensor = 1.7e-5F;     ///< For each element of the tile.
-    float tensor_rows = 2e-4F;  ///< For each row: a narrow wgmma waits for its A.
-    float stage_byte = 1e-5F;
-    float l2_byte = 1.6e-7F;  ///< For each byte that the whole device asks of L2.
+    float tensor = 1.8e-5F;  ///< For each element of the tile.
+    float stage_row = 1e-3F;
+    float request = 1e-3F;       ///< For each cache line that the block itself asks for.
+    float l2_a_request = 1e-5F;  ///< For each that the whole device asks for.
+    float l2_b_request = 1e-5F;
+    float stream_row = 3e-3F;  ///< For each row that no other block has brought into L2.
+    float straddling = 1.6F;   ///< A factor on requests, if rows do not start on cache lines.
+    float half_lines = 1.5F;   ///< A factor on requests, if a box's rows are 64 bytes.
 
     // One tile's epilogue, for each sum of a thread.
-    float finish = 0.005F;
+    float finish = 0.008F;
     float finish_step = 0.003F;
-    float finish_shifted = 0.01F;  ///< For each matrix that is not aligned.
-    float interpreting = 1.5F;     ///< A factor.
-    float cooperating = 1.3F;      ///< A factor: two warps share each scheduler.
-    float hiding = 1.5F;           ///< A factor: the other consumer's wgmmas take shared memory.
-    float tile_change = 0.3F;
+    float finish_shifted = 0.013F;  ///< For each matrix that is not aligned.
+    float interpreting = 1.9F;      ///< A factor.
+    float narrow_chunks = 1.3F;     ///< A factor.
+    float cooperating = 1.5F;       ///< A factor: two warps share each scheduler.
+    float hiding = 1.5F;            ///< A factor: the other consumer's wgmmas take shared memory.
+    float last_finish = 0.7F;       ///< A factor: it has the multiprocessor to itself.
+    float tile_change = 0.6F;
 
-    float memory_byte = 3.4e-7F;
-    float repack = 2.5F;
-    float repack_byte = 7e-7F;
+    float factor_byte = 3.1e-7F;
+    float result_byte = 2.5e-7F;
+    float repack = 3.0F;
+    float repack_byte = 5e-7F;
 
     // At the power limit, for the whole device.
-    float power_tensor = 1.3e-7F;  ///< For each element of a tile, at each step.
-    float power_rows = 2e-6F;
-    float power_l2_byte = 2e-8F;
-    float power_memory_byte = 2e-7F;
+    float power_tensor = 1e-7F;  ///< For each element of a tile, at each step.
+    float power_stage_row = 2e-6F;
+    float power_a_request = 3e-6F;
+    float power_b_request = 3e-6F;
+    float power_memory = 0.5F;  ///< A factor on the time of the traffic to memory.
+    float burst = 20.0F;        ///< The limit does not bind for this long.
 };
 
 constexpr Figures kFigures;
+
+constexpr float real(auto value) { return static_cast<float>(value); }
 
 /// A maximum with rounded corners: two limits that are close each cost something.
 template <class... Times>
 float longest(Times... times) {
     const auto fourth_power = [](float time) { return time * time * (time * time); };
-    return std::sqrt(std::sqrt((fourth_power(times) + ...)));
+    const auto eighth_power = [&](float time) { return double{fourth_power(time)} * fourth_power(time); };
+ return real(std::sqrt(std::sqrt(std::sqrt((eighth_power(times) + ...)))));
 }
 
-constexpr float real(auto value) { return static_cast<float>(value); }
+
+
+/// Cache lines that TMA asks for, for each 128 bytes of a factor.
+float requests_for(const View& factor) {
+    return factor.matrix.row_stride % kStepK != 0 && tma_can_address(factor) ? kFigures.straddling : 1;
+}
 
 /// One job on one tile.
 class Model {
   public:
     Model(const Job& job, const Tile& tile)
-        : job_(job),
-          tile_(tile),
-          tile_rows_(ceil_div(job.m, tile.m)),
-          tile_columns_(ceil_div(job.n, tile.n)),
-          finish_(finish_time()),
-          memory_bytes_(memory_bytes()) {}
+        : job_(job), tile_(tile), tile_rows_(ceil_div(job.m, tile.m)), tile_columns_(ceil_div(job.n, tile.n)),
+          a_requests_(requests_for(job.factors[0])),
+          b_requests_(requests_for(job.factors[1]) * (job.k_major[1] || tile.b_span() == kStepK ? 1 : kFigures.half_lines)),
+          finish_(finish_time()), memory_(memory_time()) {}
 
     bool is_worth_trying(Cluster cluster, int resident) const {
         if (resident == 0 || cluster.m > tile_rows_ || cluster.n > tile_columns_) return false;
-        return cluster.k == 1 || (can_split(cluster) && tile_rows_ * tile_columns_ <= 2 * resident);
+        return cluster.k == 1 || (tile_rows_ * tile_columns_ <= 2 * resident && can_split(cluster));
     }
 
     float microseconds(Cluster cluster, int resident) const {
         const int units = halve(tile_rows_, cluster.m) * halve(tile_columns_, cluster.n);
         const float waves = real(ceil_div(units, resident));
         const float steps = real(ceil_div(job_.k_steps, cluster.k));
-        const int a_bytes = job_.a_rows(tile_, cluster) * kStepBytes;
-        const int b_bytes = tile_.n * kStepBytes;
-        const float l2_bytes = real(halve(a_bytes, cluster.n) + halve(b_bytes, cluster.m));
         const float area = real(tile_.m * tile_.n);
+        const int a_rows = job_.a_rows(tile_, cluster);
+        const float rows = real(a_rows + tile_.n);
+        const float a_requests = a_requests_ * real(halve(a_rows, cluster.n));
+        const float b_requests = b_requests_ * real(halve(tile_.n, cluster.m));
 
-        const float main_loop =
-            steps *
-            longest(kFigures.step_floor,
-                    kFigures.step_latency / real(tile_.stages(a_bytes + b_bytes) - 1),
-                    kFigures.tensor * area, kFigures.tensor_rows * real(tile_.m),
-                    kFigures.stage_byte * real(a_bytes + b_bytes),
-                    kFigures.l2_byte * l2_bytes * real(std::min(units, resident) * cluster.size()));
-        const float next_tile =
-            tile_.crew == Crew::PingPong
-                ? longest(main_loop,
-                          (main_loop + kFigures.hiding * finish_ + kFigures.tile_change) / 2)
-                : main_loop + finish_ + kFigures.tile_change;
+        const float main_loop = steps * longest(
+            kFigures.step_floor, kFigures.tensor * area, kFigures.stage_row * rows,
+            kFigures.request * (a_requests + b_requests),
+            kFigures.stream_row * (real(a_rows) / real(tile_columns_) + real(tile_.n) / real(tile_rows_)),
+            (kFigures.l2_a_request * a_requests + kFigures.l2_b_request * b_requests) * real(std::min(units, resident) * cluster.size()));
+        const float next_tile = tile_.crew == Crew::PingPong
+            ? longest(main_loop, (main_loop + kFigures.hiding * finish_ + kFigures.tile_change) / 2)
+            : main_loop + finish_ + kFigures.tile_change;
         const float busiest = main_loop + (waves - 1) * next_tile;
 
-        const float power =
-            real(units) * real(cluster.size()) * steps *
-                (kFigures.power_tensor * area + kFigures.power_rows * real(tile_.m) +
-                 kFigures.power_l2_byte * l2_bytes) +
-            kFigures.power_memory_byte * memory_bytes_;
-        return longest(busiest, kFigures.memory_byte * memory_bytes_, power) + finish_ +
-               overheads(cluster, waves);
+        const float step_energy = kFigures.power_tensor * area + kFigures.power_stage_row * rows + kFigures.power_a_request * a_requests + kFigures.power_b_request * b_requests;
+        const float power = real(units) * real(cluster.size()) * steps * step_energy + kFigures.power_memory * memory_ - kFigures.burst;
+        return longest(busiest, memory_, std::max(power, 0.F)) + kFigures.last_finish * finish_ + overheads(cluster, waves);
     }
 
   private:
@@ -114,20 +121,22 @@ class Model {
 
     float finish_time() const {
         const EpilogueParams& epilogue = job_.epilogue;
-        int shifted = epilogue.e.access == Access::Aligned ? 0 : 1;
+        const bool in_line = epilogue.route != Route::Interpreted;
+ int shifted = epilogue.e.access == Access::Aligned ? 0 : 1;
         for (int index = 0; index < epilogue.matrix_count; ++index) {
             if (epilogue.matrices[index].access != Access::Aligned) ++shifted;
         }
         const float each_sum = kFigures.finish + kFigures.finish_step * real(epilogue.steps.count) +
                                kFigures.finish_shifted * real(shifted);
         return each_sum * real(tile_.sums_per_thread()) *
-               (epilogue.line.fits ? 1 : kFigures.interpreting) *
+               (in_line ? 1 : kFigures.interpreting) * ((in_line ? tile_.chunk_columns : tile_.interpreted_columns()) < 64 ? kFigures.narrow_chunks : 1) *
                (tile_.crew == Crew::Cooperative ? kFigures.cooperating : 1);
     }
 
-    float memory_bytes() const {
-        return real(job_.m + long_index_t{job_.n}) * real(job_.k_steps) * kStepBytes +
-               real(job_.m) * real(job_.n) * real((1 + job_.epilogue.matrix_count) * kElementBytes);
+    float memory_time() const {
+        const auto elements = [](const View& view) { return real(view.rows) * real(view.columns); };
+        const float results = real(job_.m) * real(job_.n) * real(1 + job_.epilogue.matrix_count);
+        return kElementBytes * (kFigures.factor_byte * (elements(job_.factors[0]) + elements(job_.factors[1])) + kFigures.result_byte * results);
     }
 
     float overheads(Cluster cluster, float waves) const {
@@ -145,8 +154,10 @@ class Model {
     const Tile& tile_;
     int tile_rows_;
     int tile_columns_;
-    float finish_;
-    float memory_bytes_;
+    float a_requests_;
+ float b_requests_;
+ float finish_;
+ float memory_;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ EpilogueParams describe_epilogue(const core::Matmul& problem) {
     EpilogueParams epilogue{};
     epilogue.e = rows_of<Bits>(problem.e, problem.n);
     epilogue.bias_index = -1;
-    bool aligned = epilogue.e.access == Access::Aligned;
+    Access slowest = epilogue.e.access;
     for (int d = 0; d < problem.types.d_count; ++d) {
         const auto rows = rows_of<const Bits>(problem.ds[d], problem.n);
         if (epilogue.bias_index < 0 && rows.matrix.row_stride == 0) {
@@ -34,12 +34,16 @@ EpilogueParams describe_epilogue(const core::Matmul& problem) {
             epilogue.bias_index = d;
         } else {
             epilogue.matrices[epilogue.matrix_count++] = rows;
-            aligned = aligned && rows.access == Access::Aligned;
+            slowest = std::max(slowest, rows.access);
         }
     }
     epilogue.steps = problem.epilogue;
-    epilogue.line = lay_over_line(problem.epilogue, epilogue.bias_index);
-    epilogue.hot_line = aligned && epilogue.line.fits ? epilogue.line.taken : kAnyLine;
+    epilogue.route = Route::Interpreted;
+    const auto line = lay_over_line(problem.epilogue, epilogue.bias_index);
+    if (line && slowest != Access::Strided) {
+        epilogue.line = *line;
+        epilogue.route = slowest == Access::Aligned ? Route::AlignedLine : Route::ShiftedLine;
+    }
     return epilogue;
 }
 

@@ -37,7 +37,7 @@ struct Grid {
 /// K-major there is one box. Each block that shares it loads one slice of every box's rows.
 struct Factor {
     bool k_major;
-    bool read_once;  ///< So it need not push anything else out of L2.
+    
     int stage_offset;
     int step_bytes;
     int box_bytes;
@@ -62,6 +62,13 @@ struct Rows {
 /// The epilogue moves elements without caring which 16-bit float they are.
 using Bits = std::uint16_t;
 
+/// Which code runs an epilogue.
+enum class Route {
+    AlignedLine,  ///< It fits `kLine`, and E and its one matrix, if any, are aligned.
+    ShiftedLine,  ///< The same, but they only have contiguous rows.
+    Interpreted,
+};
+
 struct EpilogueParams {
     Rows<Bits> e;
     /// The first D whose rows are all the same is loaded once for each tile.
@@ -69,9 +76,8 @@ struct EpilogueParams {
     int bias_index;  ///< Among the Ds, or -1.
     int matrix_count;
     Divisor per_chunk;  ///< `matrix_count`, or 1 if that is 0.
-    StraightLine line;
-    /// The steps of `line` if every D and E is aligned and it is one of `kHotLines`, else kAnyLine.
-    std::uint32_t hot_line;
+    Route route;
+    StraightLine line;  ///< Unless it is interpreted.
     Rows<const Bits> matrices[core::kMaxOperands];  ///< The other Ds, in order.
     core::Epilogue steps;
 };

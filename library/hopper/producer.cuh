@@ -21,7 +21,7 @@ class Producer {
 
     CK_DEVICE void run(const SharedMemory<tile>& shared) const {
         const std::uint16_t sharers = sharer_mask();
-        const std::uint64_t policy = factor_.read_once ? kEvictFirst : kNoCacheHint;
+        
         const SharedAddress ring =
             shared.ring() + factor_.stage_offset + slice_ * factor_.slice_bytes;
         RingPosition position;
@@ -37,9 +37,9 @@ class Producer {
                     full.arrive_expecting(factor_.step_bytes);
                     for_each_box(box, [&](int inner, int offset) {
                         if (sharers == 0) {
-                            tma_load(to + offset, map_, inner, box.outer, full, policy);
+                            tma_load(to + offset, map_, inner, box.outer, full);
                         } else {
-                            tma_multicast(to + offset, map_, inner, box.outer, full, policy,
+                            tma_multicast(to + offset, map_, inner, box.outer, full,
                                           sharers);
                         }
                     });

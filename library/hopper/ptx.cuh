@@ -154,36 +154,30 @@ CK_DEVICE void tma_prefetch(const CUtensorMap& map, int inner, int outer) {
                  : "memory");
 }
 
-// What L2 should do with a box. "Evict normally" is not the same as no hint: it made boxes that
-// several blocks read up to 35% slower on an H100.
-inline constexpr std::uint64_t kNoCacheHint = 0x1000000000000000;
-inline constexpr std::uint64_t kEvictFirst = 0x12F0000000000000;
-
-CK_DEVICE void tma_load(SharedAddress to, const CUtensorMap& map, int inner, int outer,
-                        Barrier done, std::uint64_t policy) {
+CK_DEVICE void tma_load(SharedAddress to, const CUtensorMap& map, int inner, int outer, Barrier done) {
     asm volatile(
-        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
-        " [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
-        "l"(&map), "r"(inner), "r"(outer), "r"(done.address), "l"(policy)
+        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+" [%0], [%1, {%2, %3}], [%4];" ::"r"(to),
+        "l"(&map), "r"(inner), "r"(outer), "r"(done.address)
         : "memory");
 }
 
 /// Loads to `to`, and signals `done`, in each block of the cluster whose bit is set in `blocks`.
-CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner, int outer,
-                             Barrier done, std::uint64_t policy, std::uint16_t blocks) {
+CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner, int outer, Barrier done, std::uint16_t blocks) {
     asm volatile(
         "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        ".multicast::cluster.L2::cache_hint [%0], [%1, {%2, %3}], [%4], %5, %6;" ::"r"(to),
-        "l"(&map), "r"(inner), "r"(outer), "r"(done.address), "h"(blocks), "l"(policy)
+        ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
+        "l"(&map), "r"(inner), "r"(outer), "r"(done.address), "h"(blocks)
         : "memory");
 }
 
 // Copies that each thread starts for itself, and waits for in groups.
 
-/// Starts a copy of 16 aligned bytes, of which only the first `bytes` are read.
+/// Starts a copy of 16 aligned bytes, of which only the first `bytes` are read. It brings their
+/// neighbours, which the next chunk needs, into L2.
 CK_DEVICE void start_copy_if(bool wanted, SharedAddress to, const void* from, int bytes = 16) {
     asm volatile(
-        "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.cg.shared.global [%0], [%1], 16, %2; "
+        "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.cg.shared.global.L2::256B [%0], [%1], 16, %2; "
         "}" ::"r"(to),
         "l"(from), "r"(bytes), "r"(int{wanted})
         : "memory");
@@ -207,8 +201,8 @@ CK_DEVICE void store_vector_if(bool wanted, void* to, uint4 v) {
         "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "r"(int{wanted}));
 }
 
-CK_DEVICE void store_element(std::uint16_t* to, std::uint16_t value) {
-    asm volatile("st.global.b16 [%0], %1;" ::"l"(to), "h"(value));
+CK_DEVICE void store_element_if(bool wanted, std::uint16_t* to, std::uint16_t value) {
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.b16 [%0], %1; }" ::"l"(to), "h"(value), "r"(int{wanted}));
 }
 
 CK_DEVICE std::uint16_t load_element_if(bool wanted, const std::uint16_t* from) {
@@ -224,13 +218,6 @@ template <class T>
 CK_DEVICE T* add_product(T* pointer, unsigned bytes, unsigned count) {
     return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(pointer) +
                                 std::uint64_t{bytes} * count);
-}
-
-/// The eight 16-bit elements that start with the first of `words`, or if `odd` with the second.
-CK_DEVICE uint4 shift_words(const std::uint32_t* words, bool odd) {
-    const unsigned bits = odd ? 16 : 0;
-    return {__funnelshift_r(words[0], words[1], bits), __funnelshift_r(words[1], words[2], bits),
-            __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
 }
 
 // Shared memory.

@@ -33,7 +33,9 @@ CK_DEVICE uint4 load_shifted(const std::uint16_t* first) {
     for (int i = 0; i < 6; ++i) words[i] = (address & 8) != 0 ? words[i + 2] : words[i];
     CK_UNROLL
     for (int i = 0; i < 5; ++i) words[i] = (address & 4) != 0 ? words[i + 1] : words[i];
-    return shift_words(words, (address & 2) != 0);
+    const unsigned bits = address % 4 * 8;
+    return {__funnelshift_r(words[0], words[1], bits), __funnelshift_r(words[1], words[2], bits),
+            __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
 }
 
 CK_DEVICE uint4 load_vector(const View& view, long_index_t row, long_index_t column) {

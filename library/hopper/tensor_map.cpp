@@ -49,7 +49,7 @@ CUtensorMap make_tensor_map(const View& view, int box_rows, int box_row_bytes) {
         return encode(&map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 2, const_cast<void*>(view.matrix.data),
                       size, &pitch, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
                       box_row_bytes == 128 ? CU_TENSOR_MAP_SWIZZLE_128B : CU_TENSOR_MAP_SWIZZLE_64B,
-                      CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+                      CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     };
     CUresult result = try_to_encode();
     if (result == CUDA_ERROR_INVALID_CONTEXT) {  // This is the thread's first use of its device.

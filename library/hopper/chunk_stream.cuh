@@ -1,0 +1,117 @@
+// The order in which a warp's chunks of D and E pass through its slots.
+#pragma once
+
+#include "hopper/slot.cuh"
+#include "hopper/wgmma.cuh"
+
+namespace ck::hopper {
+
+/// Which of a warp's chunks. The two are kept apart because `across` is often known at compile
+/// time.
+struct Chunk {
+    int slab;
+    int across;
+};
+
+/// A warp's chunks, and the stream of their Ds. Item i of the stream is
+/// chunk i / count of matrix i % count, and goes through slot i % slots. A chunk of E leaves
+/// through the slot of its last D.
+template <Tile tile, Route route>
+class ChunkStream {
+  public:
+    static constexpr bool kInLine = route != Route::Interpreted;
+    static constexpr int kColumns = kInLine ? tile.chunk_columns : tile.interpreted_columns();
+    static constexpr int kValues = kColumns / 2;
+    using Pairs = typename Slot<kColumns>::Pairs;
+    static constexpr int kChunksPerSlab = tile.n / kColumns;
+    static constexpr int kChunks = tile.slabs() * kChunksPerSlab;
+
+    CK_DEVICE ChunkStream(const Params& params, SharedAddress slots, Corner origin)
+        : params_(params.epilogue),
+          first_slot_(slots),
+          own_{origin.row + Slot<kColumns>::lane_corner().row,
+               origin.column + Slot<kColumns>::lane_corner().column},
+          left_{opaque(params.m - own_.row), opaque(params.n - own_.column)},
+          e_(view_of(params_.e)),
+          first_matrix_(view_of(params_.matrices[0])) {}
+
+    static CK_DEVICE Corner place(Chunk chunk) {
+        return {chunk.slab * kWgmmaM, chunk.across * kColumns};
+    }
+
+    static CK_DEVICE Chunk later(Chunk chunk, unsigned count) {
+        const unsigned across = chunk.across + count;
+        return {chunk.slab + static_cast<int>(across / kChunksPerSlab),
+                static_cast<int>(across % kChunksPerSlab)};
+    }
+
+    /// Commits one group of copies for each slot.
+    CK_DEVICE void start() const {
+        CK_UNROLL
+        for (int item = 0; item < tile.slots; ++item) {
+            if (params_.matrix_count > 0) request({}, item);
+            commit_copies();
+        }
+    }
+
+    CK_DEVICE void pop(Chunk chunk, int matrix, Pairs& pairs) const {
+        if (matrix > 0 || chunk.across > 0 || chunk.slab > 0) {
+            __syncwarp();  // Every lane has finished with the last item's slot.
+            request(chunk, matrix - 1 + tile.slots);
+            commit_copies();
+        }
+        wait_for_copies<tile.slots - 1>();
+        slot(chunk, matrix).read(access_of(params_.matrices[matrix]), matrix_view(matrix), pairs);
+    }
+
+    CK_DEVICE void store(Chunk chunk, const Pairs& pairs) const {
+        slot(chunk, count() - 1).store(access_of(params_.e), e_, place(chunk), pairs);
+    }
+
+  private:
+    CK_DEVICE int count() const { return kInLine ? 1 : params_.per_chunk.value(); }
+
+    template <class Element>
+    static CK_DEVICE Access access_of(const Rows<Element>& rows) {
+        if (kInLine) return route == Route::AlignedLine ? Access::Aligned : Access::Shifted;
+ return rows.access;
+    }
+
+    CK_DEVICE Slot<kColumns> slot(Chunk chunk, int matrix) const {
+        const unsigned item =
+            (chunk.slab * (kChunksPerSlab % tile.slots) + chunk.across) * count() + matrix;
+        return first_slot_.after(item % tile.slots * tile.slot_bytes());
+    }
+
+    template <class Element>
+    CK_DEVICE LaneView<Element> view_of(const Rows<Element>& rows) const {
+        return {.first = opaque(rows.matrix.data + rows.matrix.offset(own_.row, own_.column)),
+                .pitch = static_cast<unsigned>(rows.matrix.row_stride) * kElementBytes,
+                .column_stride = rows.matrix.column_stride,
+ .rows = left_.row,
+                .columns = left_.column};
+    }
+
+    CK_DEVICE LaneView<const Bits> matrix_view(int matrix) const {
+                return kInLine ? first_matrix_ : view_of(params_.matrices[matrix]);
+    }
+
+    /// Starts to load the item that comes `items` after the first of `from`, if there is one.
+    CK_DEVICE void request(Chunk from, int items) const {
+        const int chunks = kInLine ? items : params_.per_chunk.quotient(items);
+        const int matrix = items - chunks * count();
+        const Chunk chunk = later(from, chunks);
+        if (chunk.slab >= tile.slabs()) return;
+        slot(chunk, matrix).start_load(access_of(params_.matrices[matrix]), matrix_view(matrix),
+                        place(chunk));
+    }
+
+    const EpilogueParams& params_;
+    Slot<kColumns> first_slot_;
+    Corner own_;   ///< This lane's first vector.
+    Corner left_;  ///< The rows and columns from there on.
+    LaneView<Bits> e_;
+    LaneView<const Bits> first_matrix_;
+};
+
+}  // namespace ck::hopper
