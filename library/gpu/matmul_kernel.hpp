@@ -35,10 +35,13 @@ struct TiledMatmul {
         multiply<Panels::Any, Panels::Any>(tile, {first_step + whole_steps, first_step + all_steps},
                                            lds, wave);
         if constexpr (kHasWholeLoops) {
+            // A direct copy has only one step to arrive, so it suits only the longest steps.
+            constexpr Panels kWhole =
+                Chip::kCopiesToLds && kTile.m >= 256 ? Panels::WholeDirect : Panels::Whole;
             const Steps steps{first_step, first_step + whole_steps};
-            multiply<Panels::Whole, Panels::Whole>(tile, steps, lds, wave);
-            multiply<Panels::Whole, Panels::WholeTransposed>(tile, steps, lds, wave);
-            multiply<Panels::WholeTransposed, Panels::Whole>(tile, steps, lds, wave);
+            multiply<kWhole, kWhole>(tile, steps, lds, wave);
+            multiply<kWhole, Panels::WholeTransposed>(tile, steps, lds, wave);
+            multiply<Panels::WholeTransposed, kWhole>(tile, steps, lds, wave);
             multiply<Panels::WholeTransposed, Panels::WholeTransposed>(tile, steps, lds, wave);
         }
 
@@ -65,9 +68,9 @@ struct TiledMatmul {
     CK_DEVICE void multiply(TileIndex tile, Steps steps, Lds lds,
                             WaveTile<Chip, kTile>& wave) const {
         if (steps.count() == 0 || !suits(kA, a) || !suits(kB, b)) return;
-        multiply_panels<T>(StridedLoader<kTile, kTile.m, kA>(a, tile.m, steps),
-                           StridedLoader<kTile, kTile.n, kB>(b, tile.n, steps), steps.count(), lds,
-                           wave);
+        multiply_panels<T>(StridedLoader<Chip, kTile, kTile.m, kA>(a, tile.m, steps),
+                           StridedLoader<Chip, kTile, kTile.n, kB>(b, tile.n, steps), steps.count(),
+                           lds, wave);
     }
 
     template <class Runs>

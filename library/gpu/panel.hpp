@@ -54,18 +54,26 @@ class PanelShare {
     /// The row and k at which the first run starts.
     CK_DEVICE Place origin() const { return origin_; }
 
+    /// From the first run to another, unless they are transposed.
+    static CK_DEVICE constexpr int rows_before(int part, int run) {
+        return part * kPartRows + run * kRowsAtOnce;
+    }
+
+    /// The place in LDS that lies `rows` after the origin.
+    CK_DEVICE int offset_after(int panel_offset, int rows) const {
+        return Layout::beyond(panel_offset + offset_, rows, 0);
+    }
+
     CK_DEVICE void store(Lds lds, int panel_offset, int part, const Part& runs) const {
-        const int first = panel_offset + offset_;
         if (transposed_) {
             CK_UNROLL
             for (int row = 0; row < kRunLength; ++row) {
-                lds.store(Layout::beyond(first, part * kPartRows + row, 0), row_of(runs, row));
+                lds.store(offset_after(panel_offset, part * kPartRows + row), row_of(runs, row));
             }
         } else {
             CK_UNROLL
             for (int run = 0; run < kRuns; ++run) {
-                lds.store(Layout::beyond(first, part * kPartRows + run * kRowsAtOnce, 0),
-                          runs[run]);
+                lds.store(offset_after(panel_offset, rows_before(part, run)), runs[run]);
             }
         }
     }

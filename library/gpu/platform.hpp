@@ -2,7 +2,6 @@
 //
 //   Lds                    the block's shared memory, read and written at byte offsets
 //   load_global, store_global    of up to 16 bytes; see `Figures::wide_alignment`
-//   load_once(source)      a chunk that the compute unit will not load again
 //   thread_index()         within the block
 //   barrier()              waits for the block, and orders its LDS accesses
 //   fast_exp2, fast_reciprocal

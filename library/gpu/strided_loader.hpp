@@ -13,6 +13,7 @@ enum class Panels : std::uint8_t {
     Any,              ///< Whatever lies outside the operand reads as zero.
     Whole,            ///< They lie inside an operand that is wide and not transposed.
     WholeTransposed,  ///< They lie inside an operand that is wide and transposed.
+    WholeDirect,      ///< As `Whole`, and the chip copies them to LDS without registers.
 };
 
 CK_DEVICE bool suits(Panels panels, const Operand& operand) {
@@ -20,13 +21,14 @@ CK_DEVICE bool suits(Panels panels, const Operand& operand) {
 }
 
 /// Walks through one tile's rows of an operand, from one step along k up to another.
-template <Tile kTile, int kRows, Panels kPanels>
+template <class Chip, Tile kTile, int kRows, Panels kPanels>
 class StridedLoader {
     static constexpr int kDepth = kTile.k;
     using Share = PanelShare<kRows, kDepth, kTile.threads>;
 
   public:
     static constexpr int kParts = Share::kParts;
+    static constexpr bool kDirect = kPanels == Panels::WholeDirect;
 
     CK_DEVICE StridedLoader(const Operand& operand, int tile, Steps steps)
         : operand_(operand),
@@ -38,9 +40,19 @@ class StridedLoader {
                          first_k() + share_.origin().column)) {}
 
     /// Writes the part that is in registers to LDS, and starts to load that part of the next panel.
+    /// A direct loader instead starts to copy the part, which has arrived after `await_copies`.
     CK_DEVICE void relay(int part, Lds lds, int panel_offset) {
-        share_.store(lds, panel_offset, part, parts_[part]);
-        load(part);
+        if constexpr (kDirect) {
+            CK_UNROLL
+            for (int run = 0; run < Share::kRuns; ++run) {
+                const int rows = Share::rows_before(part, run);
+                Chip::start_copy(lds, share_.offset_after(panel_offset, rows),
+                                 source_ + offset(rows, 0));
+            }
+        } else {
+            share_.store(lds, panel_offset, part, parts_[part]);
+            load(part);
+        }
         // Asked for more panels than there are, the loader repeats the last.
         if (part == kParts - 1 && steps_.count() > 1) {
             source_ += offset(0, kDepth);
@@ -53,7 +65,7 @@ class StridedLoader {
 
     CK_DEVICE long_index_t offset(long_index_t row, long_index_t k) const {
         core::InputMatrix matrix = operand_.matrix;
-        if constexpr (kPanels == Panels::Whole) matrix.column_stride = 1;
+        if constexpr (kPanels == Panels::Whole || kDirect) matrix.column_stride = 1;
         if constexpr (kPanels == Panels::WholeTransposed) matrix.row_stride = 1;
         return matrix.offset(row, k);
     }
@@ -71,8 +83,6 @@ class StridedLoader {
             if constexpr (kPanels == Panels::Any) {
                 parts_[part][run] = load_run(source, transposed ? offset(1, 0) : offset(0, 1),
                                              run < runs ? length : 0, operand_.wide);
-            } else if constexpr (kPanels == Panels::Whole) {
-                parts_[part][run] = load_once(source);
             } else {
                 parts_[part][run] = load_global<Chunk>(source);
             }

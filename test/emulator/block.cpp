@@ -22,6 +22,11 @@ struct Stop {
     bool operator==(const Stop&) const = default;
 };
 
+struct Copy {
+    int offset;
+    CopiedBytes bytes;
+};
+
 template <class Index>
 std::vector<Index> shuffled_indices(Index count, std::mt19937& random) {
     std::vector<Index> indices(count);
@@ -39,12 +44,14 @@ class Block {
           fibers_(fibers),
           stops_(threads()),
           registers_(threads()),
+          copies_(threads()),
           accesses_(lanes_) {}
 
     /// Returns the first fault, if there was one.
     std::string run(const std::function<void(long_index_t)>& thread, std::mt19937& random) {
         const std::function<void()> body = [&] {
             thread(index_);
+            if (!copies().empty()) fault("it never awaits a copy");
             stops_[current_] = {.kind = Stop::End};
         };
         while (std::ssize(fibers_) < threads()) fibers_.emplace_back();
@@ -60,6 +67,8 @@ class Block {
     }
 
     int current() const { return current_; }
+
+    std::vector<Copy>& copies() { return copies_[current_]; }
 
     void stop(Stop where, void* registers) {
         stops_[current_] = where;
@@ -110,6 +119,7 @@ class Block {
     std::deque<Fiber>& fibers_;
     std::vector<Stop> stops_;
     std::vector<void*> registers_;
+    std::vector<std::vector<Copy>> copies_;
     std::vector<std::vector<LdsAccess>> accesses_;  ///< Of each lane of the wave that is running.
     int current_ = 0;
     std::string fault_;
@@ -148,6 +158,19 @@ void read_lds(int offset, void* value, int bytes) {
 void write_lds(int offset, const void* value, int bytes) {
     std::byte* destination = running->locate({.offset = offset, .bytes = bytes, .writes = true});
     if (destination != nullptr) std::memcpy(destination, value, bytes);
+}
+
+void start_copy(int offset, const CopiedBytes& bytes) {
+    CopiedBytes poison{};
+    poison.fill(kPoison);
+    write_lds(offset, &poison, sizeof poison);
+    running->copies().push_back({offset, bytes});
+}
+
+void await_copies() {
+    for (const Copy& copy : running->copies())
+        write_lds(copy.offset, &copy.bytes, sizeof copy.bytes);
+    running->copies().clear();
 }
 
 }  // namespace ck::emulator

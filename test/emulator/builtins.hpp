@@ -1,6 +1,9 @@
 // The compilers' builtins and PTX instructions that the chip layers call, under the same names.
 #pragma once
 
+#include <cstring>
+
+#include "core/arithmetic.hpp"
 #include "emulator/instructions.hpp"
 #include "gpu/vector.hpp"
 
@@ -18,6 +21,26 @@ struct Lds {
         emulator::write_lds(offset, &value, sizeof value);
     }
 };
+
+/// NVIDIA aligns an access to its size, and AMD to its elements.
+inline bool check_alignment(const void* address, std::size_t bytes) {
+    const bool natural = emulator::settings().chip.family == emulator::Family::Nvidia;
+    if (is_aligned(address, natural ? bytes : 2)) return true;
+    emulator::fault("an access to global memory is misaligned");
+    return false;
+}
+
+template <class Value>
+Value load_global(const void* source) {
+    Value value{};
+    if (check_alignment(source, sizeof value)) std::memcpy(&value, source, sizeof value);
+    return value;
+}
+
+template <class Value>
+void store_global(void* destination, Value value) {
+    if (check_alignment(destination, sizeof value)) std::memcpy(destination, &value, sizeof value);
+}
 
 template <emulator::MatrixInstruction kInstruction, class T, int kInputs, int kSums>
 struct MatrixBuiltin {
@@ -56,6 +79,12 @@ template <class T>
 void pin(T& /*value*/) {}
 
 namespace ptx {
+
+inline void cp_async_16(Lds /*lds*/, int offset, const void* source) {
+    emulator::start_copy(offset, load_global<emulator::CopiedBytes>(source));
+}
+
+inline void cp_async_wait_all() { emulator::await_copies(); }
 
 inline Chunk ldmatrix_x4(Lds lds, int offset) {
     auto words = lds.load<std::array<std::uint32_t, 4>>(offset);

@@ -70,6 +70,11 @@ void fault(const std::string& what);
 void read_lds(int offset, void* value, int bytes);
 void write_lds(int offset, const void* value, int bytes);
 
+/// The destination in LDS is poison until the thread awaits its copies, which it must.
+using CopiedBytes = std::array<std::byte, 16>;
+void start_copy(int offset, const CopiedBytes& bytes);
+void await_copies();
+
 /// Gets what each lane of a wave passed as `registers`.
 using WaveInstruction = void (*)(std::span<void* const> registers);
 

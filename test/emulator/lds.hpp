@@ -5,6 +5,9 @@
 
 namespace ck::emulator {
 
+/// What LDS starts as: NaN in f16, bf16 and f32.
+inline constexpr std::byte kPoison{0xFF};
+
 struct LdsAccess {
     int offset;
     int bytes;
@@ -13,7 +16,6 @@ struct LdsAccess {
 
 class SharedMemory {
   public:
-    /// Starts as NaN in every floating-point format.
     explicit SharedMemory(int bytes) : bytes_(bytes, kPoison), writers_(bytes), readers_(bytes) {}
 
     /// Where the access goes. Null, after a fault, if it can go nowhere.
@@ -21,7 +23,6 @@ class SharedMemory {
     void pass_barrier();
 
   private:
-    static constexpr std::byte kPoison{0xFF};
     /// A thread's index + 1.
     using User = std::uint16_t;
     static constexpr User kNobody = 0;

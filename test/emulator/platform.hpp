@@ -1,9 +1,6 @@
 // The platform of gpu/platform.hpp on the emulator. A kernel is built for every chip layer.
 #pragma once
 
-#include <cstring>
-
-#include "core/arithmetic.hpp"
 #include "core/kernel.hpp"
 #include "emulator/builtins.hpp"
 
@@ -17,28 +14,6 @@ namespace ck::gpu {
 
 using emulator::barrier;
 using emulator::thread_index;
-
-/// NVIDIA aligns an access to its size, and AMD to its elements.
-inline bool check_alignment(const void* address, std::size_t bytes) {
-    const bool natural = emulator::settings().chip.family == emulator::Family::Nvidia;
-    if (is_aligned(address, natural ? bytes : 2)) return true;
-    emulator::fault("an access to global memory is misaligned");
-    return false;
-}
-
-template <class Value>
-Value load_global(const void* source) {
-    Value value{};
-    if (check_alignment(source, sizeof value)) std::memcpy(&value, source, sizeof value);
-    return value;
-}
-
-template <class Value>
-void store_global(void* destination, Value value) {
-    if (check_alignment(destination, sizeof value)) std::memcpy(destination, &value, sizeof value);
-}
-
-inline Chunk load_once(const void* source) { return load_global<Chunk>(source); }
 
 inline float fast_exp2(float x) { return std::exp2(x); }
 inline float fast_reciprocal(float x) { return 1 / x; }

@@ -95,6 +95,20 @@ TEST_P(Emulator, LdsIsPoisonInEveryBlock) {
     EXPECT_EQ(poisoned, 3 * kThreads);
 }
 
+TEST_P(Emulator, ACopyArrivesOnlyWhenAwaited) {
+    const auto copy = [](bool awaits) {
+        return run_block([&](int thread) {
+            start_copy(16 * thread, {});
+            EXPECT_TRUE(std::isnan(kLds.load<float>(16 * thread)));
+            if (!awaits) return;
+            await_copies();
+            EXPECT_EQ(kLds.load<float>(16 * thread), 0);
+        });
+    };
+    EXPECT_EQ(copy(true), "");
+    EXPECT_FAULT(copy(false), "never awaits a copy");
+}
+
 TEST_P(Emulator, CatchesThreadsThatGoDifferentWays) {
     EXPECT_FAULT(run_block([](int thread) {
                      if (thread < kThreads / 2) barrier();

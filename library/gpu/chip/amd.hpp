@@ -6,6 +6,8 @@
 namespace ck::gpu {
 
 struct Amd {
+    static constexpr bool kCopiesToLds = false;
+
     static CK_DEVICE int uniform(int value) { return __builtin_amdgcn_readfirstlane(value); }
 
     static CK_DEVICE Chunk load_fragment(Lds lds, int offset) { return lds.load<Chunk>(offset); }

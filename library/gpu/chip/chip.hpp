@@ -11,7 +11,8 @@
 //   multiply_add<T>      the operation
 //   kMovesFirst          whether a slice's reads go before the last slice's product, into a second
 //                        set of registers. If so, `keep_order` holds the compiler to that
-//   uniform              tells the compiler that all lanes hold the same value
+//   kCopiesToLds         whether it has `start_copy`, of a chunk of global memory, and
+//   `await_copies` uniform              tells the compiler that all lanes hold the same value
 #pragma once
 
 #include "ck/utility/data_type.hpp"

@@ -25,6 +25,13 @@ struct Nvidia {
         ptx::mma_m16n8k16<T>(a[0], b[0][2], b[0][3], &sums[4]);
     }
 
+    /// Through registers, a panel crosses the L1 cache's data path three times instead of once.
+    static constexpr bool kCopiesToLds = true;
+    static CK_DEVICE void start_copy(Lds lds, int offset, const void* source) {
+        ptx::cp_async_16(lds, offset, source);
+    }
+    static CK_DEVICE void await_copies() { ptx::cp_async_wait_all(); }
+
     /// A reduction leaves its result in a register that the lanes share.
     static CK_DEVICE int uniform(int value) { return __reduce_max_sync(~0U, value); }
 

@@ -35,15 +35,6 @@ CK_DEVICE void store_global(void* destination, Value value) {
     *static_cast<Value*>(destination) = value;
 }
 
-/// Keeping it out of L1 is worth 5% at 4096^3 on an H100.
-CK_DEVICE Chunk load_once(const void* source) {
-    Chunk words;
-    asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-                 : "l"(source));
-    return words;
-}
-
 CK_DEVICE float fast_exp2(float x) {
     asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
@@ -69,11 +60,23 @@ hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core
 
 namespace ptx {
 
+CK_DEVICE int shared_address(Lds lds, int offset) {
+    return static_cast<int>(__cvta_generic_to_shared(lds.base)) + offset;
+}
+
+CK_DEVICE void cp_async_16(Lds lds, int offset, const void* source) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(lds, offset)),
+                 "l"(source)
+                 : "memory");
+}
+
+CK_DEVICE void cp_async_wait_all() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+
 CK_DEVICE Chunk ldmatrix_x4(Lds lds, int offset) {
     Chunk words;
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                  : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-                 : "r"(static_cast<int>(__cvta_generic_to_shared(lds.base)) + offset)
+                 : "r"(shared_address(lds, offset))
                  : "memory");
     return words;
 }

@@ -75,8 +75,6 @@ CK_DEVICE void store_global(void* destination, Value value) {
     *(__attribute__((address_space(1))) Loose*)destination = value;
 }
 
-CK_DEVICE Chunk load_once(const void* source) { return load_global<Chunk>(source); }
-
 CK_DEVICE float fast_exp2(float x) { return __builtin_exp2f(x); }
 CK_DEVICE float fast_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }
 
