@@ -30,4 +30,4 @@ set(CMAKE_CUDA_EXTENSIONS OFF)
 set(cuda_flags --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra -Xptxas=-warn-spills
   -Xfatbin=-compress-all)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
-set(CK_KERNEL_SOURCE_PROPERTIES LANGUAGE CUDA)
+set(CK_KERNEL_LANGUAGE CUDA)

@@ -3,4 +3,4 @@ set(kernel_sources matmul.cpp)
 target_sources(ck_instances PRIVATE ${kernel_sources} chip/figures.cpp matmul_plan.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_PORTABLE_KERNELS)
 set_source_files_properties(${kernel_sources} TARGET_DIRECTORY ck_instances
-  PROPERTIES ${CK_KERNEL_SOURCE_PROPERTIES})
+  PROPERTIES LANGUAGE ${CK_KERNEL_LANGUAGE} COMPILE_OPTIONS "${CK_KERNEL_OPTIONS}")
