@@ -20,8 +20,8 @@ template <Tile tile, Route route>
 class ChunkStream {
   public:
     static constexpr bool kInLine = route != Route::Interpreted;
-    static constexpr int kColumns = kInLine ? tile.chunk_columns : tile.interpreted_columns();
-    static constexpr int kValues = kColumns / 2;
+    static constexpr int kColumns = tile.chunk_columns;
+
     using Pairs = typename Slot<kColumns>::Pairs;
     static constexpr int kChunksPerSlab = tile.n / kColumns;
     static constexpr int kChunks = tile.slabs() * kChunksPerSlab;
@@ -74,7 +74,7 @@ class ChunkStream {
     template <class Element>
     static CK_DEVICE Access access_of(const Rows<Element>& rows) {
         if (kInLine) return route == Route::AlignedLine ? Access::Aligned : Access::Shifted;
- return rows.access;
+        return rows.access;
     }
 
     CK_DEVICE Slot<kColumns> slot(Chunk chunk, int matrix) const {
@@ -88,12 +88,12 @@ class ChunkStream {
         return {.first = opaque(rows.matrix.data + rows.matrix.offset(own_.row, own_.column)),
                 .pitch = static_cast<unsigned>(rows.matrix.row_stride) * kElementBytes,
                 .column_stride = rows.matrix.column_stride,
- .rows = left_.row,
+                .rows = left_.row,
                 .columns = left_.column};
     }
 
     CK_DEVICE LaneView<const Bits> matrix_view(int matrix) const {
-                return kInLine ? first_matrix_ : view_of(params_.matrices[matrix]);
+        return kInLine ? first_matrix_ : view_of(params_.matrices[matrix]);
     }
 
     /// Starts to load the item that comes `items` after the first of `from`, if there is one.
@@ -102,8 +102,8 @@ class ChunkStream {
         const int matrix = items - chunks * count();
         const Chunk chunk = later(from, chunks);
         if (chunk.slab >= tile.slabs()) return;
-        slot(chunk, matrix).start_load(access_of(params_.matrices[matrix]), matrix_view(matrix),
-                        place(chunk));
+        slot(chunk, matrix)
+            .start_load(access_of(params_.matrices[matrix]), matrix_view(matrix), place(chunk));
     }
 
     const EpilogueParams& params_;

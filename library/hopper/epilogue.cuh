@@ -29,6 +29,8 @@ class Epilogue {
     }
 
   private:
+    static constexpr int kValues = tile.chunk_columns / 2;
+    using Values = float[kValues];
     using InterpretedStream = ChunkStream<tile, Route::Interpreted>;
 
     template <class Use>
@@ -46,42 +48,67 @@ class Epilogue {
     /// A constant for `taken` leaves no branch in the line.
     template <int kHot = 0, Route route>
     CK_DEVICE void finish(const ChunkStream<tile, route>& chunks, Sums& sums) const {
+        const auto line = [&](std::uint32_t taken) {
+            return [&, taken](Chunk chunk, Values& values) {
+                apply_line(chunks, taken, chunk, values);
+            };
+        };
         if constexpr (route == Route::Interpreted) {
-            interpret(chunks, sums);
-        } else if constexpr (route == Route::AlignedLine && kHot < kHotLines.size()) {
-            constexpr std::uint32_t kTaken = kHotLines[kHot];
-            if (params_.epilogue.line.taken != kTaken) return finish<kHot + 1>(chunks, sums);
-            finish_in_line<true>(chunks, kTaken, sums);
+            by_chunks(chunks, sums,
+                      [&](Chunk chunk, Values& values) { interpret(chunks, chunk, values); });
+        } else if constexpr (kHot == kHotLines.size()) {
+            by_chunks(chunks, sums, line(params_.epilogue.line.taken));
+        } else if (constexpr std::uint32_t kTaken = kHotLines[kHot];
+                   params_.epilogue.line.taken != kTaken) {
+            finish<kHot + 1>(chunks, sums);
+        } else if constexpr (route == Route::AlignedLine) {
+            by_slabs(chunks, sums, line(kTaken));
         } else {
-            finish_in_line<false>(chunks, params_.epilogue.line.taken, sums);
+            by_chunks(chunks, sums, line(kTaken));
         }
     }
 
-    /// A hot line's loop over slabs stays rolled, and so inside the instruction cache. The others
-    /// would spill registers if it did, and overflow that cache either way.
-    template <bool kHot, class Stream>
-    CK_DEVICE void finish_in_line(const Stream& chunks, std::uint32_t taken, Sums& sums) const {
-        constexpr int kValues = Stream::kValues;
+    /// Registers have no run-time index, so each chunk's sums move into those of the first.
+    /// Unrolled instead, the loop would overflow the instruction cache.
+    template <class Stream, class Apply>
+    static CK_DEVICE void by_chunks(const Stream& chunks, const Sums& sums, Apply apply) {
+        Values values;
+        CK_UNROLL
+        for (int i = 0; i < kValues; ++i) values[i] = sums[i];
+#pragma unroll 1
+        for (int index = 0;;) {
+            const Chunk chunk = Stream::later({}, index);
+            apply(chunk, values);
+            store(chunks, chunk, values);
+            if (++index == Stream::kChunks) return;
+            if constexpr (Stream::kChunks > 1) take_chunk<1>(index, sums, values);
+        }
+    }
+
+    /// The shortest code can be unrolled across a slab, which is 2% faster on an H100.
+    template <class Stream, class Apply>
+    static CK_DEVICE void by_slabs(const Stream& chunks, Sums& sums, Apply apply) {
         constexpr int kSlabSums = tile.n / 2;
-#pragma unroll(kHot ? 1 : 2)
-        for (int slab = 0; slab < tile.slabs(); ++slab) {
+#pragma unroll 1
+        for (int slab = 0;;) {
             CK_UNROLL
             for (int across = 0; across < Stream::kChunksPerSlab; ++across) {
-                float values[kValues];
+                Values values;
                 CK_UNROLL
                 for (int i = 0; i < kValues; ++i) values[i] = sums[across * kValues + i];
-                apply_line(chunks, taken, {slab, across}, values);
+                apply({slab, across}, values);
                 store(chunks, {slab, across}, values);
             }
-            if (slab + 1 == tile.slabs()) return;
+            if (++slab == tile.slabs()) return;
             CK_UNROLL
-            for (int i = kSlabSums; i < tile.sums_per_thread(); ++i) move_register(sums[i - kSlabSums], sums[i]);
+            for (int i = kSlabSums; i < tile.sums_per_thread(); ++i)
+                move_register(sums[i - kSlabSums], sums[i]);
         }
     }
 
-    template <int kPosition = 0, class Stream, int kValues>
+    template <int kPosition = 0, class Stream>
     CK_DEVICE void apply_line(const Stream& chunks, std::uint32_t taken, Chunk chunk,
-                              float (&values)[kValues]) const {
+                              Values& values) const {
         if constexpr (kPosition < kLine.size()) {
             constexpr LineStep kStep = kLine[kPosition];
             const StraightLine& line = params_.epilogue.line;
@@ -94,27 +121,18 @@ class Epilogue {
         }
     }
 
-    /// The loop over chunks stays rolled, so that the interpreter's code exists once.
-    CK_DEVICE void interpret(const InterpretedStream& chunks, const Sums& sums) const {
-#pragma unroll 1
-        for (int index = 0; index < InterpretedStream::kChunks; ++index) {
-            const Chunk chunk = InterpretedStream::later({}, index);
-            float values[InterpretedStream::kValues];
-            take_chunk(index, sums, values);
-            int d = 0;
-            int matrix = 0;
-            core::apply_epilogue<FastMath>(params_.epilogue.steps, values, [&](auto& operand) {
-                const bool is_bias = d++ == params_.epilogue.bias_index;
-                fetch(chunks, chunk, is_bias, matrix, operand);
-                if (!is_bias) ++matrix;
-            });
-            store(chunks, chunk, values);
-        }
+    CK_DEVICE void interpret(const InterpretedStream& chunks, Chunk chunk, Values& values) const {
+        int d = 0;
+        int matrix = 0;
+        core::apply_epilogue<FastMath>(params_.epilogue.steps, values, [&](Values& operand) {
+            const bool is_bias = d++ == params_.epilogue.bias_index;
+            fetch(chunks, chunk, is_bias, matrix, operand);
+            if (!is_bias) ++matrix;
+        });
     }
 
-    /// Registers have no run-time index, so this branches to the copy for `chunk`.
-    template <int kChunk = 0, int kValues>
-    static CK_DEVICE void take_chunk(int chunk, const Sums& sums, float (&values)[kValues]) {
+    template <int kChunk>
+    static CK_DEVICE void take_chunk(int chunk, const Sums& sums, Values& values) {
         if constexpr (kChunk + 1 < InterpretedStream::kChunks) {
             if (chunk != kChunk) return take_chunk<kChunk + 1>(chunk, sums, values);
         }
@@ -122,9 +140,9 @@ class Epilogue {
         for (int i = 0; i < kValues; ++i) move_register(values[i], sums[kChunk * kValues + i]);
     }
 
-    template <class Stream, int kValues>
+    template <class Stream>
     CK_DEVICE void fetch(const Stream& chunks, Chunk chunk, bool is_bias, int matrix,
-                         float (&operand)[kValues]) const {
+                         Values& operand) const {
         typename Stream::Pairs pairs;
         if (is_bias) {
             read_bias(Stream::place(chunk).column, pairs);
@@ -139,8 +157,8 @@ class Epilogue {
         }
     }
 
-    template <class Stream, int kValues>
-    static CK_DEVICE void store(const Stream& chunks, Chunk chunk, const float (&values)[kValues]) {
+    template <class Stream>
+    static CK_DEVICE void store(const Stream& chunks, Chunk chunk, const Values& values) {
         typename Stream::Pairs pairs;
         CK_UNROLL
         for (int i = 0; i < kValues / 2; ++i)
@@ -151,19 +169,21 @@ class Epilogue {
     CK_DEVICE void load_bias() const {
         const Rows<const Bits>& bias = params_.epilogue.bias;
         const int columns = min(params_.n - origin_.column, tile.n);
-        if (bias.access == Access::Aligned) [[likely]] {
+        if (bias.access != Access::Strided && is_aligned(bias.matrix.data, sizeof(uint4)))
+            [[likely]] {
             const int column = lane_index() * kVectorElements;
             start_copy_if(column < columns, bias_ + column * kElementBytes,
-                          bias.matrix.data + origin_.column + column);
+                          bias.matrix.data + origin_.column + column,
+                          min(columns - column, kVectorElements) * kElementBytes);
             return;
         }
         Bits values[tile.n / 32];
         CK_UNROLL
         for (int i = 0; i < tile.n / 32; ++i) {
             const int column = 32 * i + lane_index();
-            values[i] = column < columns
-                            ? bias.matrix.data[bias.matrix.offset(0, origin_.column + column)]
-                            : 0;
+            values[i] =
+                load_element_if(column < columns,
+                                bias.matrix.data + bias.matrix.offset(0, origin_.column + column));
         }
         CK_UNROLL
         for (int i = 0; i < tile.n / 32; ++i)

@@ -49,8 +49,6 @@ class WgmmaMatmul final : public core::MatmulKernel {
 
     Result<core::Plan> plan(const core::Matmul& problem,
                             const runtime::Device& device) const override {
-        // A broadcast factor can be far larger than the memory that holds it.
-        constexpr std::size_t kMaxRepackedBytes = std::size_t{8} << 30;
         if (std::optional<Refusal> refusal = beyond_limits(problem, device))
             return *std::move(refusal);
         const Job job(problem);

@@ -11,7 +11,7 @@ Factor make_factor(bool k_major, int extent, int span, int sharers) {
     const int box_rows = k_major ? extent : kStepK;
     const int box_bytes = box_rows * box_columns * kElementBytes;
     return {.k_major = k_major,
-            
+
             .stage_offset = 0,
             .step_bytes = extent * kStepBytes,
             .box_bytes = box_bytes,
@@ -46,7 +46,7 @@ Params make_params(const Job& job, const Tile& tile, Cluster cluster, int reside
     a = make_factor(job.k_major[0], job.a_rows(tile, cluster), kStepK, cluster.n);
     b = make_factor(job.k_major[1], tile.n, tile.b_span(), cluster.m);
     b.stage_offset = a.step_bytes;
-    
+
     for (std::size_t index = 0; index < job.factors.size(); ++index) {
         const Factor& factor = params.factors[index];
         params.maps[index] = make_tensor_map(job.factors[index], factor.slice_rows,

@@ -37,7 +37,7 @@ struct Grid {
 /// K-major there is one box. Each block that shares it loads one slice of every box's rows.
 struct Factor {
     bool k_major;
-    
+
     int stage_offset;
     int step_bytes;
     int box_bytes;
@@ -77,7 +77,7 @@ struct EpilogueParams {
     int matrix_count;
     Divisor per_chunk;  ///< `matrix_count`, or 1 if that is 0.
     Route route;
-    StraightLine line;  ///< Unless it is interpreted.
+    StraightLine line;                              ///< Unless it is interpreted.
     Rows<const Bits> matrices[core::kMaxOperands];  ///< The other Ds, in order.
     core::Epilogue steps;
 };

@@ -21,7 +21,7 @@ class Producer {
 
     CK_DEVICE void run(const SharedMemory<tile>& shared) const {
         const std::uint16_t sharers = sharer_mask();
-        
+
         const SharedAddress ring =
             shared.ring() + factor_.stage_offset + slice_ * factor_.slice_bytes;
         RingPosition position;
@@ -39,8 +39,7 @@ class Producer {
                         if (sharers == 0) {
                             tma_load(to + offset, map_, inner, box.outer, full);
                         } else {
-                            tma_multicast(to + offset, map_, inner, box.outer, full,
-                                          sharers);
+                            tma_multicast(to + offset, map_, inner, box.outer, full, sharers);
                         }
                     });
                 }

@@ -154,16 +154,18 @@ CK_DEVICE void tma_prefetch(const CUtensorMap& map, int inner, int outer) {
                  : "memory");
 }
 
-CK_DEVICE void tma_load(SharedAddress to, const CUtensorMap& map, int inner, int outer, Barrier done) {
+CK_DEVICE void tma_load(SharedAddress to, const CUtensorMap& map, int inner, int outer,
+                        Barrier done) {
     asm volatile(
         "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-" [%0], [%1, {%2, %3}], [%4];" ::"r"(to),
+        " [%0], [%1, {%2, %3}], [%4];" ::"r"(to),
         "l"(&map), "r"(inner), "r"(outer), "r"(done.address)
         : "memory");
 }
 
 /// Loads to `to`, and signals `done`, in each block of the cluster whose bit is set in `blocks`.
-CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner, int outer, Barrier done, std::uint16_t blocks) {
+CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner, int outer,
+                             Barrier done, std::uint16_t blocks) {
     asm volatile(
         "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
         ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
@@ -177,7 +179,8 @@ CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner
 /// neighbours, which the next chunk needs, into L2.
 CK_DEVICE void start_copy_if(bool wanted, SharedAddress to, const void* from, int bytes = 16) {
     asm volatile(
-        "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.cg.shared.global.L2::256B [%0], [%1], 16, %2; "
+        "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.cg.shared.global.L2::256B [%0], [%1], "
+        "16, %2; "
         "}" ::"r"(to),
         "l"(from), "r"(bytes), "r"(int{wanted})
         : "memory");
@@ -202,7 +205,8 @@ CK_DEVICE void store_vector_if(bool wanted, void* to, uint4 v) {
 }
 
 CK_DEVICE void store_element_if(bool wanted, std::uint16_t* to, std::uint16_t value) {
-    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.b16 [%0], %1; }" ::"l"(to), "h"(value), "r"(int{wanted}));
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.b16 [%0], %1; }" ::"l"(to),
+                 "h"(value), "r"(int{wanted}));
 }
 
 CK_DEVICE std::uint16_t load_element_if(bool wanted, const std::uint16_t* from) {
@@ -225,6 +229,14 @@ CK_DEVICE T* add_product(T* pointer, unsigned bytes, unsigned count) {
 template <class T>
 CK_DEVICE T& shared_at(SharedAddress address) {
     return *static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
+// Unlike `shared_at`, these two stay where they are written, ahead of the stores that need them.
+
+CK_DEVICE std::uint16_t load_shared_element(SharedAddress from) {
+    std::uint16_t value;
+    asm volatile("ld.shared.b16 %0, [%1];" : "=h"(value) : "r"(from) : "memory");
+    return value;
 }
 
 CK_DEVICE uint4 load_shared_vector(SharedAddress from) {

@@ -14,8 +14,11 @@ constexpr int kVectorsPerThread = 2;
 struct Copy {
     View from;
     uint4* to;
-    long_index_t row_vectors;
-    long_index_t blocks;
+    Divisor row_vectors;
+    int vectors;
+    /// Vectors that start before this offset, and after the first, have neighbours in the matrix.
+    long_index_t interior_end;
+    int blocks;
 };
 
 struct Copies {
@@ -38,11 +41,14 @@ CK_DEVICE uint4 load_shifted(const std::uint16_t* first) {
             __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
 }
 
-CK_DEVICE uint4 load_vector(const View& view, long_index_t row, long_index_t column) {
-    const std::uint16_t* first =
-        static_cast<const std::uint16_t*>(view.matrix.data) + view.matrix.offset(row, column);
-    const bool neighbours_exist = column > 0 && column + 2 * kVectorElements <= view.columns;
-    if (neighbours_exist && view.matrix.column_stride == 1) return load_shifted(first);
+/// What lies beyond the row's end does not matter: TMA stops there.
+CK_DEVICE uint4 load_vector(const Copy& copy, int index) {
+    const View& view = copy.from;
+    const int row = copy.row_vectors.quotient(index);
+    const int column = (index - row * copy.row_vectors.value()) * kVectorElements;
+    const long_index_t offset = view.matrix.offset(row, column);
+    const std::uint16_t* first = static_cast<const std::uint16_t*>(view.matrix.data) + offset;
+    if (offset >= kVectorElements && offset < copy.interior_end) return load_shifted(first);
 
     std::uint32_t words[4]{};
     CK_UNROLL
@@ -55,25 +61,35 @@ CK_DEVICE uint4 load_vector(const View& view, long_index_t row, long_index_t col
 }
 
 __global__ void __launch_bounds__(kThreads) repack_kernel(const __grid_constant__ Copies copies) {
-    const bool is_first = blockIdx.x < copies.first.blocks;
-    const Copy& copy = is_first ? copies.first : copies.second;
-    const long_index_t block = blockIdx.x - (is_first ? 0 : copies.first.blocks);
-    const long_index_t start = block * kThreads * kVectorsPerThread + threadIdx.x;
-    const long_index_t end = copy.from.rows * copy.row_vectors;
+    const int block = static_cast<int>(blockIdx.x);
+    const bool is_first = block < copies.first.blocks;
+    const Copy copy = is_first ? copies.first : copies.second;
+    const int start =
+        (is_first ? block : block - copies.first.blocks) * kThreads * kVectorsPerThread +
+        static_cast<int>(threadIdx.x);
 
     let_next_kernel_start();
     wait_for_previous_kernel();
     uint4 vectors[kVectorsPerThread];
     CK_UNROLL
-    for (int i = 0; i < kVectorsPerThread; ++i) {
-        const long_index_t index = min(start + i * kThreads, end - 1);
-        vectors[i] = load_vector(copy.from, index / copy.row_vectors,
-                                 index % copy.row_vectors * kVectorElements);
-    }
+    for (int i = 0; i < kVectorsPerThread; ++i)
+        vectors[i] = load_vector(copy, min(start + i * kThreads, copy.vectors - 1));
     CK_UNROLL
     for (int i = 0; i < kVectorsPerThread; ++i) {
-        if (start + i * kThreads < end) copy.to[start + i * kThreads] = vectors[i];
+        if (start + i * kThreads < copy.vectors) copy.to[start + i * kThreads] = vectors[i];
     }
+}
+
+Copy plan_copy(const View& view, std::byte* to) {
+    const auto row_vectors = static_cast<int>(repacked_pitch(view) / kVectorElements);
+    const int vectors = static_cast<int>(view.rows) * row_vectors;
+    const long_index_t last = view.matrix.offset(view.rows - 1, view.columns - 1);
+    return {.from = view,
+            .to = reinterpret_cast<uint4*>(to),
+            .row_vectors = Divisor(row_vectors),
+            .vectors = vectors,
+            .interior_end = view.matrix.column_stride == 1 ? last - 2 * kVectorElements : 0,
+            .blocks = ceil_div(vectors, kThreads * kVectorsPerThread)};
 }
 
 }  // namespace
@@ -81,11 +97,7 @@ __global__ void __launch_bounds__(kThreads) repack_kernel(const __grid_constant_
 void repack(std::span<View, 2> views, std::byte* workspace, hipStream_t stream) {
     const auto redirect = [&](View& view) -> Copy {
         if (tma_can_address(view)) return {};
-        const long_index_t row_vectors = repacked_pitch(view) / kVectorElements;
-        const Copy copy{.from = view,
-                        .to = reinterpret_cast<uint4*>(workspace),
-                        .row_vectors = row_vectors,
-                        .blocks = ceil_div(view.rows * row_vectors, kThreads * kVectorsPerThread)};
+        const Copy copy = plan_copy(view, workspace);
         view.matrix = {.data = workspace, .row_stride = repacked_pitch(view), .column_stride = 1};
         workspace += repacked_bytes(view);
         return copy;

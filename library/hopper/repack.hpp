@@ -19,6 +19,9 @@ constexpr std::size_t repacked_bytes(const View& view) {
                     kStepBytes);
 }
 
+/// Vectors are counted in an int, and a broadcast factor can be far larger than its memory.
+inline constexpr std::size_t kMaxRepackedBytes = std::size_t{8} << 30;
+
 /// Copies those of `views` that TMA cannot address into `workspace`, one after the other and in
 /// one launch, and aims them at their copies.
 void repack(std::span<View, 2> views, std::byte* workspace, hipStream_t stream);

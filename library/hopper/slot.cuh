@@ -19,7 +19,9 @@ struct LaneView {
     int columns;
 
     /// Holds only for contiguous rows.
-    CK_DEVICE Element* at(int row, int column) const { return add_product(first, pitch, row) + column; }
+    CK_DEVICE Element* at(int row, int column) const {
+        return add_product(first, pitch, row) + column;
+    }
 
     /// How many elements of its aligned vector come before the one `row` rows down. Moving by whole
     /// vectors, or by 8 rows, does not change it.
@@ -42,7 +44,8 @@ class Slot {
     }
 
     CK_DEVICE explicit Slot(SharedAddress start)
-        : start_(start), vector_(opaque(lane_corner().row * kPitch + lane_corner().column * kElementBytes)),
+        : start_(start),
+          vector_(opaque(lane_corner().row * kPitch + lane_corner().column * kElementBytes)),
           matrix_row_(opaque(lane_index() % 16 * kPitch + lane_index() / 16 * 16)) {}
 
     CK_DEVICE Slot after(int bytes) const {
@@ -53,18 +56,20 @@ class Slot {
 
     CK_DEVICE void start_load(Access access, const LaneView<const Bits>& from, Corner place) const {
         if (access == Access::Strided) return load_strided(from, place);
-        
- const int columns = from.columns - place.column;
+
+        const int columns = from.columns - place.column;
         for_each_pass([&](int row) {
             const bool inside = place.row + row < from.rows;
- const Bits* first = from.at(place.row + row, place.column);
-            if (access == Access::Aligned) return start_copy_if(inside && columns > 0, vector(row), first);
+            const Bits* first = from.at(place.row + row, place.column);
+            if (access == Access::Aligned)
+                return start_copy_if(inside && columns > 0, vector(row), first);
 
             const int shift = from.shift(row);
             const int bytes = min(columns + shift, 2 * kVectorElements) * kElementBytes;
             const bool ends_row = lane_corner().column == kColumns - kVectorElements;
             start_copy_if(inside && bytes > 0, vector(row), first - shift, min(bytes, 16));
-            start_copy_if(inside && ends_row && bytes > 16, vector(row) + 16, first - shift + kVectorElements, bytes - 16);
+            start_copy_if(inside && ends_row && bytes > 16, vector(row) + 16,
+                          first - shift + kVectorElements, bytes - 16);
         });
     }
 
@@ -72,18 +77,21 @@ class Slot {
     CK_DEVICE void read(Access access, const LaneView<const Bits>& from, Pairs& pairs) const {
         if (access != Access::Shifted) {
             CK_UNROLL
-            for (int i = 0; i < kPairs; i += 4) load_matrices(&pairs[i], start_ + matrix_row_ + 8 * i);
+            for (int i = 0; i < kPairs; i += 4)
+                load_matrices(&pairs[i], start_ + matrix_row_ + 8 * i);
             return;
         }
         const SharedAddress first = first_pair(from);
         CK_UNROLL
         for (int i = 0; i < kPairs; ++i) {
             const SharedAddress word = (first & ~3U) + pair_offset(i);
-            pairs[i] = __funnelshift_r(shared_at<std::uint32_t>(word), shared_at<std::uint32_t>(word + 4), 8 * first);
+            pairs[i] = __funnelshift_r(shared_at<std::uint32_t>(word),
+                                       shared_at<std::uint32_t>(word + 4), 8 * first);
         }
     }
 
-    CK_DEVICE void store(Access access, const LaneView<Bits>& to, Corner place, const Pairs& pairs) const {
+    CK_DEVICE void store(Access access, const LaneView<Bits>& to, Corner place,
+                         const Pairs& pairs) const {
         __syncwarp();  // Every lane has read what the slot held.
         if (access != Access::Aligned) return store_shifted(to, place, pairs);
         CK_UNROLL
@@ -92,7 +100,8 @@ class Slot {
         uint4 vectors[kPasses];
         for_each_pass([&](int row) { vectors[row / kPassRows] = load_shared_vector(vector(row)); });
         for_each_pass([&](int row) {
-            store_vector_if(place.row + row < to.rows && place.column < to.columns, to.at(place.row + row, place.column), vectors[row / kPassRows]);
+            store_vector_if(place.row + row < to.rows && place.column < to.columns,
+                            to.at(place.row + row, place.column), vectors[row / kPassRows]);
         });
     }
 
@@ -115,7 +124,8 @@ class Slot {
     template <class Element>
     CK_DEVICE SharedAddress first_pair(const LaneView<Element>& view) const {
         const int row = lane_index() / 4;
-        return start_ + row * kPitch + (lane_index() % 4 * 2 + view.shift(row - lane_corner().row)) * kElementBytes;
+        return start_ + row * kPitch +
+               (lane_index() % 4 * 2 + view.shift(row - lane_corner().row)) * kElementBytes;
     }
     static constexpr int pair_offset(int i) { return i % 2 * 8 * kPitch + i / 2 * 16; }
 
@@ -126,11 +136,13 @@ class Slot {
         CK_UNROLL
         for (int i = 0; i < kPairs; ++i) {
             shared_at<Bits>(first + pair_offset(i)) = static_cast<Bits>(pairs[i]);
-            shared_at<Bits>(first + pair_offset(i) + kElementBytes) = static_cast<Bits>(pairs[i] >> 16);
+            shared_at<Bits>(first + pair_offset(i) + kElementBytes) =
+                static_cast<Bits>(pairs[i] >> 16);
         }
         __syncwarp();
         const int own = lane_corner().column;
-        if (to.columns + own - place.column < kColumns) [[unlikely]] return store_ragged(to, place);
+        if (to.columns + own - place.column < kColumns) [[unlikely]]
+            return store_ragged(to, place);
 
         constexpr int kSingles = kVectorElements / kRowVectors;
         /// From this lane's vector.
@@ -143,23 +155,27 @@ class Slot {
         for_each_pass([&](int row) {
             vectors[row / kPassRows] = load_shared_vector(vector(row));
             CK_UNROLL
-            for (int i = 0; i < kSingles; ++i) singles[row / kPassRows][i] = shared_at<Bits>(vector(row) + single_at(row, i) * kElementBytes);
+            for (int i = 0; i < kSingles; ++i)
+                singles[row / kPassRows][i] =
+                    load_shared_element(vector(row) + single_at(row, i) * kElementBytes);
         });
         for_each_pass([&](int row) {
             const bool inside = place.row + row < to.rows;
             Bits* aligned = to.at(place.row + row, place.column) - to.shift(row);
             store_vector_if(inside && own > 0, aligned, vectors[row / kPassRows]);
             CK_UNROLL
-            for (int i = 0; i < kSingles; ++i) store_element_if(inside, aligned + single_at(row, i), singles[row / kPassRows][i]);
+            for (int i = 0; i < kSingles; ++i)
+                store_element_if(inside, aligned + single_at(row, i), singles[row / kPassRows][i]);
         });
     }
 
     /// Calls `visit(row, column)` for the start of each `kRun` of this lane's elements.
- template <class Visit>
+    template <class Visit>
     static CK_DEVICE void for_each_run(Visit visit) {
         constexpr int kRuns = kVectorElements / kRun;
 #pragma unroll 1
-        for (int run = 0; run < kPasses * kRuns; ++run) visit(run / kRuns * kPassRows, run % kRuns * kRun);
+        for (int run = 0; run < kPasses * kRuns; ++run)
+            visit(run / kRuns * kPassRows, run % kRuns * kRun);
     }
 
     /// For a chunk in which the matrix's rows end.
@@ -168,22 +184,27 @@ class Slot {
         for_each_run([&](int row, int column) {
             CK_UNROLL
             for (int i = column; i < column + kRun; ++i) {
-                store_element_if(place.row + row < to.rows && place.column + i < to.columns, to.at(place.row + row, place.column + i),
-                                 shared_at<Bits>(vector(row) + (to.shift(row) + i) * kElementBytes));
+                store_element_if(
+                    place.row + row < to.rows && place.column + i < to.columns,
+                    to.at(place.row + row, place.column + i),
+                    shared_at<Bits>(vector(row) + (to.shift(row) + i) * kElementBytes));
             }
         });
     }
 
     CK_DEVICE void load_strided(const LaneView<const Bits>& from, Corner place) const {
         for_each_run([&](int row, int column) {
-            const Bits* next = from.at(place.row + row, 0) + (place.column + column) * from.column_stride;
+            const Bits* next =
+                from.at(place.row + row, 0) + (place.column + column) * from.column_stride;
             Bits values[kRun];
             CK_UNROLL
             for (int i = 0; i < kRun; ++i, next += from.column_stride) {
-                values[i] = load_element_if(place.row + row < from.rows && place.column + column + i < from.columns, next);
+                values[i] = load_element_if(
+                    place.row + row < from.rows && place.column + column + i < from.columns, next);
             }
             CK_UNROLL
-            for (int i = 0; i < kRun; ++i) shared_at<Bits>(vector(row) + (column + i) * kElementBytes) = values[i];
+            for (int i = 0; i < kRun; ++i)
+                shared_at<Bits>(vector(row) + (column + i) * kElementBytes) = values[i];
         });
     }
 

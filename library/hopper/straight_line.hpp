@@ -22,19 +22,19 @@ inline constexpr std::array kLine{
 
 /// The sets of `kLine`'s steps that also have code of their own, with no branch in it.
 inline constexpr std::array<std::uint32_t, 3> kHotLines{
- 0b10110,  // bias, residual, FastGELU
- 0b10010,  // bias, FastGELU
- 0b00000,  // none
+    0b10110,  // bias, residual, FastGELU
+    0b10010,  // bias, FastGELU
+    0b00000,  // none
 };
 
 /// An epilogue laid over `kLine`.
 struct StraightLine {
-    
     std::uint32_t taken;  ///< A bit for each entry of `kLine`.
     core::Step steps[kLine.size()];
 };
 
-/// `bias` is the index of the operand that is the bias, or -1. Gives nothing if the steps do not fit.
+/// `bias` is the index of the operand that is the bias, or -1. Gives nothing if the steps do not
+/// fit.
 inline std::optional<StraightLine> lay_over_line(const core::Epilogue& epilogue, int bias) {
     StraightLine line{};
     const LineStep* place = kLine.begin();
@@ -52,7 +52,7 @@ inline std::optional<StraightLine> lay_over_line(const core::Epilogue& epilogue,
 
         if (core::reads_operand(step.kind)) ++operand;
     }
-    
+
     return line;
 }
 

@@ -54,10 +54,6 @@ struct Tile {
 
     /// Elements in a swizzled row of a row-major B.
     constexpr int b_span() const { return n % 64 == 0 ? 64 : 32; }
-    /// The interpreter copies a chunk out of the sums, and so needs registers to spare.
-    constexpr int interpreted_columns() const {
-        return sums_per_thread() > 128 ? 32 : chunk_columns;
-    }
 
     // Shared memory: the barriers, each consumer warp's bias and slots, then the ring of stages.
     constexpr int slot_bytes() const { return kChunkRows * chunk_pitch(chunk_columns); }
