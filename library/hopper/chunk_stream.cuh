@@ -21,7 +21,6 @@ class ChunkStream {
   public:
     static constexpr bool kInLine = route != Route::Interpreted;
     static constexpr int kColumns = tile.chunk_columns;
-
     using Pairs = typename Slot<kColumns>::Pairs;
     static constexpr int kChunksPerSlab = tile.n / kColumns;
     static constexpr int kChunks = tile.slabs() * kChunksPerSlab;

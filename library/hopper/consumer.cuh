@@ -162,7 +162,6 @@ class Consumer {
     const Schedule<tile>& schedule_;
     const SharedMemory<tile>& shared_;
     int warp_;
-
     RingPosition position_;
 };
 

@@ -6,51 +6,54 @@
 namespace ck::hopper {
 namespace {
 
-/// Microseconds, fitted to timings of every tile and cluster on an H100 80GB HBM3.
+/// Microseconds, fitted together to timings of the tiles and clusters on 500 random problems, on an
+/// H100 80GB HBM3. They rank well as a set; one alone is not a measurement of the hardware.
 struct Figures {
-    float launch = 1.78F;
-    float split = 0.893F;
-    float split_sum = 0.00699F;  ///< For each sum that a thread collects.
+    float launch = 1.77F;
+    float split = 0.872F;
+    float split_sum = 0.00668F;  ///< For each sum that a thread collects.
 
     // One step on one multiprocessor.
-    float step_floor = 0.115F;
-    float tensor = 1.55e-5F;  ///< For each element of the tile.
-    float stage_row = 0.0009F;
-    float request = 0.00105F;       ///< For each cache line that the block itself asks for.
-    float l2_a_request = 9.56e-6F;  ///< For each that the whole device asks for.
-    float l2_b_request = 5.82e-6F;
-    float step_rounding = 0.0171F;
-    float sharing = 1.14F;     ///< A factor: blocks that share loads wait for each other.
-    float straddling = 1.46F;  ///< A factor on requests, if rows do not start on cache lines.
-    float half_lines = 1.44F;  ///< A factor on requests, if a box's rows are 64 bytes.
+    float step_floor = 0.107F;
+    float tensor = 1.46e-5F;  ///< For each element of the tile.
+    float stage_row = 0.000847F;
+    float request = 0.000943F;     ///< For each cache line that the block itself asks for.
+    float l2_a_request = 7.5e-6F;  ///< For each that the whole device asks for.
+    float l2_b_request = 4.31e-6F;
+    float sharing = 1.15F;     ///< A factor: blocks that share loads wait for each other.
+    float straddling = 1.53F;  ///< A factor on requests, if rows do not start on cache lines.
+    float half_lines = 1.41F;  ///< A factor on requests, if a box's rows are 64 bytes.
 
     // One tile's epilogue, for each sum of a thread.
-    float finish = 0.0115F;
-    float finish_step = 0.00368F;
+    float finish = 0.0121F;
+    float finish_step = 0.00329F;
     float finish_shifted = 0.0101F;  ///< For each matrix that is not aligned.
-    float interpreting = 1.85F;      ///< A factor.
-    float narrow_chunks = 1.22F;     ///< A factor.
+    float interpreting = 2.0F;       ///< A factor.
+    float narrow_chunks = 1.24F;     ///< A factor.
     float cooperating = 1.76F;       ///< A factor: two warps share each scheduler.
-    float hiding = 1.92F;            ///< A factor: the other consumer's wgmmas take shared memory.
-    float last_finish = 0.697F;      ///< A factor: it has the multiprocessor to itself.
-    float tile_change = 0.453F;
+    float hiding = 1.84F;            ///< A factor: the other consumer's wgmmas take shared memory.
+    float last_finish = 0.613F;      ///< A factor: it has the multiprocessor to itself.
+    float tile_change = 0.483F;
 
-    float factor_byte = 2.88e-7F;
-    float result_byte = 1.37e-7F;
-    float idle_memory =
-        0.586F;  ///< How much slower memory is for the share of multiprocessors that idle.
-    float split_memory = 0.0223F;  ///< And for each part of a split K.
-    float repack = 1.86F;
-    float repack_byte = 6.13e-7F;
+    // Traffic to memory.
+    float factor_byte = 2.38e-7F;
+    float rereading = 1.23F;  ///< A factor, if more than one cluster reads it.
+    float result_byte = 1.57e-7F;
+    float idle_memory = 0.708F;    ///< How much slower it is for the share that idles.
+    float split_memory = 0.0564F;  ///< And for each part of a split K.
+    float repack = 1.95F;
+    float repack_byte = 5.9e-7F;
 
     // At the power limit, for the whole device.
-    float power_tensor = 7.37e-8F;  ///< For each element of a tile, at each step.
-    float power_stage_row = 1.68e-7F;
-    float power_a_request = 1.02e-5F;
-    float power_b_request = 8.22e-6F;
-    float power_memory = 0.0952F;  ///< A factor on the time of the traffic to memory.
-    float power_pause = 0.241F;    ///< A factor on the epilogues that no main loop hides.
-    float job_rounding = 0.265F;
+    float power_tensor = 7.25e-8F;  ///< For each element of a tile, at each step.
+    float power_a_request = 9.49e-6F;
+    float power_b_request = 7.55e-6F;
+    float power_memory = 0.356F;  ///< A factor on the time of the traffic to memory.
+    float power_pause = 0.156F;   ///< A factor on the epilogues that no main loop hides.
+    float power_gap = 0.375F;     ///< What each of those costs besides.
+    float power_spared = 0.786F;  ///< How much of an idle multiprocessor's power the others get.
+
+    float rounding = 0.311F;
 };
 
 constexpr Figures kFigures;
@@ -59,10 +62,10 @@ constexpr float real(auto value) { return static_cast<float>(value); }
 
 /// A maximum with a rounded corner: two limits that are close each cost something.
 template <class... Times>
-float longest(float rounding, Times... times) {
+float longest(Times... times) {
     const float most = std::max({times...});
     const auto cube = [](float time) { return time * time * time; };
-    return most + rounding * ((cube(times) + ...) - cube(most)) / (most * most);
+    return most + kFigures.rounding * ((cube(times) + ...) - cube(most)) / (most * most);
 }
 
 /// Cache lines that TMA asks for, for each 128 bytes of a factor.
@@ -77,14 +80,13 @@ class Model {
     Model(const Job& job, const Tile& tile, int multiprocessors)
         : job_(job),
           tile_(tile),
-          multiprocessors_(multiprocessors),
+          multiprocessors_(real(multiprocessors)),
           tile_rows_(ceil_div(job.m, tile.m)),
           tile_columns_(ceil_div(job.n, tile.n)),
           a_requests_(requests_for(job.factors[0])),
           b_requests_(requests_for(job.factors[1]) *
                       (job.k_major[1] || tile.b_span() == kStepK ? 1 : kFigures.half_lines)),
-          finish_(finish_time()),
-          memory_(memory_time()) {}
+          finish_(finish_time()) {}
 
     bool is_worth_trying(Cluster cluster, int resident) const {
         if (resident == 0 || cluster.m > tile_rows_ || cluster.n > tile_columns_) return false;
@@ -92,46 +94,93 @@ class Model {
     }
 
     float microseconds(Cluster cluster, int resident) const {
-        const int units = halve(tile_rows_, cluster.m) * halve(tile_columns_, cluster.n);
-        const float waves = real(ceil_div(units, resident));
-        const float steps = real(ceil_div(job_.k_steps, cluster.k));
-        const float area = real(tile_.m * tile_.n);
-        const int a_rows = job_.a_rows(tile_, cluster);
-        const float rows = real(a_rows + tile_.n);
-        const float a_requests = a_requests_ * real(halve(a_rows, cluster.n));
-        const float b_requests = b_requests_ * real(halve(tile_.n, cluster.m));
-
-        const float main_loop =
-            steps * (cluster.sharers() > 1 ? kFigures.sharing : 1) *
-            longest(kFigures.step_rounding, kFigures.step_floor, kFigures.tensor * area,
-                    kFigures.stage_row * rows, kFigures.request * (a_requests + b_requests),
-
-                    (kFigures.l2_a_request * a_requests + kFigures.l2_b_request * b_requests) *
-                        real(std::min(units, resident) * cluster.size()));
-        const float next_tile =
-            tile_.crew == Crew::PingPong
-                ? longest(kFigures.step_rounding, main_loop,
-                          (main_loop + kFigures.hiding * finish_ + kFigures.tile_change) / 2)
-                : main_loop + finish_ + kFigures.tile_change;
-        const float busiest = main_loop + (waves - 1) * next_tile;
-
-        const float step_energy = kFigures.power_tensor * area + kFigures.power_stage_row * rows +
-                                  kFigures.power_a_request * a_requests +
-                                  kFigures.power_b_request * b_requests;
-        const float idle = 1 - real(units * cluster.size()) / (waves * real(multiprocessors_));
-        const float energy =
-            real(units * cluster.size()) * steps * step_energy + kFigures.power_memory * memory_;
-        const float power =
-            energy +
-            (tile_.crew == Crew::PingPong ? 0 : kFigures.power_pause * (waves - 1) * finish_);
-
-        const float memory = memory_ * (1 + kFigures.idle_memory * idle +
-                                        kFigures.split_memory * real(cluster.k - 1));
-        return longest(kFigures.job_rounding, busiest, memory, power) +
-               kFigures.last_finish * finish_ + overheads(cluster, waves);
+        const Load load = load_of(cluster, resident);
+        return longest(busiest_time(load), memory_time(load), power_time(load)) +
+               kFigures.last_finish * finish_ + overheads(load);
     }
 
   private:
+    /// What a cluster shape asks of the device.
+    struct Load {
+        Cluster cluster;
+        float waves;
+        float blocks;   ///< In one wave.
+        float idle;     ///< The share of the multiprocessors' time in which they have no tile.
+        float traffic;  ///< The time that memory takes at its best.
+        float steps;    ///< Of one tile. The rest are for one step of one block.
+        float rows;
+        float a_requests;
+        float b_requests;
+    };
+
+    Load load_of(Cluster cluster, int resident) const {
+        const int unit_rows = halve(tile_rows_, cluster.m);
+        const int unit_columns = halve(tile_columns_, cluster.n);
+        const int units = unit_rows * unit_columns;
+        const float waves = real(ceil_div(units, resident));
+        const int a_rows = job_.a_rows(tile_, cluster);
+        return {.cluster = cluster,
+                .waves = waves,
+                .blocks = real(std::min(units, resident) * cluster.size()),
+                .idle = 1 - real(units) * real(cluster.size()) / (waves * multiprocessors_),
+                .traffic = traffic_time(unit_columns, unit_rows),
+                .steps = real(ceil_div(job_.k_steps, cluster.k)),
+                .rows = real(a_rows + tile_.n),
+                .a_requests = a_requests_ * real(halve(a_rows, cluster.n)),
+                .b_requests = b_requests_ * real(halve(tile_.n, cluster.m))};
+    }
+
+    float traffic_time(int a_readers, int b_readers) const {
+        const auto elements = [](const View& view, int readers) {
+            return real(view.rows) * real(view.columns) * (readers > 1 ? kFigures.rereading : 1);
+        };
+        const float factors =
+            elements(job_.factors[0], a_readers) + elements(job_.factors[1], b_readers);
+        const float results = real(job_.m) * real(job_.n) * real(1 + job_.epilogue.matrix_count);
+        return kElementBytes * (kFigures.factor_byte * factors + kFigures.result_byte * results);
+    }
+
+    /// Up to the last tile's epilogue.
+    float busiest_time(const Load& load) const {
+        const float in_l2 =
+            kFigures.l2_a_request * load.a_requests + kFigures.l2_b_request * load.b_requests;
+        const float step =
+            std::max({kFigures.step_floor, kFigures.tensor * area(), kFigures.stage_row * load.rows,
+                      kFigures.request * (load.a_requests + load.b_requests), in_l2 * load.blocks});
+        const float main_loop =
+            load.steps * step * (load.cluster.sharers() > 1 ? kFigures.sharing : 1);
+        const float whole_tile =
+            main_loop + kFigures.tile_change + finish_ * (hides_finish() ? kFigures.hiding : 1);
+        const float next_tile = hides_finish() ? std::max(main_loop, whole_tile / 2) : whole_tile;
+        return main_loop + (load.waves - 1) * next_tile;
+    }
+
+    float memory_time(const Load& load) const {
+        return load.traffic * (1 + kFigures.idle_memory * load.idle +
+                               kFigures.split_memory * real(load.cluster.k - 1));
+    }
+
+    float power_time(const Load& load) const {
+        const float step = kFigures.power_tensor * area() +
+                           kFigures.power_a_request * load.a_requests +
+                           kFigures.power_b_request * load.b_requests;
+        const float working = multiprocessors_ * (1 - kFigures.power_spared * load.idle);
+        const float pauses = hides_finish() ? 0 : (load.waves - 1) * (finish_ + kFigures.power_gap);
+        return load.waves * load.steps * working * step + kFigures.power_pause * pauses +
+               kFigures.power_memory * load.traffic;
+    }
+
+    float overheads(const Load& load) const {
+        const float collected = real((load.cluster.k - 1) * tile_.sums_per_thread());
+        const float split = load.waves * (kFigures.split + kFigures.split_sum * collected);
+        const float repack = kFigures.repack + kFigures.repack_byte * real(job_.repacked_bytes);
+        return kFigures.launch + (load.cluster.k > 1 ? split : 0) +
+               (job_.repacked_bytes > 0 ? repack : 0);
+    }
+
+    float area() const { return real(tile_.m * tile_.n); }
+    bool hides_finish() const { return tile_.crew == Crew::PingPong; }
+
     /// Divides by 1 or 2, rounding up.
     static int halve(int value, int divisor) { return (value + divisor - 1) >> (divisor - 1); }
 
@@ -157,33 +206,14 @@ class Model {
                (tile_.crew == Crew::Cooperative ? kFigures.cooperating : 1);
     }
 
-    float memory_time() const {
-        const auto elements = [](const View& view) { return real(view.rows) * real(view.columns); };
-        const float results = real(job_.m) * real(job_.n) * real(1 + job_.epilogue.matrix_count);
-        return kElementBytes *
-               (kFigures.factor_byte * (elements(job_.factors[0]) + elements(job_.factors[1])) +
-                kFigures.result_byte * results);
-    }
-
-    float overheads(Cluster cluster, float waves) const {
-        float time = kFigures.launch;
-        if (cluster.k > 1)
-            time += waves * (kFigures.split +
-                             kFigures.split_sum * real((cluster.k - 1) * tile_.sums_per_thread()));
-        if (job_.repacked_bytes > 0)
-            time += kFigures.repack + kFigures.repack_byte * real(job_.repacked_bytes);
-        return time;
-    }
-
     const Job& job_;
     const Tile& tile_;
-    int multiprocessors_;
+    float multiprocessors_;
     int tile_rows_;
     int tile_columns_;
     float a_requests_;
     float b_requests_;
     float finish_;
-    float memory_;
 };
 
 }  // namespace

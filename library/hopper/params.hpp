@@ -37,7 +37,6 @@ struct Grid {
 /// K-major there is one box. Each block that shares it loads one slice of every box's rows.
 struct Factor {
     bool k_major;
-
     int stage_offset;
     int step_bytes;
     int box_bytes;
@@ -77,7 +76,7 @@ struct EpilogueParams {
     int matrix_count;
     Divisor per_chunk;  ///< `matrix_count`, or 1 if that is 0.
     Route route;
-    StraightLine line;                              ///< Unless it is interpreted.
+    StraightLine line;
     Rows<const Bits> matrices[core::kMaxOperands];  ///< The other Ds, in order.
     core::Epilogue steps;
 };
@@ -85,7 +84,6 @@ struct EpilogueParams {
 struct Params {
     CUtensorMap maps[2];  ///< A, then B.
     Factor factors[2];
-
     int m;
     int n;
     int k_steps;

@@ -32,12 +32,12 @@ CK_DEVICE bool elect_one() {
 
 template <int kRegisters>
 CK_DEVICE void release_registers() {
-    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(kRegisters));
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" : : "n"(kRegisters));
 }
 
 template <int kRegisters>
 CK_DEVICE void claim_registers() {
-    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(kRegisters));
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(kRegisters));
 }
 
 /// Hides a value's origin. The compiler then holds it, and does not derive it afresh at each use.
@@ -68,11 +68,11 @@ CK_DEVICE void let_next_kernel_start() { asm volatile("griddepcontrol.launch_dep
 // Barriers among some warps of a block.
 
 CK_DEVICE void named_barrier_sync(int id, int threads) {
-    asm volatile("bar.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
+    asm volatile("bar.sync %0, %1;" : : "r"(id), "r"(threads) : "memory");
 }
 
 CK_DEVICE void named_barrier_arrive(int id, int threads) {
-    asm volatile("bar.arrive %0, %1;" ::"r"(id), "r"(threads) : "memory");
+    asm volatile("bar.arrive %0, %1;" : : "r"(id), "r"(threads) : "memory");
 }
 
 // Clusters.
@@ -112,19 +112,22 @@ struct Barrier {
     SharedAddress address;
 
     CK_DEVICE void init(int arrivals) const {
-        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address), "r"(arrivals)
+        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
+                     :
+                     : "r"(address), "r"(arrivals)
                      : "memory");
     }
 
     CK_DEVICE void arrive_expecting(int bytes) const {
-        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address),
-                     "r"(bytes)
+        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
+                     :
+                     : "r"(address), "r"(bytes)
                      : "memory");
     }
 
     /// The barrier may be in any block of the cluster.
     CK_DEVICE void arrive() const {
-        asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(address) : "memory");
+        asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" : : "r"(address) : "memory");
     }
 
     /// Waits for the end of the phase with this parity. A new barrier has just ended phase 1.
@@ -132,8 +135,9 @@ struct Barrier {
         asm volatile(
             "{ .reg .pred done;\n"
             "retry: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;\n"
-            "@!done bra retry; }" ::"r"(address),
-            "r"(parity)
+            "@!done bra retry; }"
+            :
+            : "r"(address), "r"(parity)
             : "memory");
     }
 };
@@ -145,12 +149,13 @@ CK_DEVICE void publish_barrier_inits() {
 // TMA. A box is named by its first element: `inner` along the contiguous axis, `outer` across it.
 
 CK_DEVICE void prefetch_tensor_map(const CUtensorMap& map) {
-    asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
+    asm volatile("prefetch.tensormap [%0];" : : "l"(&map) : "memory");
 }
 
 CK_DEVICE void tma_prefetch(const CUtensorMap& map, int inner, int outer) {
-    asm volatile("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];" ::"l"(&map),
-                 "r"(inner), "r"(outer)
+    asm volatile("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];"
+                 :
+                 : "l"(&map), "r"(inner), "r"(outer)
                  : "memory");
 }
 
@@ -158,8 +163,9 @@ CK_DEVICE void tma_load(SharedAddress to, const CUtensorMap& map, int inner, int
                         Barrier done) {
     asm volatile(
         "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        " [%0], [%1, {%2, %3}], [%4];" ::"r"(to),
-        "l"(&map), "r"(inner), "r"(outer), "r"(done.address)
+        " [%0], [%1, {%2, %3}], [%4];"
+        :
+        : "r"(to), "l"(&map), "r"(inner), "r"(outer), "r"(done.address)
         : "memory");
 }
 
@@ -168,8 +174,9 @@ CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner
                              Barrier done, std::uint16_t blocks) {
     asm volatile(
         "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(to),
-        "l"(&map), "r"(inner), "r"(outer), "r"(done.address), "h"(blocks)
+        ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;"
+        :
+        : "r"(to), "l"(&map), "r"(inner), "r"(outer), "r"(done.address), "h"(blocks)
         : "memory");
 }
 
@@ -179,10 +186,10 @@ CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner
 /// neighbours, which the next chunk needs, into L2.
 CK_DEVICE void start_copy_if(bool wanted, SharedAddress to, const void* from, int bytes = 16) {
     asm volatile(
-        "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.cg.shared.global.L2::256B [%0], [%1], "
-        "16, %2; "
-        "}" ::"r"(to),
-        "l"(from), "r"(bytes), "r"(int{wanted})
+        "{ .reg .pred p; setp.ne.b32 p, %3, 0;\n"
+        "@p cp.async.cg.shared.global.L2::256B [%0], [%1], 16, %2; }"
+        :
+        : "r"(to), "l"(from), "r"(bytes), "r"(int{wanted})
         : "memory");
 }
 
@@ -191,7 +198,7 @@ CK_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memo
 /// Waits until all but the warp's last `kPending` groups have landed.
 template <int kPending>
 CK_DEVICE void wait_for_copies() {
-    asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
+    asm volatile("cp.async.wait_group %0;" : : "n"(kPending) : "memory");
     __syncwarp();
 }
 
@@ -199,14 +206,15 @@ CK_DEVICE void wait_for_copies() {
 
 CK_DEVICE void store_vector_if(bool wanted, void* to, uint4 v) {
     asm volatile(
-        "{ .reg .pred p; setp.ne.b32 p, %5, 0; @p st.global.v4.b32 [%0], {%1, %2, %3, %4}; }" ::"l"(
-            to),
-        "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "r"(int{wanted}));
+        "{ .reg .pred p; setp.ne.b32 p, %5, 0; @p st.global.v4.b32 [%0], {%1, %2, %3, %4}; }"
+        :
+        : "l"(to), "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "r"(int{wanted}));
 }
 
 CK_DEVICE void store_element_if(bool wanted, std::uint16_t* to, std::uint16_t value) {
-    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.b16 [%0], %1; }" ::"l"(to),
-                 "h"(value), "r"(int{wanted}));
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.b16 [%0], %1; }"
+                 :
+                 : "l"(to), "h"(value), "r"(int{wanted}));
 }
 
 CK_DEVICE std::uint16_t load_element_if(bool wanted, const std::uint16_t* from) {
@@ -257,8 +265,9 @@ CK_DEVICE void load_matrices(std::uint32_t* pairs, SharedAddress row) {
 }
 
 CK_DEVICE void store_matrices(SharedAddress row, const std::uint32_t* pairs) {
-    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row),
-                 "r"(pairs[0]), "r"(pairs[1]), "r"(pairs[2]), "r"(pairs[3])
+    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};"
+                 :
+                 : "r"(row), "r"(pairs[0]), "r"(pairs[1]), "r"(pairs[2]), "r"(pairs[3])
                  : "memory");
 }
 
