@@ -170,6 +170,9 @@ void run(const Options& options) {
         }
         return;
     }
+    if (std::error_code absent; std::filesystem::equivalent(options.json, options.list, absent)) {
+        throw std::runtime_error("--json " + options.json + " would overwrite the workload list");
+    }
     require_device();
     const Peers peers = make_peers(options);
     Report report(std::cout, device_name(), peers);
@@ -195,7 +198,11 @@ int main(int argc, char** argv) try {
     CLI::App app("Times libck_instances against its peers, in alternating rounds.", "ckBenchmark");
     ck::profiler::Options options;
     ck::profiler::declare_options(app, options);
-    CLI11_PARSE(app, argc, argv);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 1;
+    }
     ck::profiler::run(options);
     return 0;
 } catch (const std::exception& error) {

@@ -121,6 +121,7 @@ std::vector<Team> our_teams(const std::vector<Instance>& instances,
 Measurement measure(const Workload& workload, const Problem& problem, const Peers& peers,
                     const MeasureOptions& options) {
     const std::vector<Instance> instances = built_instances(problem);
+    require_named_like(instances, options.instance_filter);
     const auto arena = std::make_shared<Arena>(problem);
     Measurement result;
     std::vector<Team> teams = our_teams(instances, arena, options, result);

@@ -44,4 +44,11 @@ std::vector<Instance> built_instances(const Problem& problem) {
     return instances;
 }
 
+void require_named_like(const std::vector<Instance>& instances, const std::string& filter) {
+    const auto matches = [&](const Instance& instance) { return instance.is_named_like(filter); };
+    if (std::ranges::none_of(instances, matches)) {
+        throw std::runtime_error("no instance has '" + filter + "' in its name");
+    }
+}
+
 }  // namespace ck::profiler

@@ -73,4 +73,7 @@ double bytes_moved(const Problem& problem);
 /// The instances of `problem`. Throws if none is built.
 std::vector<Instance> built_instances(const Problem& problem);
 
+/// Throws unless one of `instances` has `filter` in its name.
+void require_named_like(const std::vector<Instance>& instances, const std::string& filter);
+
 }  // namespace ck::profiler

@@ -45,9 +45,9 @@ std::string figures(const Problem& problem, double milliseconds) {
 
 std::vector<Instance> chosen_instances(const Problem& problem, const std::string& filter) {
     std::vector<Instance> instances = built_instances(problem);
+    require_named_like(instances, filter);
     std::erase_if(instances,
                   [&](const Instance& instance) { return !instance.is_named_like(filter); });
-    if (instances.empty()) throw std::runtime_error("no instance has '" + filter + "' in its name");
     return instances;
 }
 

@@ -180,6 +180,14 @@ TEST_F(Benchmark, WritesJson) {
     expect_error(command("--peers none --json /dev/null/results.json"), "cannot write");
 }
 
+TEST_F(Benchmark, RefusesBadArguments) {
+    expect_error(command("--peers none --instances nonesuch"), "no instance has 'nonesuch'");
+    expect_error(command("--rounds 0"), "--rounds");
+    expect_error(R"(list=$(mktemp) && trap 'rm "$list"' EXIT && cp workloads_cpu.tsv "$list" && )"
+                 R"(./ckBenchmark "$list" --json "$list")",
+                 "would overwrite the workload list");
+}
+
 TEST_F(Benchmark, RunsWithPyTorch) {
     const std::string device = test::kOnGpu ? "cuda" : "cpu";
     if (run("python3 -c \"import torch; torch.zeros(1, device='" + device + "')\"").status != 0) {
