@@ -56,13 +56,19 @@ inline constexpr bool is_float8_v<Float8<F>> = true;
 /// As std::numeric_limits, for every element type: `Min` is the smallest positive normal value.
 template <class T>
 struct NumericLimits {
-    __host__ __device__ static constexpr T Min() { return std::numeric_limits<T>::min(); }
-    __host__ __device__ static constexpr T Max() { return std::numeric_limits<T>::max(); }
-    __host__ __device__ static constexpr T Lowest() { return std::numeric_limits<T>::lowest(); }
-    __host__ __device__ static constexpr T QuietNaN() {
-        return std::numeric_limits<T>::quiet_NaN();
-    }
-    __host__ __device__ static constexpr T Infinity() { return std::numeric_limits<T>::infinity(); }
+    __host__ __device__ static constexpr T Min() { return kMin; }
+    __host__ __device__ static constexpr T Max() { return kMax; }
+    __host__ __device__ static constexpr T Lowest() { return kLowest; }
+    __host__ __device__ static constexpr T QuietNaN() { return kQuietNaN; }
+    __host__ __device__ static constexpr T Infinity() { return kInfinity; }
+
+  private:
+    // Constants, because nvcc lets no device function call std::numeric_limits.
+    static constexpr T kMin = std::numeric_limits<T>::min();
+    static constexpr T kMax = std::numeric_limits<T>::max();
+    static constexpr T kLowest = std::numeric_limits<T>::lowest();
+    static constexpr T kQuietNaN = std::numeric_limits<T>::quiet_NaN();
+    static constexpr T kInfinity = std::numeric_limits<T>::infinity();
 };
 
 namespace float_format {
