@@ -47,11 +47,17 @@ TEST_P(Listing, NamesAndHashesAreDistinctAndPlain) {
 }
 
 // Clients store hashes, so the function may never change.
-TEST(Names, TheHashIsFnv1aOfTheTypeString) {
+TEST(Names, TheHashIsFnv1aOfTheTypeIdName) {
     struct Named : BaseOperator {
-        std::string GetTypeString() const override { return "foobar"; }
+        std::string GetTypeIdName() const override { return "foobar"; }
     };
     EXPECT_EQ(Named().GetTypeIdHashCode(), "85944171f73967e8");
+}
+
+TEST(Names, AClientsOwnOpsHaveDistinctHashes) {
+    struct First : BaseOperator {};
+    struct Second : BaseOperator {};
+    EXPECT_NE(First().GetTypeIdHashCode(), Second().GetTypeIdHashCode());
 }
 
 template <class DeviceOp>

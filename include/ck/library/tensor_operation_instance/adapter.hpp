@@ -44,6 +44,7 @@ class Adapter : public DeviceOp {
     explicit Adapter(const core::Instance<Problem>& instance) : instance_(&instance) {}
 
     std::string GetTypeString() const override { return instance_->name(); }
+    std::string GetTypeIdName() const override { return GetTypeString(); }
 
     std::string GetRefusalReason(const BaseArgument* argument) const override {
         const Problem* problem = Argument::unwrap(argument);

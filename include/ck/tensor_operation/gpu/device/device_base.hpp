@@ -1,6 +1,8 @@
 // The three objects of every op: an operator makes an argument and checks it, an invoker runs it.
 #pragma once
 
+#include <typeinfo>
+
 #include "ck/ck.hpp"
 #include "ck/stream_config.hpp"
 
@@ -44,7 +46,8 @@ struct BaseOperator {
     /// Stable across runs and builds, and distinct within a factory's list.
     virtual std::string GetTypeString() const { return ""; }
     virtual std::string GetInstanceString() const { return GetTypeString(); }
-    virtual std::string GetTypeIdName() const { return GetTypeString(); }
+    /// The library's instances share a class, so each gives its type string instead.
+    virtual std::string GetTypeIdName() const { return typeid(*this).name(); }
     /// The 64-bit FNV-1a hash of `GetTypeIdName()`, in hexadecimal.
     virtual std::string GetTypeIdHashCode() const {
         unsigned long long hash = 0xCBF29CE484222325;
