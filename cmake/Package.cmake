@@ -5,11 +5,25 @@ set(CK_PACKAGE_DIR ${CMAKE_INSTALL_LIBDIR}/cmake/composable_kernel)
 # `cmake --install --component library` needs nothing else to have been built.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 
+# Some clients link CK's archives by name, as plain `utility` or -ldevice_gemm_operations. Here each
+# is a linker script that leads to the one library.
+set(CK_COMPONENTS
+  device_gemm_operations device_conv_operations device_contraction_operations
+  device_reduction_operations device_other_operations device_mha_operations utility)
+file(CONFIGURE OUTPUT component.ld CONTENT "INPUT(-lck_instances)\n")
+foreach(component IN LISTS CK_COMPONENTS)
+  install(FILES ${PROJECT_BINARY_DIR}/component.ld TYPE LIB RENAME lib${component}.a)
+endforeach()
+target_link_directories(ck_instances INTERFACE
+  $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}>)
+
 install(TARGETS ck_instances EXPORT composable_kernelTargets)
 install(EXPORT composable_kernelTargets NAMESPACE composable_kernel:: DESTINATION ${CK_PACKAGE_DIR})
 
 if(CK_BACKEND STREQUAL "hip")
   set(unwanted_headers PATTERN hip_shim EXCLUDE)
+else()
+  install(DIRECTORY cmake/hip_shim DESTINATION ${CK_PACKAGE_DIR})
 endif()
 install(DIRECTORY include/ck TYPE INCLUDE PATTERN *.in EXCLUDE ${unwanted_headers})
 install(FILES ${PROJECT_BINARY_DIR}/include/ck/config.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ck)

@@ -6,6 +6,11 @@
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
+// A real HIP runtime would hand this library memory and streams that it cannot use.
+#if !defined(CK_BACKEND_HIP) && !defined(CK_HIP_SHIM)
+#error "this build has its own HIP: put <prefix>/include/ck/hip_shim first on the include path"
+#endif
+
 // CK clients use these without including them, some of the C names unqualified.
 #include <math.h>  // NOLINT(modernize-deprecated-headers)
 #include <algorithm>

@@ -25,6 +25,10 @@ foreach(name IN ITEMS
     unbuilt_ops_give_empty_lists
     absent_optional_component_is_marked
     absent_required_component_is_named
+    archive_names_link
+    client_may_define_utility
+    hip_package_is_the_shim
+    real_hip_is_refused
     other_major_version_is_refused
     example_builds_alone
     example_builds_with_bare_flags

@@ -124,6 +124,46 @@ unbuilt_ops_give_empty_lists() {
     ./program
 }
 
+archive_names_link() {
+    link_flags=("${link_flags[@]/#-lck_instances/-ldevice_gemm_operations}" -lutility)
+    unbuilt_ops_give_empty_lists
+}
+
+client_may_define_utility() {
+    configure_lines 'find_package(composable_kernel REQUIRED)' 'add_library(utility INTERFACE)'
+}
+
+# Makes a stand-in for ROCm under rocm/. The hip back end wants the real one, so it skips.
+make_other_hip() {
+    [[ $BACKEND != hip ]] || exit $cannot_run
+    mkdir -p rocm/hip
+    touch rocm/hip/hip_runtime.h
+    echo 'add_library(hip::host INTERFACE IMPORTED)' > rocm/hip-config.cmake
+}
+
+hip_package_is_the_shim() {
+    make_other_hip
+    printf '%s\n' '#include <hip/hip_runtime_api.h>' \
+        'int main() { return ck_hip_shim::hipGetErrorString(hipSuccess) == nullptr; }' > main.cpp
+    configure_lines "set(hip_DIR \"$PWD/rocm\" CACHE PATH \"\")" \
+        'find_package(composable_kernel REQUIRED)' 'find_package(hip 6.2 REQUIRED PATHS rocm)' \
+        'find_package(composable_kernel REQUIRED)' 'find_package(hip REQUIRED)' \
+        'add_executable(host main.cpp)' 'target_link_libraries(host hip::host)' \
+        'add_executable(device main.cpp)' 'target_link_libraries(device hip::device)'
+    "$CMAKE" --build build
+    build/host
+    build/device
+}
+
+real_hip_is_refused() {
+    make_other_hip
+    expect 1 'call find_package(hip) after' configure_lines \
+        "set(hip_DIR \"$PWD/rocm\")" 'find_package(hip REQUIRED)' \
+        'find_package(composable_kernel REQUIRED)'
+    expect 1 'hip_shim first on the include path' \
+        $CXX -Irocm "${compile_flags[@]}" -E "$prefix/include/ck/ck.hpp" -o /dev/null
+}
+
 absent_optional_component_is_marked() {
     # shellcheck disable=SC2016 # CMake expands these.
     expect 0 'utility TRUE, absent FALSE' configure_lines \

@@ -7,6 +7,8 @@
 
 #include <cstddef>
 
+#define CK_HIP_SHIM 1
+
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, performance-enum-size)
 #if !defined(__host__) && !defined(__CUDACC__)
 #ifdef __HIP__
