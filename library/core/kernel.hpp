@@ -32,7 +32,8 @@ class Kernel {
     virtual std::string name() const = 0;
     virtual bool takes(const decltype(Problem::types)& types) const = 0;
     /// Called for every kernel at each Run of instance 0, so it must be quick and not allocate
-    /// unless it refuses. Pointers may be null, and only their alignment may matter.
+    /// unless it refuses. Of a pointer, which may be null, it may ask only if it is a multiple
+    /// of 16.
     virtual Result<Plan> plan(const Problem& problem, const runtime::Device& device) const = 0;
     /// Enqueues the work without waiting for the device or allocating. Throws if a launch fails.
     virtual void launch(const Problem& problem, const Launch& launch) const = 0;

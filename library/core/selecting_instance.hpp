@@ -2,7 +2,6 @@
 #pragma once
 
 #include <list>
-#include <span>
 
 #include "ck/core/instance.hpp"
 #include "ck/host_utility/hip_check_error.hpp"
@@ -37,24 +36,25 @@ class SelectingInstance final : public Instance<Problem> {
     }
 
     std::size_t workspace_bytes(const Problem& problem) const override {
-        // Clients size a workspace with null tensors and use it with real ones, so a null tensor
-        // stands for the worst case: one aligned to its element and no more.
-        Problem worst = problem;
-        if (!simplify(worst) || writes_nothing(worst)) return 0;
-        bool has_null = false;
-        for (const TensorUse& tensor : tensors_of(worst)) {
-            if (*tensor.data != nullptr) continue;
-            alignas(runtime::kScratchAlignment) static constexpr std::byte kAligned[16]{};
-            *tensor.data = &kAligned[tensor.element_bytes];
-            has_null = true;
+        Problem placed = problem;
+        if (!simplify(placed) || writes_nothing(placed)) return 0;
+
+        // Clients size a workspace with null tensors and use it with real ones. Any mixture of
+        // aligned and unaligned ones may need the most, so each bit of `mixture` places one.
+        TensorUses unplaced;
+        for (const TensorUse& tensor : tensors_of(placed)) {
+            if (*tensor.data == nullptr) unplaced.add(tensor);
         }
+        alignas(16) static constexpr std::byte kAligned[16]{};
         std::size_t bytes = 0;
-        if (has_null) {
-            for (const auto* kernel : kernels_) {
-                bytes = std::max(bytes, workspace_of(choose(worst, {&kernel, 1})));
+        for (unsigned mixture = 0; mixture < 1U << unplaced.size(); ++mixture) {
+            for (unsigned bits = mixture; const TensorUse& tensor : unplaced) {
+                *tensor.data = &kAligned[bits % 2 == 0 ? 0 : tensor.element_bytes];
+                bits /= 2;
             }
+            bytes = std::max(bytes, workspace_of(choose(placed)));
         }
-        return std::max(bytes, workspace_of(choose(problem)));
+        return bytes;
     }
 
     float run(const Problem& problem, void* workspace, const StreamConfig& config) const override {
@@ -81,8 +81,6 @@ class SelectingInstance final : public Instance<Problem> {
     }
 
   private:
-    using Candidates = std::span<const Kernel<Problem>* const>;
-
     struct Choice {
         Problem problem;
         const runtime::Device* device;
@@ -90,9 +88,7 @@ class SelectingInstance final : public Instance<Problem> {
         Plan plan;
     };
 
-    Result<Choice> choose(const Problem& problem) const { return choose(problem, kernels_); }
-
-    static Result<Choice> choose(const Problem& problem, Candidates candidates) {
+    Result<Choice> choose(const Problem& problem) const {
         const Result<Problem> simple = simplify(problem);
         if (!simple) return simple.refusal();
         const Result<const runtime::Device*> device = runtime::current_device();
@@ -100,14 +96,13 @@ class SelectingInstance final : public Instance<Problem> {
 
         Choice best{.problem = *simple, .device = *device, .kernel = nullptr, .plan = {}};
         if (writes_nothing(best.problem)) return best;
-        for (const auto* kernel : candidates) {
+        for (const auto* kernel : kernels_) {
             const Result<Plan> plan = kernel->plan(best.problem, *best.device);
             if (plan && (best.kernel == nullptr || plan->microseconds < best.plan.microseconds)) {
                 best.kernel = kernel;
                 best.plan = *plan;
             }
-            if (!plan && best.kernel == nullptr && kernel == candidates.back())
-                return plan.refusal();
+            if (!plan && best.kernel == nullptr && kernel == kernels_.back()) return plan.refusal();
         }
         return best;
     }

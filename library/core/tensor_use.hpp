@@ -25,6 +25,7 @@ struct TensorUse {
 class TensorUses {
   public:
     void add(const TensorUse& use) { uses_.at(count_++) = use; }
+    std::size_t size() const { return count_; }
     const TensorUse* begin() const { return uses_.data(); }
     const TensorUse* end() const { return uses_.data() + count_; }
 

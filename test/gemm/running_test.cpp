@@ -82,22 +82,32 @@ TEST_P(Running, AWorkspaceThatIsGivenIsUsed) {
 }
 
 TEST_P(Running, AWorkspaceSizedWithNullTensorsFitsAnyRealOnes) {
-    for (Problem problem : problems_in_place()) {
-        for (const index_t offset : {0, 1, 4}) {
-            problem.a.offset = problem.b.offset = problem.e.offset = offset;
-            const Trial trial(fused(), problem);
-            Arguments no_tensors = trial.arguments();
-            no_tensors.remove_tensors();
-            for (const Instance& instance : selected_instances(fused())) {
-                const auto size_for = [&](const Arguments& arguments) {
-                    const auto argument = fused().make_argument(instance, arguments);
-                    return instance.op->GetWorkSpaceSize(argument.get());
-                };
-                EXPECT_GE(size_for(no_tensors), size_for(trial.arguments()))
-                    << instance.name << ": " << trial.description();
+    alignas(256) std::array<Code, 8> memory{};  // Nothing runs, so only the addresses matter.
+    const auto expect_enough = [&](index_t m, index_t n, index_t k) {
+        const Arguments no_tensors{
+            .m = m, .n = n, .k = k, .stride_a = k, .stride_b = k, .stride_e = n};
+        for (const Instance& instance : selected_instances(plain())) {
+            const auto size_for = [&](const Arguments& arguments) {
+                const auto argument = plain().make_argument(instance, arguments);
+                return instance.op->GetWorkSpaceSize(argument.get());
+            };
+            const std::size_t reported = size_for(no_tensors);
+            constexpr std::array kOffsets{0, 1, 4};
+            for (std::size_t mixture = 0; mixture < 27; ++mixture) {
+                Arguments real = no_tensors;
+                real.a = &memory[kOffsets[mixture % 3]];
+                real.b = &memory[kOffsets[mixture / 3 % 3]];
+                real.e = &memory[kOffsets[mixture / 9]];
+                EXPECT_GE(reported, size_for(real))
+                    << instance.name << ": " << m << 'x' << n << 'x' << k << ", " << mixture;
             }
         }
+    };
+    for (const Problem& problem : problems_in_place()) {
+        expect_enough(problem.m, problem.n, problem.k);
     }
+    expect_enough(664, 632, 3984);      // On an H100, a tile splits K if E alone is unaligned.
+    expect_enough(70'000, 64, 65'536);  // A is too large to repack, but B is not.
 }
 
 TEST_P(Running, AnInvokerOutlivesItsOpAndServesManyArguments) {
