@@ -32,7 +32,8 @@ MatmulKernels matmul_kernels() {
 }  // namespace
 
 std::vector<const Instance<Matmul>*> matmul_instances(const MatmulTypes& types) {
-    static Catalogue<Matmul> catalogue(matmul_kernels());
+    // Never destroyed: a client's static objects may use their instances as the process ends.
+    static auto& catalogue = *new Catalogue<Matmul>(matmul_kernels());
     return catalogue.instances(types);
 }
 

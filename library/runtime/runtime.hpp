@@ -45,21 +45,22 @@ class Scratch {
     hipStream_t stream_;
 };
 
-/// One `T` for each device, made on first use by whichever thread gets there first.
+/// One `T` for each device, made on first use by whichever thread gets there first. None is ever
+/// destroyed, because clients may call the library as the process ends.
 template <class T>
 class PerDevice {
   public:
     template <class Make>
     const T& get(int ordinal, Make make) {
         Slot& slot = slots_.at(ordinal);
-        std::call_once(slot.made, [&] { slot.value = std::make_unique<T>(make()); });
+        std::call_once(slot.made, [&] { slot.value = new T(make()); });
         return *slot.value;
     }
 
   private:
     struct Slot {
         std::once_flag made;
-        std::unique_ptr<T> value;
+        const T* value = nullptr;
     };
     std::array<Slot, kMaxDevices> slots_;
 };

@@ -46,6 +46,27 @@ TEST_P(Listing, NamesAndHashesAreDistinctAndPlain) {
     }
 }
 
+TEST_P(Listing, InstancesOutliveAClientsStaticObjects) {
+    in_fresh_process([] {
+        // Made before the library's first call, and so destroyed after all that the call makes.
+        static struct Client {
+            std::vector<Instance> instances;
+            std::unique_ptr<BaseArgument> argument;
+            ~Client() {
+                for (const Instance& instance : instances) {
+                    if (instance.op->GetTypeString() != instance.name) std::abort();
+                    // A GPU's runtime may have shut down by now.
+                    if (!kOnGpu && !instance.op->IsSupportedArgument(argument.get())) std::abort();
+                }
+            }
+        } client;
+        client.instances = plain().instances();
+        client.argument = plain().make_argument(
+            client.instances.at(0),
+            {.m = 8, .n = 8, .k = 8, .stride_a = 8, .stride_b = 8, .stride_e = 8});
+    });
+}
+
 // Clients store hashes, so the function may never change.
 TEST(Names, TheHashIsFnv1aOfTheTypeIdName) {
     struct Named : BaseOperator {

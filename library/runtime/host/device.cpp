@@ -7,7 +7,7 @@
 namespace ck::runtime {
 
 Result<const Device*> current_device() {
-    static const Device kHost{
+    static const Device* const kHost = new Device{
         .ordinal = 0,
         .architecture = "cpu",
         .compute_units = omp_get_max_threads(),
@@ -15,7 +15,7 @@ Result<const Device*> current_device() {
             std::max({sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE), 0L})),
         .is_host = true,
     };
-    return &kHost;
+    return kHost;
 }
 
 }  // namespace ck::runtime
