@@ -41,6 +41,11 @@ ck_add_test_program(test_unit
 set_target_properties(test_unit PROPERTIES CXX_STANDARD 17)  # As a client.
 ck_register_tests(test_unit unit *)
 
+# The library's own headers, where no problem of a testable size would reach their limits.
+ck_add_test_program(test_core core/divisor_test.cpp)
+target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR}/library)
+ck_register_tests(test_core unit *)
+
 ck_add_test_program(test_gemm
   gemm/chain_test.cpp
   gemm/concurrency_test.cpp

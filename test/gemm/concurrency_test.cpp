@@ -1,4 +1,5 @@
 // Streams, graphs, threads and devices.
+#include <future>
 #include <latch>
 #include <thread>
 
@@ -117,6 +118,17 @@ TEST_P(Concurrency, ThreadsMakeTheirFirstCallsTogether) {
             });
         }
     });
+}
+
+// Such a thread has no CUDA context yet, which only the runtime's own calls make for it.
+TEST_P(Concurrency, AThreadsFirstCallIsARunOnAnothersBuffers) {
+    for (const index_t padding : {0, 1}) {
+        Problem problem = ones(16, 24, 64);
+        problem.a.padding = padding;
+        expect_right(plain(), problem, [](const Call& call) {
+            std::async(std::launch::async, run_once, call).get();
+        });
+    }
 }
 
 TEST_P(Concurrency, OneOpRunsOnTwoDevices) {

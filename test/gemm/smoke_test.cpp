@@ -58,11 +58,67 @@ TEST_P(Smoke, GeneralEpilogue) {
     }
 }
 
+// The three epilogues with no branch, one with a branch around each step, and an interpreted one.
+// Each has code for aligned rows and for others, which end in a whole chunk or within one.
+TEST_P(Smoke, EveryEpilogueRoute) {
+    constexpr index_t kRows = kOnEmulator ? 8 : 72;
+    constexpr index_t kColumns = kOnEmulator ? 24 : 200;
+    const Storage odd{.padding = 2, .offset = 1};
+    const Storage odd_bias{.stride = 0, .offset = 3};
+    for (const char* name : {"PassThrough RC>R", "AddFastGelu RC,R>R", "AddAddFastGelu RC,RR>R",
+                             "ScaleAddScaleAddRelu RC,RR>R", "AddMultiply RC,RR>R"}) {
+        const Family& family = signatures()[name];
+        expect_right(family,
+                     {.m = kRows, .n = kColumns, .k = 8, .ds = {kBroadcast}, .tight = true});
+        expect_right(family, {.m = kRows,
+                              .n = kColumns + 3,
+                              .k = 8,
+                              .ds = {odd_bias, odd},
+                              .e = {.offset = 6},
+                              .tight = true});
+    }
+}
+
+// With one row, a column-major D is a bias whose elements lie apart.
+TEST_P(Smoke, StridedBias) {
+    expect_right(signatures()["AddAddFastGelu RC,CR>R"],
+                 {.m = 1, .n = 200, .k = 8, .ds = {{{.stride = 3}}}, .tight = true});
+}
+
+TEST_P(Smoke, OneFactorUnaligned) {
+    const Storage odd{.offset = 1};
+    for (const Family* family : thinned(four_layouts(), 4)) {
+        expect_right(*family, {.m = 24, .n = 40, .k = 72, .a = odd, .tight = true});
+        expect_right(*family, {.m = 24, .n = 40, .k = 72, .b = odd, .tight = true});
+    }
+}
+
 TEST_P(Smoke, NoDepth) { expect_right(fused(), {.m = 24, .n = 40, .k = 0, .tight = true}); }
 
 TEST_P(Smoke, SeveralTilesForEachMultiprocessor) {
     if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
     expect_right(fused(), {.m = 2400, .n = 2200, .k = 72, .ds = {kBroadcast}, .periodic = true});
+}
+
+// No argument names a cluster, so these sizes lead an H100's cost model to those that the other
+// problems leave out.
+TEST_P(Smoke, EveryClusterShape) {
+    if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
+    const auto expect_right_at = [&](const std::string& layouts, index_t m, index_t n, index_t k) {
+        expect_right(signatures()["AddAddFastGelu " + layouts + ",RR>R"],
+                     {.m = m,
+                      .n = n,
+                      .k = k,
+                      .stride_multiple = kAligned,
+                      .ds = {kBroadcast},
+                      .tight = true,
+                      .periodic = true});
+    };
+    expect_right_at("RC", 5, 34'056, 72);  // None, and several tiles for each block
+    expect_right_at("RC", 136, 72, 72);    // Two blocks share B
+    expect_right_at("RR", 40, 264, 72);    // Two share an A that is shorter than their tiles
+    expect_right_at("CR", 5, 2056, 776);   // K in two parts
+    expect_right_at("CR", 72, 267, 1032);  // K in four, into rows that end within a vector
 }
 
 // Else a kernel that refused everything would pass every test.
