@@ -98,13 +98,23 @@ class Peer:
     def prepare(self, op: str, inputs: list[Input], sets: int, calls: int) -> None:
         self.graph, self.sets, self.outputs = None, [], {}
         self.sets = list(zip(*(make_sets(spec, sets, self.device) for spec in inputs), strict=True))
+        # The compiler's own choice of whether to pad odd sizes may be the slower one.
+        odd = any(length % 8 != 0 for tensor in self.sets[0] for length in tensor.shape)
+        self.build(op, calls, force_padding=False)
+        if self.compiled and self.device == "cuda" and odd:
+            unforced = self.time_replays(1)
+            self.build(op, calls, force_padding=True)
+            if self.time_replays(1) > unforced:
+                self.build(op, calls, force_padding=False)
+
+    def build(self, op: str, calls: int, force_padding: bool) -> None:
+        self.graph, self.outputs = None, {}
         self.function = OPS[op]
         if self.compiled:
             torch.compiler.reset()  # The compiler takes only a few shapes for one function.
             # There is one small kernel to build: a pool of workers costs more than it saves.
-            self.function = torch.compile(
-                OPS[op], dynamic=False, fullgraph=True, options={"compile_threads": 1}
-            )
+            options = {"compile_threads": 1, "force_shape_pad": force_padding}
+            self.function = torch.compile(OPS[op], dynamic=False, fullgraph=True, options=options)
         if self.device == "cuda":
             self.capture(calls)
         else:
