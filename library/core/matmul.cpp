@@ -8,6 +8,7 @@
 namespace ck::core {
 namespace {
 
+constexpr long_index_t kMaxStride = std::numeric_limits<index_t>::max();
 constexpr std::array<const char*, kMaxOperands> kOperandNames{"D0", "D1", "D2", "D3", "D4"};
 
 /// Calls `visit(name, matrix, type, rows, columns)` for each matrix that the epilogue or the
@@ -43,11 +44,15 @@ std::string bad_matrix(const Matmul& problem) {
     for_each_matrix(problem, [&](const char* name, const auto& matrix, ElementType type,
                                  long_index_t /*rows*/, long_index_t /*columns*/) {
         const long_index_t stride = std::min(matrix.row_stride, matrix.column_stride);
+        const long_index_t longest = std::max(matrix.row_stride, matrix.column_stride);
         const int bytes = facts_of(type).bytes;
         if (!fault.empty()) return;
         if (stride < 0) {
             fault =
                 concat("the stride of ", name, " is ", stride, ", but no stride may be negative");
+        } else if (longest > kMaxStride) {
+            fault =
+                concat("the stride of ", name, " is ", longest, ", but the limit is ", kMaxStride);
         } else if (!is_aligned(matrix.data, bytes)) {
             fault = concat("the address of ", name, " is ", matrix.data,
                            ", which is not a multiple of its element size, ", bytes);

@@ -11,7 +11,7 @@ using MatmulKernel = Kernel<Matmul>;
 using MatmulKernels = Kernels<Matmul>;
 
 /// The same computation in the form that kernels expect, or what is wrong with it. Afterwards:
-///  - no size or stride is negative, and k may be 0;
+///  - no size or stride is negative, strides fit in an `index_t`, and k may be 0;
 ///  - a dimension of length 1 has stride 0;
 ///  - E's rows are contiguous: a problem with a column-major E has been transposed;
 ///  - the epilogue reads exactly `types.d_count` operands.

@@ -88,7 +88,8 @@ class ChunkStream {
                 .pitch = static_cast<unsigned>(rows.matrix.row_stride) * kElementBytes,
                 .column_stride = rows.matrix.column_stride,
                 .rows = left_.row,
-                .columns = left_.column};
+                .columns = left_.column,
+                .overrunning_rows = rows.overrunning_rows};
     }
 
     CK_DEVICE LaneView<const Bits> matrix_view(int matrix) const {

@@ -64,8 +64,8 @@ constexpr float real(auto value) { return static_cast<float>(value); }
 template <class... Times>
 float longest(Times... times) {
     const float most = std::max({times...});
-    const auto cube = [](float time) { return time * time * time; };
-    return most + kFigures.rounding * ((cube(times) + ...) - cube(most)) / (most * most);
+    const auto cube = [](float share) { return share * share * share; };
+    return most * (1 + kFigures.rounding * ((cube(times / most) + ...) - 1));
 }
 
 /// Cache lines that TMA asks for, for each 128 bytes of a factor.

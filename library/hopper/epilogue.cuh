@@ -167,27 +167,30 @@ class Epilogue {
     }
 
     CK_DEVICE void load_bias() const {
-        const Rows<const Bits>& bias = params_.epilogue.bias;
+        const auto& matrix = params_.epilogue.bias.matrix;
         const int columns = min(params_.n - origin_.column, tile.n);
-        if (bias.access != Access::Strided && is_aligned(bias.matrix.data, sizeof(uint4)))
-            [[likely]] {
-            const int column = lane_index() * kVectorElements;
-            start_copy_if(column < columns, bias_ + column * kElementBytes,
-                          bias.matrix.data + origin_.column + column,
-                          min(columns - column, kVectorElements) * kElementBytes);
+        const bool has_vectors = params_.epilogue.bias.access != Access::Strided &&
+                                 is_aligned(matrix.data, sizeof(uint4));
+        const int in_vectors = has_vectors ? columns & -kVectorElements : 0;
+        const int own = lane_index() * kVectorElements;
+        start_copy_if(own < in_vectors, bias_ + own * kElementBytes,
+                      matrix.data + origin_.column + own);
+        if (in_vectors == columns) [[likely]]
             return;
-        }
+
         Bits values[tile.n / 32];
-        CK_UNROLL
-        for (int i = 0; i < tile.n / 32; ++i) {
-            const int column = 32 * i + lane_index();
-            values[i] =
-                load_element_if(column < columns,
-                                bias.matrix.data + bias.matrix.offset(0, origin_.column + column));
-        }
-        CK_UNROLL
-        for (int i = 0; i < tile.n / 32; ++i)
-            shared_at<Bits>(bias_ + (32 * i + lane_index()) * kElementBytes) = values[i];
+        const auto for_each_single = [&](auto visit) {
+            CK_UNROLL
+            for (int i = 0; i < tile.n / 32; ++i)
+                visit(values[i], in_vectors + 32 * i + lane_index());
+        };
+        for_each_single([&](Bits& value, int column) {
+            value = load_element_if(column < columns,
+                                    matrix.data + matrix.offset(0, origin_.column + column));
+        });
+        for_each_single([&](Bits value, int column) {
+            if (column < columns) shared_at<Bits>(bias_ + column * kElementBytes) = value;
+        });
     }
 
     /// A lane's two rows have the same bias.

@@ -13,22 +13,26 @@ bool should_be_k_major(const View& view) {
 }
 
 template <class Element, class Pointer>
-Rows<Element> rows_of(const core::Matrix<Pointer>& matrix, long_index_t columns) {
+Rows<Element> rows_of(const core::Matrix<Pointer>& matrix, const core::Matmul& problem) {
+    const long_index_t columns = problem.n;
     const bool contiguous = columns == 1 || matrix.column_stride == 1;
     const bool aligned = is_aligned(matrix.data, kVectorElements * kElementBytes) &&
                          matrix.row_stride % kVectorElements == 0 && columns % kVectorElements == 0;
     const Access if_contiguous = aligned ? Access::Aligned : Access::Shifted;
-    return {.matrix = {static_cast<Element*>(matrix.data), matrix.row_stride, matrix.column_stride},
-            .access = contiguous ? if_contiguous : Access::Strided};
+    return {
+        .matrix = {static_cast<Element*>(matrix.data), matrix.row_stride, matrix.column_stride},
+        .access = contiguous ? if_contiguous : Access::Strided,
+        .overrunning_rows = static_cast<int>(
+            matrix.row_stride == 0 ? problem.m : ceil_div(kVectorElements - 1, matrix.row_stride))};
 }
 
 EpilogueParams describe_epilogue(const core::Matmul& problem) {
     EpilogueParams epilogue{};
-    epilogue.e = rows_of<Bits>(problem.e, problem.n);
+    epilogue.e = rows_of<Bits>(problem.e, problem);
     epilogue.bias_index = -1;
     Access slowest = epilogue.e.access;
     for (int d = 0; d < problem.types.d_count; ++d) {
-        const auto rows = rows_of<const Bits>(problem.ds[d], problem.n);
+        const auto rows = rows_of<const Bits>(problem.ds[d], problem);
         if (epilogue.bias_index < 0 && rows.matrix.row_stride == 0) {
             epilogue.bias = rows;
             epilogue.bias_index = d;

@@ -53,10 +53,9 @@ class WgmmaMatmul final : public core::MatmulKernel {
             return *std::move(refusal);
         const Job job(problem);
         if (job.repacked_bytes > kMaxRepackedBytes) {
-            return Refusal{
-                concat("TMA needs rows of A and B on multiples of 16 bytes, and aligned copies "
-                       "would take ",
-                       job.repacked_bytes, " bytes, above the limit of ", kMaxRepackedBytes)};
+            return Refusal{concat(
+                "the rows of A or B overlap or are not aligned to 16 bytes, and copies would take ",
+                job.repacked_bytes, " bytes, above the limit of ", kMaxRepackedBytes)};
         }
         const Estimate estimate = fastest_cluster(job, tile_, residency(device));
         return core::Plan{.microseconds = estimate.microseconds,

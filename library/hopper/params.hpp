@@ -56,6 +56,8 @@ template <class Element>
 struct Rows {
     core::Matrix<Element*> matrix;
     Access access;
+    /// How many of the last rows may end in a vector that reaches beyond the matrix.
+    int overrunning_rows;
 };
 
 /// The epilogue moves elements without caring which 16-bit float they are.

@@ -182,14 +182,14 @@ CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner
 
 // Copies that each thread starts for itself, and waits for in groups.
 
-/// Starts a copy of 16 aligned bytes, of which only the first `bytes` are read. It brings their
-/// neighbours, which the next chunk needs, into L2.
-CK_DEVICE void start_copy_if(bool wanted, SharedAddress to, const void* from, int bytes = 16) {
+/// Starts a copy of 16 aligned bytes. It brings their neighbours, which the next chunk needs, into
+/// L2.
+CK_DEVICE void start_copy_if(bool wanted, SharedAddress to, const void* from) {
     asm volatile(
-        "{ .reg .pred p; setp.ne.b32 p, %3, 0;\n"
-        "@p cp.async.cg.shared.global.L2::256B [%0], [%1], 16, %2; }"
+        "{ .reg .pred p; setp.ne.b32 p, %2, 0;\n"
+        "@p cp.async.cg.shared.global.L2::256B [%0], [%1], 16; }"
         :
-        : "r"(to), "l"(from), "r"(bytes), "r"(int{wanted})
+        : "r"(to), "l"(from), "r"(int{wanted})
         : "memory");
 }
 
@@ -293,8 +293,8 @@ CK_DEVICE float2 unpack_pair(std::uint32_t pair) {
     }
 }
 
-/// The epilogue's transcendentals in one special-function instruction each, which is as precise as
-/// a 16-bit result. An exponential and a reciprocal would take two.
+/// The epilogue's transcendentals in one special-function instruction each, with an absolute error
+/// of at most 2^-11. An exponential and a reciprocal would take two.
 struct FastMath {
     static constexpr float kSigmoidScale = 0.5F;
 

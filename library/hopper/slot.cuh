@@ -17,6 +17,7 @@ struct LaneView {
     long_index_t column_stride;
     int rows;  ///< From here to the matrix's end; none if not positive.
     int columns;
+    int overrunning_rows;
 
     /// Holds only for contiguous rows.
     CK_DEVICE Element* at(int row, int column) const {
@@ -55,22 +56,18 @@ class Slot {
     }
 
     CK_DEVICE void start_load(Access access, const LaneView<const Bits>& from, Corner place) const {
-        if (access == Access::Strided) return load_strided(from, place);
-
-        const int columns = from.columns - place.column;
-        for_each_pass([&](int row) {
-            const bool inside = place.row + row < from.rows;
-            const Bits* first = from.at(place.row + row, place.column);
-            if (access == Access::Aligned)
-                return start_copy_if(inside && columns > 0, vector(row), first);
-
-            const int shift = from.shift(row);
-            const int bytes = min(columns + shift, 2 * kVectorElements) * kElementBytes;
-            const bool ends_row = lane_corner().column == kColumns - kVectorElements;
-            start_copy_if(inside && bytes > 0, vector(row), first - shift, min(bytes, 16));
-            start_copy_if(inside && ends_row && bytes > 16, vector(row) + 16,
-                          first - shift + kVectorElements, bytes - 16);
-        });
+        if (access == Access::Aligned) {
+            for_each_pass([&](int row) {
+                start_copy_if(place.row + row < from.rows && place.column < from.columns,
+                              vector(row), from.at(place.row + row, place.column));
+            });
+            return;
+        }
+        const int first_single_row =
+            access == Access::Shifted ? start_shifted_load(from, place) : 0;
+        if (first_single_row < min(from.rows - place.row, kChunkRows)) [[unlikely]] {
+            load_singly(from, place, first_single_row, access == Access::Shifted);
+        }
     }
 
     /// The copies of `start_load` must have landed.
@@ -192,19 +189,41 @@ class Slot {
         });
     }
 
-    CK_DEVICE void load_strided(const LaneView<const Bits>& from, Corner place) const {
+    /// Copies the vectors that cover each row; what else they hold is dropped. Returns the first
+    /// row that it leaves out, because its last vector would reach beyond the matrix.
+    CK_DEVICE int start_shifted_load(const LaneView<const Bits>& from, Corner place) const {
+        const int columns = from.columns - place.column;
+        const bool near_row_end = columns + lane_corner().column < kColumns + kVectorElements;
+        const int rows = from.rows - place.row - (near_row_end ? from.overrunning_rows : 0);
+        const auto copy_if = [&](bool wanted, int row, int column) {
+            const int first = column - from.shift(row);
+            start_copy_if(wanted && row < rows && first < columns,
+                          vector(row) + column * kElementBytes,
+                          from.at(place.row + row, place.column + first));
+        };
+        for_each_pass([&](int row) { copy_if(true, row, 0); });
+        // The lanes of a row share out the passes' overhanging vectors.
+        const int pass = lane_index() % kRowVectors;
+        copy_if(pass < kPasses, pass * kPassRows, kColumns - lane_corner().column);
+        return rows;
+    }
+
+    /// Loads the rows from `first_row` on, an element at a time.
+    CK_DEVICE void load_singly(const LaneView<const Bits>& from, Corner place, int first_row,
+                               bool shifted) const {
         for_each_run([&](int row, int column) {
+            if (row < first_row || place.row + row >= from.rows) return;
             const Bits* next =
                 from.at(place.row + row, 0) + (place.column + column) * from.column_stride;
             Bits values[kRun];
             CK_UNROLL
             for (int i = 0; i < kRun; ++i, next += from.column_stride) {
-                values[i] = load_element_if(
-                    place.row + row < from.rows && place.column + column + i < from.columns, next);
+                values[i] = load_element_if(place.column + column + i < from.columns, next);
             }
+            const SharedAddress to =
+                vector(row) + (column + (shifted ? from.shift(row) : 0)) * kElementBytes;
             CK_UNROLL
-            for (int i = 0; i < kRun; ++i)
-                shared_at<Bits>(vector(row) + (column + i) * kElementBytes) = values[i];
+            for (int i = 0; i < kRun; ++i) shared_at<Bits>(to + i * kElementBytes) = values[i];
         });
     }
 
