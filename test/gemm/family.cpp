@@ -3,6 +3,9 @@
 
 #include "ck/library/tensor_operation_instance/gpu/gemm.hpp"
 #include "ck/library/tensor_operation_instance/gpu/gemm_add_add_fastgelu.hpp"
+#include "ck/library/tensor_operation_instance/gpu/gemm_splitk.hpp"
+#include "ck/library/tensor_operation_instance/gpu/gemm_streamk.hpp"
+#include "ck/library/tensor_operation_instance/gpu/gemm_universal.hpp"
 #include "support/functors.hpp"
 
 namespace ck::test {
@@ -13,27 +16,51 @@ using Row = tensor_layout::gemm::RowMajor;
 using Col = tensor_layout::gemm::ColumnMajor;
 using Pass = op::PassThrough;
 
-/// In place of the Ds' layouts, selects DeviceGemm.
-struct NoDs {};
+/// In place of the Ds' layouts, selects an interface that has none.
+template <template <class...> class Op>
+struct Without {};
+using NoDs = Without<device::DeviceGemm>;
+
+/// The Ds' layouts, for DeviceGemmMultipleDSplitK.
+template <class... Ds>
+struct SplitWith {};
 
 template <class T, class Ignored>
 using Always = T;
 
 template <class T, class A, class B, class Ds, class E, class Functor>
-struct Interface {
-    using DeviceOp = device::DeviceGemm<A, B, E, T, T, T, Pass, Pass, Functor>;
+struct Interface;
+
+template <class T, class A, class B, template <class...> class Op, class E, class Functor>
+struct Interface<T, A, B, Without<Op>, E, Functor> {
+    using DeviceOp = Op<A, B, E, T, T, T, Pass, Pass, Functor>;
+    static constexpr bool kMultipleD = false;
     static std::string d_layouts() { return ""; }
 
     static auto make_argument(DeviceOp& gemm, const Arguments& x, Functor functor) {
-        return gemm.MakeArgumentPointer(x.a, x.b, x.e, x.m, x.n, x.k, x.stride_a, x.stride_b,
-                                        x.stride_e, {}, {}, functor);
+        const auto make = [&](auto... last) {
+            return gemm.MakeArgumentPointer(x.a, x.b, x.e, x.m, x.n, x.k, x.stride_a, x.stride_b,
+                                            x.stride_e, last...);
+        };
+        if constexpr (is_same_v<Without<Op>, NoDs>) {
+            return make(Pass{}, Pass{}, functor);
+        } else if constexpr (is_same_v<Without<Op>, Without<device::DeviceGemmV2>>) {
+            return make(x.k_parts, Pass{}, Pass{}, functor);
+        } else {
+            return make(Pass{}, Pass{}, functor, x.k_parts);
+        }
     }
 };
 
-template <class T, class A, class B, class... Ds, class E, class Functor>
-struct Interface<T, A, B, Tuple<Ds...>, E, Functor> {
-    using DeviceOp = device::DeviceGemmMultipleD<A, B, Tuple<Ds...>, E, T, T,
-                                                 Tuple<Always<T, Ds>...>, T, Pass, Pass, Functor>;
+template <class T, class A, class B, template <class...> class List, class... Ds, class E,
+          class Functor>
+struct Interface<T, A, B, List<Ds...>, E, Functor> {
+    template <template <class...> class Op>
+    using Of = Op<A, B, Tuple<Ds...>, E, T, T, Tuple<Always<T, Ds>...>, T, Pass, Pass, Functor>;
+    static constexpr bool kSplits = is_same_v<List<Ds...>, SplitWith<Ds...>>;
+    using DeviceOp = std::conditional_t<kSplits, Of<device::DeviceGemmMultipleDSplitK>,
+                                        Of<device::DeviceGemmMultipleD>>;
+    static constexpr bool kMultipleD = true;
     static std::string d_layouts() { return {Ds::name[0]...}; }
 
     static auto make_argument(DeviceOp& gemm, const Arguments& x, Functor functor) {
@@ -41,8 +68,16 @@ struct Interface<T, A, B, Tuple<Ds...>, E, Functor> {
         std::array<index_t, sizeof...(Ds)> stride_ds{};
         std::copy_n(x.ds.begin(), ds.size(), ds.begin());
         std::copy_n(x.stride_ds.begin(), ds.size(), stride_ds.begin());
-        return gemm.MakeArgumentPointer(x.a, x.b, ds, x.e, x.m, x.n, x.k, x.stride_a, x.stride_b,
-                                        stride_ds, x.stride_e, {}, {}, functor);
+        const auto make = [&](auto... k_parts) {
+            return gemm.MakeArgumentPointer(x.a, x.b, ds, x.e, x.m, x.n, x.k, x.stride_a,
+                                            x.stride_b, stride_ds, x.stride_e, k_parts..., {}, {},
+                                            functor);
+        };
+        if constexpr (kSplits) {
+            return make(x.k_parts);
+        } else {
+            return make();
+        }
     }
 };
 
@@ -56,7 +91,7 @@ class TypedFamily final : public Family {
         b_layout = B::name[0];
         d_layouts = Calls::d_layouts();
         e_layout = E::name[0];
-        name_after(Functor::name, variant, !is_same_v<Ds, NoDs>);
+        name_after(Functor::name, variant, Calls::kMultipleD);
     }
 
     std::vector<Instance> instances() const override {
@@ -138,6 +173,20 @@ Signatures make_signatures() {
             add<T, Col, Row, Mixed, Row>(all.column_major, functor, formula, variant);
         }
     });
+    const auto add_splitting = [&]<class F>(F functor, Formula formula, const char* = "") {
+        if constexpr (is_same_v<F, Pass>) {
+            add<T, Row, Col, Without<device::DeviceGemmSplitK>, Row>(all.splitting, functor,
+                                                                     formula, " SplitK");
+            add<T, Col, Row, Without<device::DeviceGemmV2>, Row>(all.splitting, functor, formula,
+                                                                 " V2");
+            add<T, Row, Row, Without<device::DeviceGemmStreamK>, Row>(all.splitting, functor,
+                                                                      formula, " StreamK");
+        } else if constexpr (is_same_v<F, op::MultiplyMultiply>) {
+            add<T, Row, Col, SplitWith<Row, Col>, Row>(all.splitting, functor, formula, " SplitK");
+        }
+    };
+    for_each_headline_functor(add_splitting);
+    for_each_other_functor(add_splitting);
     return all;
 }
 
@@ -149,7 +198,7 @@ void Family::name_after(const char* functor, const char* variant, bool multiple_
 }
 
 const Family& Signatures::operator[](const std::string& name) const {
-    for (const Families* families : {&headline, &column_major, &other_functors}) {
+    for (const Families* families : {&headline, &column_major, &other_functors, &splitting}) {
         for (const auto& family : *families) {
             if (family->name == name) return *family;
         }

@@ -24,6 +24,7 @@ struct Arguments {
     index_t stride_b = 0;
     std::array<index_t, 5> stride_ds{};
     index_t stride_e = 0;
+    index_t k_parts = 2;
 
     void remove_tensors() {
         a = b = e = nullptr;
@@ -69,6 +70,8 @@ struct Signatures {
     Families column_major;
     /// Every other functor, on one layout.
     Families other_functors;
+    /// The interfaces that take a split of K, such as "PassThrough V2 RC>R".
+    Families splitting;
 
     /// Throws if there is none of this name.
     const Family& operator[](const std::string& name) const;

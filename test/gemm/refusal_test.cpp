@@ -59,6 +59,24 @@ TEST_P(Refusal, NamesANegativeStride) {
     expect_refused([](Arguments& x) { x.stride_e = -24; }, {"stride", "E ", "-24"});
 }
 
+TEST_P(Refusal, NamesASplitBelowOne) {
+    for (const char* name :
+         {"PassThrough SplitK RC>R", "PassThrough V2 CR>R", "MultiplyMultiply SplitK RC,RC>R"}) {
+        for_each_call(
+            signatures()[name], kSmall, [](Arguments& x) { x.k_parts = 0; },
+            [](const Call& call) { EXPECT_TRUE(refuses(call, {"split", " 0"})); });
+    }
+}
+
+TEST_P(Refusal, AnySplitIsTaken) {
+    for (const auto& family : signatures().splitting) {
+        for (const index_t parts : {1, 8, 5000}) {
+            expect_right_after(*family, {.m = 3, .n = 13, .k = kOnEmulator ? 265 : 1009},
+                               [=](Arguments& x) { x.k_parts = parts; });
+        }
+    }
+}
+
 TEST_P(Refusal, NamesAnAddressInsideAnElement) {
     expect_refused([](Arguments& x) { x.a = one_byte_on(x.a); }, {"address", "A "});
     expect_refused([](Arguments& x) { x.b = one_byte_on(x.b); }, {"address", "B "});

@@ -42,6 +42,8 @@ struct Matmul {
     InputMatrix ds[kMaxOperands];
     OutputMatrix e;
     Epilogue epilogue;
+    /// Into how many parts the client suggests that K be split. Kernels decide for themselves.
+    index_t k_parts = 1;
 };
 
 /// The instances built for `types`, always in the same order; none if the types are not built.

@@ -22,4 +22,19 @@ struct DeviceGemmMultipleD : BaseOperator {
     virtual std::unique_ptr<BaseInvoker> MakeInvokerPointer() = 0;
 };
 
+/// As `DeviceGemmMultipleD`, with `k_parts` as in `DeviceGemmSplitK`.
+template <class ALayout, class BLayout, class DsLayout, class ELayout, class AData, class BData,
+          class DsData, class EData, class AOp, class BOp, class CDEOp>
+struct DeviceGemmMultipleDSplitK : BaseOperator {
+    static constexpr index_t NumDTensor = DsData::Size();
+
+    virtual std::unique_ptr<BaseArgument> MakeArgumentPointer(
+        const void* a, const void* b, std::array<const void*, NumDTensor> ds, void* e, index_t m,
+        index_t n, index_t k, index_t stride_a, index_t stride_b,
+        std::array<index_t, NumDTensor> stride_ds, index_t stride_e, index_t k_parts, AOp a_op,
+        BOp b_op, CDEOp cde_op) = 0;
+
+    virtual std::unique_ptr<BaseInvoker> MakeInvokerPointer() = 0;
+};
+
 }  // namespace ck::tensor_operation::device

@@ -1,0 +1,34 @@
+// The factory for DeviceGemmSplitK.
+#pragma once
+
+#include "ck/library/tensor_operation_instance/gemm_adapter.hpp"
+#include "ck/tensor_operation/gpu/device/device_gemm_splitk.hpp"
+
+namespace ck::tensor_operation::device::instance {
+
+template <class ALayout, class BLayout, class CLayout, class AData, class BData, class CData,
+          class AOp, class BOp, class COp, class ComputeData>
+struct DeviceGemmSplitKAdapter final
+    : PlainGemmAdapter<DeviceGemmSplitK<ALayout, BLayout, CLayout, AData, BData, CData, AOp, BOp,
+                                        COp, ComputeData>,
+                       ALayout, BLayout, CLayout, AData, BData, CData, AOp, BOp, COp> {
+    using DeviceGemmSplitKAdapter::GemmAdapter::GemmAdapter;
+
+    static constexpr bool kIsMatmul =
+        DeviceGemmSplitKAdapter::GemmAdapter::kIsMatmul && is_same_v<ComputeData, CData>;
+
+    std::unique_ptr<BaseArgument> MakeArgumentPointer(const void* a, const void* b, void* c,
+                                                      index_t m, index_t n, index_t k,
+                                                      index_t stride_a, index_t stride_b,
+                                                      index_t stride_c, AOp /*a_op*/, BOp /*b_op*/,
+                                                      COp c_op, index_t k_parts) override {
+        return this->make_argument(a, b, {}, c, m, n, k, stride_a, stride_b, {}, stride_c, c_op,
+                                   k_parts);
+    }
+};
+
+template <class... Parameters>
+struct DeviceOperationInstanceFactory<DeviceGemmSplitK<Parameters...>>
+    : GemmFactory<DeviceGemmSplitKAdapter<Parameters...>> {};
+
+}  // namespace ck::tensor_operation::device::instance

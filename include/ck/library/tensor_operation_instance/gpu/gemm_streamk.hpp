@@ -1,0 +1,31 @@
+// The factory for DeviceGemmStreamK.
+#pragma once
+
+#include "ck/library/tensor_operation_instance/gemm_adapter.hpp"
+#include "ck/tensor_operation/gpu/device/device_gemm_streamk.hpp"
+
+namespace ck::tensor_operation::device::instance {
+
+template <class ALayout, class BLayout, class CLayout, class AData, class BData, class CData,
+          class AOp, class BOp, class COp>
+struct DeviceGemmStreamKAdapter final
+    : PlainGemmAdapter<
+          DeviceGemmStreamK<ALayout, BLayout, CLayout, AData, BData, CData, AOp, BOp, COp>, ALayout,
+          BLayout, CLayout, AData, BData, CData, AOp, BOp, COp> {
+    using DeviceGemmStreamKAdapter::GemmAdapter::GemmAdapter;
+
+    std::unique_ptr<BaseArgument> MakeArgumentPointer(const void* a, const void* b, void* c,
+                                                      index_t m, index_t n, index_t k,
+                                                      index_t stride_a, index_t stride_b,
+                                                      index_t stride_c, AOp /*a_op*/, BOp /*b_op*/,
+                                                      COp c_op,
+                                                      index_t /*stream_k_blocks*/) override {
+        return this->make_argument(a, b, {}, c, m, n, k, stride_a, stride_b, {}, stride_c, c_op);
+    }
+};
+
+template <class... Parameters>
+struct DeviceOperationInstanceFactory<DeviceGemmStreamK<Parameters...>>
+    : GemmFactory<DeviceGemmStreamKAdapter<Parameters...>> {};
+
+}  // namespace ck::tensor_operation::device::instance

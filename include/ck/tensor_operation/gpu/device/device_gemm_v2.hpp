@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ck/tensor_operation/gpu/device/device_base.hpp"
+
+namespace ck::tensor_operation::device {
+
+/// As `DeviceGemmSplitK`, with the arguments in another order.
+template <class ALayout, class BLayout, class CLayout, class AData, class BData, class CData,
+          class AOp, class BOp, class COp>
+struct DeviceGemmV2 : BaseOperator {
+    virtual std::unique_ptr<BaseArgument> MakeArgumentPointer(const void* a, const void* b, void* c,
+                                                              index_t m, index_t n, index_t k,
+                                                              index_t stride_a, index_t stride_b,
+                                                              index_t stride_c, index_t k_parts,
+                                                              AOp a_op, BOp b_op, COp c_op) = 0;
+
+    virtual std::unique_ptr<BaseInvoker> MakeInvokerPointer() = 0;
+};
+
+}  // namespace ck::tensor_operation::device
