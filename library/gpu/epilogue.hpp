@@ -92,7 +92,7 @@ class Band {
     static constexpr int kRowsAtOnce = kTile.threads / kRunsInRow;
     /// Padded, so that the lanes of a fragment's different rows write to different banks.
     static constexpr int kPitch = kTile.n + 4;
-    static_assert(kRows * kPitch * 4 <= 2 * kTile.stage_bytes(), "a band reuses the stages");
+    static_assert(kRows * kPitch * 4 <= kTile.lds_bytes(), "a band reuses the stages");
 
     static CK_DEVICE int offset(int row, int column) { return 4 * (row * kPitch + column); }
 

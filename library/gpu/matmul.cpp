@@ -10,7 +10,8 @@ template <class T, Tile kTile>
 class PortableMatmul final : public core::MatmulKernel {
   public:
     std::string name() const override {
-        return concat("portable_", kTile.m, "x", kTile.n, "x", kTile.k, "_",
+        return concat("portable_", kTile.m, "x", kTile.n, "x", kTile.k,
+                      kTile.stages > 2 ? concat("x", kTile.stages) : "", "_",
                       core::facts_of(core::kElementType<T>).name);
     }
 
@@ -50,13 +51,14 @@ void add(core::MatmulKernels& kernels) {
     kernels.push_back(std::make_unique<PortableMatmul<T, kTile>>());
 }
 
-/// On AMD a lane has at most 64 sums, and the resident blocks share 64 KiB of LDS. NVIDIA has the
-/// LDS for a deeper large tile, and needs it: k = 64 was an eighth faster than 32 on an H100.
+/// On AMD a lane has at most 64 sums, and the resident blocks share 64 KiB of LDS. NVIDIA's large
+/// tile takes the 96 KiB that every chip from sm_80 on can give a block.
 template <class T>
 void add_tiles(core::MatmulKernels& kernels) {
     // clang-format off
 #ifndef CK_BACKEND_HIP
-    add<T, Tile{.m = 256, .n = 128, .k =  64, .threads = 256, .resident_blocks = 1}>(kernels);
+    add<T, Tile{.m = 256, .n = 128, .k =  32, .threads = 256, .resident_blocks = 1,
+                .stages = 4}>(kernels);
 #endif
 #ifndef CK_BACKEND_CUDA
     add<T, Tile{.m = 256, .n = 128, .k =  32, .threads = 512, .resident_blocks = 1}>(kernels);

@@ -3,6 +3,7 @@
 // kernel adds their f32 results in a fixed order.
 #pragma once
 
+#include "gpu/direct_loader.hpp"
 #include "gpu/epilogue.hpp"
 #include "gpu/strided_loader.hpp"
 
@@ -11,7 +12,7 @@ namespace ck::gpu {
 template <class T, Tile kTile>
 struct TiledMatmul {
     static constexpr int kThreads = kTile.threads;
-    static constexpr int kLdsBytes = 2 * kTile.stage_bytes();
+    static constexpr int kLdsBytes = kTile.lds_bytes();
     static constexpr int kResidentBlocks = kTile.resident_blocks;
 
     Operand a;
@@ -35,13 +36,10 @@ struct TiledMatmul {
         multiply<Panels::Any, Panels::Any>(tile, {first_step + whole_steps, first_step + all_steps},
                                            lds, wave);
         if constexpr (kHasWholeLoops) {
-            // A direct copy has only one step to arrive, so it suits only the longest steps.
-            constexpr Panels kWhole =
-                Chip::kCopiesToLds && kTile.m >= 256 ? Panels::WholeDirect : Panels::Whole;
             const Steps steps{first_step, first_step + whole_steps};
-            multiply<kWhole, kWhole>(tile, steps, lds, wave);
-            multiply<kWhole, Panels::WholeTransposed>(tile, steps, lds, wave);
-            multiply<Panels::WholeTransposed, kWhole>(tile, steps, lds, wave);
+            multiply<Panels::Whole, Panels::Whole>(tile, steps, lds, wave);
+            multiply<Panels::Whole, Panels::WholeTransposed>(tile, steps, lds, wave);
+            multiply<Panels::WholeTransposed, Panels::Whole>(tile, steps, lds, wave);
             multiply<Panels::WholeTransposed, Panels::WholeTransposed>(tile, steps, lds, wave);
         }
 
@@ -58,6 +56,13 @@ struct TiledMatmul {
     /// A skinny tile waits for memory whatever its loop, and is seldom whole.
     static constexpr bool kHasWholeLoops = kTile.m >= 64;
 
+    /// Registers hold a panel for a step on its way. A direct copy needs a stage for that.
+    template <class Chip, int kRows, Panels kPanels>
+    using Loader =
+        std::conditional_t<Chip::kCopiesToLds && (kTile.stages > 2) && kPanels != Panels::Any,
+                           DirectLoader<Chip, kTile, kRows, kPanels == Panels::WholeTransposed>,
+                           StridedLoader<Chip, kTile, kRows, kPanels>>;
+
     CK_DEVICE bool is_whole(TileIndex tile) const {
         return kHasWholeLoops && a.wide && b.wide && tile.m < a.rows / kTile.m &&
                tile.n < b.rows / kTile.n;
@@ -68,9 +73,8 @@ struct TiledMatmul {
     CK_DEVICE void multiply(TileIndex tile, Steps steps, Lds lds,
                             WaveTile<Chip, kTile>& wave) const {
         if (steps.count() == 0 || !suits(kA, a) || !suits(kB, b)) return;
-        multiply_panels<T>(StridedLoader<Chip, kTile, kTile.m, kA>(a, tile.m, steps),
-                           StridedLoader<Chip, kTile, kTile.n, kB>(b, tile.n, steps), steps.count(),
-                           lds, wave);
+        multiply_panels<T>(Loader<Chip, kTile.m, kA>(a, tile.m, steps),
+                           Loader<Chip, kTile.n, kB>(b, tile.n, steps), steps.count(), lds, wave);
     }
 
     template <class Runs>

@@ -1,5 +1,5 @@
-// A panel is one operand's part of one step: kRows x kDepth 16-bit elements. In LDS its rows always
-// run along k, so one main loop serves every layout in global memory.
+// A panel is one operand's part of one step: kRows x kDepth 16-bit elements. Through registers, it
+// reaches LDS with its rows along k, whatever its layout in global memory.
 #pragma once
 
 #include "gpu/run.hpp"

@@ -1,4 +1,4 @@
-// Feeds the main loop from a matrix with any two strides.
+// Feeds the main loop from a matrix with any two strides, through registers.
 #pragma once
 
 #include "gpu/matmul_plan.hpp"
@@ -13,7 +13,6 @@ enum class Panels : std::uint8_t {
     Any,              ///< Whatever lies outside the operand reads as zero.
     Whole,            ///< They lie inside an operand that is wide and not transposed.
     WholeTransposed,  ///< They lie inside an operand that is wide and transposed.
-    WholeDirect,      ///< As `Whole`, and the chip copies them to LDS without registers.
 };
 
 CK_DEVICE bool suits(Panels panels, const Operand& operand) {
@@ -28,7 +27,8 @@ class StridedLoader {
 
   public:
     static constexpr int kParts = Share::kParts;
-    static constexpr bool kDirect = kPanels == Panels::WholeDirect;
+    static constexpr bool kDirect = false;
+    static constexpr bool kTransposedInLds = false;
 
     CK_DEVICE StridedLoader(const Operand& operand, int tile, Steps steps)
         : operand_(operand),
@@ -40,19 +40,9 @@ class StridedLoader {
                          first_k() + share_.origin().column)) {}
 
     /// Writes the part that is in registers to LDS, and starts to load that part of the next panel.
-    /// A direct loader instead starts to copy the part, which has arrived after `await_copies`.
     CK_DEVICE void relay(int part, Lds lds, int panel_offset) {
-        if constexpr (kDirect) {
-            CK_UNROLL
-            for (int run = 0; run < Share::kRuns; ++run) {
-                const int rows = Share::rows_before(part, run);
-                Chip::start_copy(lds, share_.offset_after(panel_offset, rows),
-                                 source_ + offset(rows, 0));
-            }
-        } else {
-            share_.store(lds, panel_offset, part, parts_[part]);
-            load(part);
-        }
+        share_.store(lds, panel_offset, part, parts_[part]);
+        load(part);
         // Asked for more panels than there are, the loader repeats the last.
         if (part == kParts - 1 && steps_.count() > 1) {
             source_ += offset(0, kDepth);
@@ -65,7 +55,7 @@ class StridedLoader {
 
     CK_DEVICE long_index_t offset(long_index_t row, long_index_t k) const {
         core::InputMatrix matrix = operand_.matrix;
-        if constexpr (kPanels == Panels::Whole || kDirect) matrix.column_stride = 1;
+        if constexpr (kPanels == Panels::Whole) matrix.column_stride = 1;
         if constexpr (kPanels == Panels::WholeTransposed) matrix.row_stride = 1;
         return matrix.offset(row, k);
     }

@@ -25,9 +25,11 @@ struct Tile {
     int threads;
     /// How many blocks a compute unit is to hold. It bounds their registers.
     int resident_blocks;
+    /// How many steps' operands LDS holds.
+    int stages = 2;
 
-    /// One step's 16-bit operands. LDS holds two such stages.
     CK_INLINE constexpr int stage_bytes() const { return (m + n) * k * 2; }
+    CK_INLINE constexpr int lds_bytes() const { return stages * stage_bytes(); }
 
     /// The part of one wave. The squarer it is, the less the wave reads from LDS.
     CK_INLINE constexpr Tile of_wave(int lanes) const {

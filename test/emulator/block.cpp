@@ -25,6 +25,7 @@ struct Stop {
 struct Copy {
     int offset;
     CopiedBytes bytes;
+    int commits = 0;  ///< Since it started.
 };
 
 template <class Index>
@@ -164,13 +165,19 @@ void start_copy(int offset, const CopiedBytes& bytes) {
     CopiedBytes poison{};
     poison.fill(kPoison);
     write_lds(offset, &poison, sizeof poison);
-    running->copies().push_back({offset, bytes});
+    running->copies().push_back({.offset = offset, .bytes = bytes});
 }
 
-void await_copies() {
-    for (const Copy& copy : running->copies())
-        write_lds(copy.offset, &copy.bytes, sizeof copy.bytes);
-    running->copies().clear();
+void commit_copies() {
+    for (Copy& copy : running->copies()) ++copy.commits;
+}
+
+void await_copies(int pending) {
+    const auto is_due = [pending](const Copy& copy) { return copy.commits > pending; };
+    for (const Copy& copy : running->copies()) {
+        if (is_due(copy)) write_lds(copy.offset, &copy.bytes, sizeof copy.bytes);
+    }
+    std::erase_if(running->copies(), is_due);
 }
 
 }  // namespace ck::emulator

@@ -84,13 +84,20 @@ inline void cp_async_16(Lds /*lds*/, int offset, const void* source) {
     emulator::start_copy(offset, load_global<emulator::CopiedBytes>(source));
 }
 
-inline void cp_async_wait_all() { emulator::await_copies(); }
+inline void cp_async_commit_group() { emulator::commit_copies(); }
 
-inline Chunk ldmatrix_x4(Lds lds, int offset) {
-    auto words = lds.load<std::array<std::uint32_t, 4>>(offset);
-    emulator::distribute_matrices(words);
-    return bit_cast<Chunk>(words);
+template <int kPending>
+void cp_async_wait_group() {
+    emulator::await_copies(kPending);
 }
+
+inline Chunk ldmatrix_x4(Lds lds, int offset, bool transposed = false) {
+    auto elements = lds.load<emulator::MatrixRow>(offset);
+    emulator::distribute_matrices(elements, transposed);
+    return bit_cast<Chunk>(elements);
+}
+
+inline Chunk ldmatrix_x4_trans(Lds lds, int offset) { return ldmatrix_x4(lds, offset, true); }
 
 template <class T>
 void mma_m16n8k16(Chunk a, std::uint32_t b0, std::uint32_t b1, float* sums) {

@@ -73,7 +73,10 @@ void write_lds(int offset, const void* value, int bytes);
 /// The destination in LDS is poison until the thread awaits its copies, which it must.
 using CopiedBytes = std::array<std::byte, 16>;
 void start_copy(int offset, const CopiedBytes& bytes);
-void await_copies();
+/// The copies since the last commit become a group, even if there are none.
+void commit_copies();
+/// Awaits all groups but the latest `pending`.
+void await_copies(int pending);
 
 /// Gets what each lane of a wave passed as `registers`.
 using WaveInstruction = void (*)(std::span<void* const> registers);

@@ -134,14 +134,17 @@ void execute_lane_reads(std::span<void* const> lanes) {
     }
 }
 
-/// Lanes 8i to 8i + 7 have read the rows of matrix i. Four lanes share each row, a word each.
+/// Lanes 8i to 8i + 7 have read the rows of matrix i. Four lanes share each row, two elements each,
+/// or, if `kTransposed`, each column.
+template <bool kTransposed>
 void execute_ldmatrix(std::span<void* const> lanes) {
-    using Words = std::array<std::uint32_t, 4>;
-    std::array<Words, 32> rows{};
-    for (std::size_t l = 0; l < rows.size(); ++l) rows[l] = *static_cast<Words*>(lanes[l]);
-    for (std::size_t l = 0; l < rows.size(); ++l) {
-        for (std::size_t i = 0; i < 4; ++i) {
-            (*static_cast<Words*>(lanes[l]))[i] = rows[8 * i + l / 4][l % 4];
+    std::array<MatrixRow, 32> rows{};
+    for (std::size_t l = 0; l < rows.size(); ++l) rows[l] = *static_cast<MatrixRow*>(lanes[l]);
+    for (int l = 0; l < std::ssize(rows); ++l) {
+        for (int e = 0; e < 8; ++e) {
+            At at{l / 4, 2 * (l % 4) + e % 2};
+            if (kTransposed) std::swap(at.row, at.column);
+            (*static_cast<MatrixRow*>(lanes[l]))[e] = rows[8 * (e / 2) + at.row][at.column];
         }
     }
 }
@@ -170,8 +173,8 @@ int wave_max(int value) {
     return value;
 }
 
-void distribute_matrices(std::array<std::uint32_t, 4>& words) {
-    execute_in_wave(&execute_ldmatrix, &words);
+void distribute_matrices(MatrixRow& elements, bool transposed) {
+    execute_in_wave(transposed ? &execute_ldmatrix<true> : &execute_ldmatrix<false>, &elements);
 }
 
 }  // namespace ck::emulator

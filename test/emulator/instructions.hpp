@@ -25,8 +25,9 @@ int read_lane(int value, int lane);
 /// The largest `value` of any lane.
 int wave_max(int value);
 
-/// What ldmatrix.x4 does with the 16 bytes that each lane has read.
-void distribute_matrices(std::array<std::uint32_t, 4>& words);
+/// What ldmatrix.x4, with or without .trans, does with the row that each lane has read.
+using MatrixRow = std::array<std::uint16_t, 8>;
+void distribute_matrices(MatrixRow& elements, bool transposed);
 
 }  // namespace ck::emulator
 #pragma GCC visibility pop

@@ -95,18 +95,25 @@ TEST_P(Emulator, LdsIsPoisonInEveryBlock) {
     EXPECT_EQ(poisoned, 3 * kThreads);
 }
 
-TEST_P(Emulator, ACopyArrivesOnlyWhenAwaited) {
-    const auto copy = [](bool awaits) {
+TEST_P(Emulator, ACopyArrivesOnlyWhenItsGroupIsAwaited) {
+    const auto copy = [](bool commits, int pending) {
         return run_block([&](int thread) {
-            start_copy(16 * thread, {});
-            EXPECT_TRUE(std::isnan(kLds.load<float>(16 * thread)));
-            if (!awaits) return;
-            await_copies();
-            EXPECT_EQ(kLds.load<float>(16 * thread), 0);
+            const auto has_arrived = [](int offset) { return kLds.load<int>(offset) == 0; };
+            const int first = 32 * thread;
+            const int second = first + 16;
+            start_copy(first, {});
+            commit_copies();
+            start_copy(second, {});
+            if (commits) commit_copies();
+            EXPECT_FALSE(has_arrived(first));
+            await_copies(pending);
+            EXPECT_TRUE(has_arrived(first));
+            EXPECT_EQ(has_arrived(second), commits && pending == 0);
         });
     };
-    EXPECT_EQ(copy(true), "");
-    EXPECT_FAULT(copy(false), "never awaits a copy");
+    EXPECT_EQ(copy(true, 0), "");
+    EXPECT_FAULT(copy(true, 1), "never awaits a copy");
+    EXPECT_FAULT(copy(false, 0), "never awaits a copy");
 }
 
 TEST_P(Emulator, CatchesThreadsThatGoDifferentWays) {

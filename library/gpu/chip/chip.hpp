@@ -11,8 +11,11 @@
 //   multiply_add<T>      the operation
 //   kMovesFirst          whether a slice's reads go before the last slice's product, into a second
 //                        set of registers. If so, `keep_order` holds the compiler to that
-//   kCopiesToLds         whether it has `start_copy`, of a chunk of global memory, and
-//   `await_copies` uniform              tells the compiler that all lanes hold the same value
+//   uniform              tells the compiler that all lanes hold the same value
+//   kCopiesToLds         whether it has the next three
+//   start_copy           of a chunk, from global memory to LDS
+//   await_copies<n>      ends a group of copies, and waits for all groups but the latest n
+//   load_transposed_fragment    as `load_fragment`, but transposes each eight lanes' 8 x 8 elements
 #pragma once
 
 #include "ck/utility/data_type.hpp"

@@ -10,6 +10,7 @@ struct Nvidia {
     static constexpr int kSliceK = 16;
     static constexpr int kFragmentChunks = 1;
     static constexpr bool kMovesFirst = false;
+    static CK_DEVICE void keep_order() {}
     using Sums = float[8];
 
     // Each eight lanes name an 8 x 8 quarter, in the order of the registers that mma.sync takes.
@@ -30,13 +31,20 @@ struct Nvidia {
     static CK_DEVICE void start_copy(Lds lds, int offset, const void* source) {
         ptx::cp_async_16(lds, offset, source);
     }
-    static CK_DEVICE void await_copies() { ptx::cp_async_wait_all(); }
+    template <int kPending>
+    static CK_DEVICE void await_copies() {
+        ptx::cp_async_commit_group();
+        ptx::cp_async_wait_group<kPending>();
+    }
 
     /// A reduction leaves its result in a register that the lanes share.
     static CK_DEVICE int uniform(int value) { return __reduce_max_sync(~0U, value); }
 
     static CK_DEVICE Chunk load_fragment(Lds lds, int offset) {
         return ptx::ldmatrix_x4(lds, offset);
+    }
+    static CK_DEVICE Chunk load_transposed_fragment(Lds lds, int offset) {
+        return ptx::ldmatrix_x4_trans(lds, offset);
     }
 };
 

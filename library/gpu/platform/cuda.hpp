@@ -65,21 +65,31 @@ CK_DEVICE int shared_address(Lds lds, int offset) {
 }
 
 CK_DEVICE void cp_async_16(Lds lds, int offset, const void* source) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(lds, offset)),
-                 "l"(source)
-                 : "memory");
+    asm volatile(
+        "cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(shared_address(lds, offset)),
+        "l"(source)
+        : "memory");
 }
 
-CK_DEVICE void cp_async_wait_all() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+CK_DEVICE void cp_async_commit_group() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
-CK_DEVICE Chunk ldmatrix_x4(Lds lds, int offset) {
-    Chunk words;
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-                 : "r"(shared_address(lds, offset))
-                 : "memory");
-    return words;
+template <int kPending>
+CK_DEVICE void cp_async_wait_group() {
+    asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
 }
+
+#define CK_LDMATRIX(name, shape)                                                          \
+    CK_DEVICE Chunk name(Lds lds, int offset) {                                           \
+        Chunk words;                                                                      \
+        asm volatile("ldmatrix.sync.aligned." shape ".shared.b16 {%0, %1, %2, %3}, [%4];" \
+                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])     \
+                     : "r"(shared_address(lds, offset))                                   \
+                     : "memory");                                                         \
+        return words;                                                                     \
+    }
+CK_LDMATRIX(ldmatrix_x4, "m8n8.x4")
+CK_LDMATRIX(ldmatrix_x4_trans, "m8n8.x4.trans")
+#undef CK_LDMATRIX
 
 /// Adds to `sums[0]` ... `sums[3]`.
 template <class T>
