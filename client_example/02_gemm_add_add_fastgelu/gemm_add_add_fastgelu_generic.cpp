@@ -24,17 +24,15 @@ int main(int argc, char** argv) try {
     const Matrix bias = Matrix::random(1, size.n, Row{});
     const Matrix residual = Matrix::random(size.m, size.n, Row{});
 
-    DeviceOp& op = *ops[0];
     // With a stride of 0, every row of E reads the same bias.
-    const auto argument = op.MakeArgumentPointer(
-        gemm.a.device(), gemm.b.device(), {bias.device(), residual.device()}, gemm.e.device(),
-        size.m, size.n, size.k, /*stride_a=*/size.k, /*stride_b=*/size.k, /*stride_ds=*/{0, size.n},
-        /*stride_e=*/size.n, PassThrough{}, PassThrough{}, AddAddFastGelu{options.form});
-    if (!op.IsSupportedArgument(argument.get())) {
-        throw std::runtime_error(op.GetRefusalReason(argument.get()));
-    }
-    const float milliseconds = op.MakeInvokerPointer()->Run(argument.get(), kTimed);
-    print_speed("Ran", op.GetKernelName(argument.get()), milliseconds, size.flops());
+    const auto make_argument = [&](DeviceOp& op) {
+        return op.MakeArgumentPointer(
+            gemm.a.device(), gemm.b.device(), {bias.device(), residual.device()}, gemm.e.device(),
+            size.m, size.n, size.k, /*stride_a=*/size.k, /*stride_b=*/size.k,
+            /*stride_ds=*/{0, size.n},
+            /*stride_e=*/size.n, PassThrough{}, PassThrough{}, AddAddFastGelu{options.form});
+    };
+    run("Ran", *ops[0], make_argument, size.flops());
 
     return gemm.verify([&](float product, auto row, auto column) {
         return fast_gelu(product + bias(0, column) + residual(row, column), options.form);

@@ -31,21 +31,9 @@ int main(int argc, char** argv) try {
             /*stride_e=*/size.n, PassThrough{}, PassThrough{}, AddFastGelu{options.form});
     };
 
-    Ranking<DeviceOp> ranking(size.flops());
-    for (const auto& op : ops) {
-        const auto argument = make_argument(*op);
-        if (op->IsSupportedArgument(argument.get())) {
-            ranking.add(*op, op->MakeInvokerPointer()->Run(argument.get(), kTimed));
-        } else {
-            ranking.skip(*op, op->GetRefusalReason(argument.get()));
-        }
-    }
-
+    DeviceOp& best = fastest(ops, make_argument, size.flops());
     gemm.e.fill_with_nan();  // So that the check sees only the winner's work.
-    DeviceOp& best = ranking.fastest();
-    const auto argument = make_argument(best);
-    const float milliseconds = best.MakeInvokerPointer()->Run(argument.get(), kTimed);
-    print_speed("Best", best.GetKernelName(argument.get()), milliseconds, size.flops());
+    run("Best", best, make_argument, size.flops());
 
     return gemm.verify([&](float product, auto /*row*/, auto column) {
         return fast_gelu(product + bias(0, column), options.form);

@@ -22,16 +22,13 @@ int main(int argc, char** argv) try {
 
     GemmProblem gemm(size);
 
-    DeviceOp& op = *ops[0];
-    const auto argument = op.MakeArgumentPointer(
-        gemm.a.device(), gemm.b.device(), /*ds=*/{}, gemm.e.device(), size.m, size.n, size.k,
-        /*stride_a=*/size.k, /*stride_b=*/size.k, /*stride_ds=*/{}, /*stride_e=*/size.n,
-        PassThrough{}, PassThrough{}, FastGelu{options.form});
-    if (!op.IsSupportedArgument(argument.get())) {
-        throw std::runtime_error(op.GetRefusalReason(argument.get()));
-    }
-    const float milliseconds = op.MakeInvokerPointer()->Run(argument.get(), kTimed);
-    print_speed("Ran", op.GetKernelName(argument.get()), milliseconds, size.flops());
+    const auto make_argument = [&](DeviceOp& op) {
+        return op.MakeArgumentPointer(
+            gemm.a.device(), gemm.b.device(), /*ds=*/{}, gemm.e.device(), size.m, size.n, size.k,
+            /*stride_a=*/size.k, /*stride_b=*/size.k, /*stride_ds=*/{}, /*stride_e=*/size.n,
+            PassThrough{}, PassThrough{}, FastGelu{options.form});
+    };
+    run("Ran", *ops[0], make_argument, size.flops());
 
     return gemm.verify([&](float product, auto /*row*/, auto /*column*/) {
         return fast_gelu(product, options.form);

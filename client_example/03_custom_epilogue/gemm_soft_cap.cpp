@@ -35,13 +35,13 @@ int main(int argc, char** argv) try {
     GemmProblem gemm(size);
     const Matrix bias = Matrix::random(1, size.n, Row{});
 
-    DeviceOp& op = *ops[0];
-    const auto argument = op.MakeArgumentPointer(
-        gemm.a.device(), gemm.b.device(), {bias.device()}, gemm.e.device(), size.m, size.n, size.k,
-        /*stride_a=*/size.k, /*stride_b=*/size.k, /*stride_ds=*/{0}, /*stride_e=*/size.n, {}, {},
-        AddSoftCap{kCap});
-    const float milliseconds = op.MakeInvokerPointer()->Run(argument.get(), kTimed);
-    print_speed("Ran", op.GetKernelName(argument.get()), milliseconds, size.flops());
+    const auto make_argument = [&](DeviceOp& op) {
+        return op.MakeArgumentPointer(gemm.a.device(), gemm.b.device(), {bias.device()},
+                                      gemm.e.device(), size.m, size.n, size.k,
+                                      /*stride_a=*/size.k, /*stride_b=*/size.k, /*stride_ds=*/{0},
+                                      /*stride_e=*/size.n, {}, {}, AddSoftCap{kCap});
+    };
+    run("Ran", *ops[0], make_argument, size.flops());
 
     return gemm.verify([&](float product, auto /*row*/, auto column) {
         return kCap * std::tanh((product + bias(0, column)) / kCap);

@@ -43,8 +43,9 @@ void require_host_memory(const GemmSize& size) {
 
 std::vector<std::size_t> spread_over(std::size_t rows) {
     std::vector<std::size_t> spread(std::min(rows, kMostCheckedRows));
-    for (std::size_t i = 1; i < spread.size(); ++i)
+    for (std::size_t i = 1; i < spread.size(); ++i) {
         spread[i] = i * (rows - 1) / (spread.size() - 1);
+    }
     return spread;
 }
 

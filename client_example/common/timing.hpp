@@ -1,4 +1,5 @@
-// Times instances, and keeps the fastest.
+// Runs one instance, or finds the fastest. `make_argument(op)` describes the problem to an
+// instance.
 #pragma once
 
 #include "ck/tensor_operation/gpu/device/device_base.hpp"
@@ -21,33 +22,39 @@ inline void print_speed(const char* label, const std::string& name, float millis
     std::fflush(stdout);
 }
 
-/// Prints a line for each instance, and remembers the fastest.
-template <class DeviceOp>
-class Ranking {
-  public:
-    explicit Ranking(double flops) : flops_(flops) {}
+/// Times one instance, which leaves its result in the output.
+template <class DeviceOp, class MakeArgument>
+void run(const char* label, DeviceOp& op, MakeArgument make_argument, double flops) {
+    const auto argument = make_argument(op);
+    if (!op.IsSupportedArgument(argument.get())) {
+        throw std::runtime_error(op.GetRefusalReason(argument.get()));
+    }
+    const float milliseconds = op.MakeInvokerPointer()->Run(argument.get(), kTimed);
+    print_speed(label, op.GetKernelName(argument.get()), milliseconds, flops);
+}
 
-    void add(DeviceOp& op, float milliseconds) {
-        print_speed("", op.GetTypeString(), milliseconds, flops_);
-        if (fastest_ == nullptr || milliseconds < milliseconds_) {
-            fastest_ = &op;
-            milliseconds_ = milliseconds;
+/// Times every instance that supports the problem, with a line for each.
+template <class DeviceOp, class MakeArgument>
+DeviceOp& fastest(const std::vector<std::unique_ptr<DeviceOp>>& ops, MakeArgument make_argument,
+                  double flops) {
+    DeviceOp* best = nullptr;
+    float best_milliseconds = 0;
+    for (const auto& op : ops) {
+        const auto argument = make_argument(*op);
+        if (!op->IsSupportedArgument(argument.get())) {
+            std::printf("%38s  %s: %s\n", "refused", op->GetTypeString().c_str(),
+                        op->GetRefusalReason(argument.get()).c_str());
+            continue;
+        }
+        const float milliseconds = op->MakeInvokerPointer()->Run(argument.get(), kTimed);
+        print_speed("", op->GetTypeString(), milliseconds, flops);
+        if (best == nullptr || milliseconds < best_milliseconds) {
+            best = op.get();
+            best_milliseconds = milliseconds;
         }
     }
-
-    void skip(const DeviceOp& op, const std::string& reason) const {
-        std::printf("%38s  %s: %s\n", "refused", op.GetTypeString().c_str(), reason.c_str());
-    }
-
-    DeviceOp& fastest() const {
-        if (fastest_ == nullptr) throw std::runtime_error("no instance supports this problem");
-        return *fastest_;
-    }
-
-  private:
-    double flops_;
-    DeviceOp* fastest_ = nullptr;
-    float milliseconds_ = 0;
-};
+    if (best == nullptr) throw std::runtime_error("no instance supports this problem");
+    return *best;
+}
 
 }  // namespace example

@@ -84,8 +84,9 @@ Matmul transposed(Matmul problem) {
 
 Result<Matmul> simplify(const Matmul& problem) {
     if (std::string fault = negative_size(problem); !fault.empty()) return Refusal{fault};
-    if (problem.k_parts < 1)
+    if (problem.k_parts < 1) {
         return Refusal{concat("the split of K is ", problem.k_parts, ", but must be at least 1")};
+    }
     if (writes_nothing(problem)) return problem;
 
     Matmul simple = problem;

@@ -123,8 +123,9 @@ class PackedMatmul final : public BlockedMatmul<T> {
     }
 
     static CK_INLINE void prefetch_epilogue(const core::Matmul& problem, const Block& tile) {
-        for (int d = 0; d < problem.types.d_count; ++d)
+        for (int d = 0; d < problem.types.d_count; ++d) {
             prefetch(corner_of<const T>(problem.ds[d], tile), tile);
+        }
         prefetch(corner_of<const T>(problem.e, tile), tile);
     }
 };

@@ -112,8 +112,9 @@ class Band {
                 lds.store<float>(offset(row, fragment * kFragmentRows + place.column),
                                  wave.sums[0][j][index]);
                 CK_UNROLL
-                for (int i = 1; i < Wave::kRows; ++i)
+                for (int i = 1; i < Wave::kRows; ++i) {
                     wave.sums[i - 1][j][index] = wave.sums[i][j][index];
+                }
             }
         }
     }

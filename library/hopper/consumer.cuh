@@ -33,8 +33,9 @@ class Consumer {
                 tile.crew == Crew::Cooperative ? max(schedule_.steps - kStepsAfterLoads, 0) : 0;
             if (lead > 0) multiply_in_layout(sums, lead, false);
             if (finishes) epilogue.start_loads();
-            if (kPingPong && unit != schedule_.first_unit)
+            if (kPingPong && unit != schedule_.first_unit) {
                 named_barrier_sync(kTurnBarrier + consumer(), 256);
+            }
             unit = schedule_.after(unit);
 
             multiply_in_layout(sums, schedule_.steps - lead, kPingPong && schedule_.has(unit));
@@ -87,7 +88,7 @@ class Consumer {
             if (signals != 0) Barrier{signals + stage * Barrier::kBytes}.arrive();
         };
         int previous = -1;
-#pragma unroll 1
+        CK_NO_UNROLL
         do {
             const A a = first_a.after(position_.index * params_.stage_bytes);
             const B b = first_b.after(position_.index * params_.stage_bytes);
@@ -142,7 +143,7 @@ class Consumer {
         cluster_arrive();
         cluster_wait();
         if (!has_rows || !owns_rows()) return;
-#pragma unroll 1
+        CK_NO_UNROLL
         for (int other = 1; other < params_.cluster.k; ++other) {
             const SharedAddress remote = in_block(
                 part,

@@ -75,7 +75,7 @@ class Epilogue {
         Values values;
         CK_UNROLL
         for (int i = 0; i < kValues; ++i) values[i] = sums[i];
-#pragma unroll 1
+        CK_NO_UNROLL
         for (int index = 0;;) {
             const Chunk chunk = Stream::later({}, index);
             apply(chunk, values);
@@ -89,7 +89,7 @@ class Epilogue {
     template <class Stream, class Apply>
     static CK_DEVICE void by_slabs(const Stream& chunks, Sums& sums, Apply apply) {
         constexpr int kSlabSums = tile.n / 2;
-#pragma unroll 1
+        CK_NO_UNROLL
         for (int slab = 0;;) {
             CK_UNROLL
             for (int across = 0; across < Stream::kChunksPerSlab; ++across) {
@@ -101,8 +101,9 @@ class Epilogue {
             }
             if (++slab == tile.slabs()) return;
             CK_UNROLL
-            for (int i = kSlabSums; i < tile.sums_per_thread(); ++i)
+            for (int i = kSlabSums; i < tile.sums_per_thread(); ++i) {
                 move_register(sums[i - kSlabSums], sums[i]);
+            }
         }
     }
 
@@ -161,8 +162,9 @@ class Epilogue {
     static CK_DEVICE void store(const Stream& chunks, Chunk chunk, const Values& values) {
         typename Stream::Pairs pairs;
         CK_UNROLL
-        for (int i = 0; i < kValues / 2; ++i)
+        for (int i = 0; i < kValues / 2; ++i) {
             pairs[i] = pack_pair<T>(values[2 * i], values[2 * i + 1]);
+        }
         chunks.store(chunk, pairs);
     }
 
@@ -175,14 +177,16 @@ class Epilogue {
         const int own = lane_index() * kVectorElements;
         start_copy_if(own < in_vectors, bias_ + own * kElementBytes,
                       matrix.data + origin_.column + own);
-        if (in_vectors == columns) [[likely]]
+        if (in_vectors == columns) [[likely]] {
             return;
+        }
 
         Bits values[tile.n / 32];
         const auto for_each_single = [&](auto visit) {
             CK_UNROLL
-            for (int i = 0; i < tile.n / 32; ++i)
+            for (int i = 0; i < tile.n / 32; ++i) {
                 visit(values[i], in_vectors + 32 * i + lane_index());
+            }
         };
         for_each_single([&](Bits& value, int column) {
             value = load_element_if(column < columns,

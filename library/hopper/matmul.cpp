@@ -49,8 +49,9 @@ class WgmmaMatmul final : public core::MatmulKernel {
 
     Result<core::Plan> plan(const core::Matmul& problem,
                             const runtime::Device& device) const override {
-        if (std::optional<Refusal> refusal = beyond_limits(problem, device))
+        if (std::optional<Refusal> refusal = beyond_limits(problem, device)) {
             return *std::move(refusal);
+        }
         const Job job(problem);
         if (job.repacked_bytes > kMaxRepackedBytes) {
             return Refusal{concat(

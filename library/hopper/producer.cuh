@@ -21,14 +21,13 @@ class Producer {
 
     CK_DEVICE void run(const SharedMemory<tile>& shared) const {
         const std::uint16_t sharers = sharer_mask();
-
         const SharedAddress ring =
             shared.ring() + factor_.stage_offset + slice_ * factor_.slice_bytes;
         RingPosition position;
         for (int unit = schedule_.first_unit; schedule_.has(unit); unit = schedule_.after(unit)) {
             Box box = first_box(unit);
             wait_for_previous_kernel();
-#pragma unroll 1
+            CK_NO_UNROLL
             for (int step = 0; step < schedule_.steps; ++step, advance(box)) {
                 const SharedAddress to = ring + position.index * params_.stage_bytes;
                 const Barrier full = shared.full(position.index);
@@ -59,7 +58,7 @@ class Producer {
         const Corner corner = schedule_.corner(schedule_.first_unit);
         if ((is_a_ ? corner.column : corner.row) != 0) return;  // Another block has the same boxes.
         Box box = first_box(schedule_.first_unit);
-#pragma unroll 1
+        CK_NO_UNROLL
         for (int step = 0; step < min(schedule_.steps, kMaxStages); ++step, advance(box)) {
             if (elect_one())
                 for_each_box(
@@ -99,7 +98,7 @@ class Producer {
     template <class Visit>
     CK_DEVICE void for_each_box(Box box, Visit visit) const {
         int offset = 0;
-#pragma unroll 1
+        CK_NO_UNROLL
         do {
             visit(box.inner, offset);
             box.inner += factor_.box_columns;

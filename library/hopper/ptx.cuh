@@ -5,8 +5,7 @@
 #include <cuda.h>
 
 #include "ck/utility/data_type.hpp"
-
-#define CK_DEVICE __device__ __forceinline__
+#include "core/device_code.hpp"
 
 namespace ck::hopper {
 

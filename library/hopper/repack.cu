@@ -72,8 +72,9 @@ __global__ void __launch_bounds__(kThreads) repack_kernel(const __grid_constant_
     wait_for_previous_kernel();
     uint4 vectors[kVectorsPerThread];
     CK_UNROLL
-    for (int i = 0; i < kVectorsPerThread; ++i)
+    for (int i = 0; i < kVectorsPerThread; ++i) {
         vectors[i] = load_vector(copy, min(start + i * kThreads, copy.vectors - 1));
+    }
     CK_UNROLL
     for (int i = 0; i < kVectorsPerThread; ++i) {
         if (start + i * kThreads < copy.vectors) copy.to[start + i * kThreads] = vectors[i];

@@ -46,7 +46,7 @@ class SharedMemory {
     /// Called by every warp, because one init takes 40 ns. The cluster must then synchronise.
     CK_DEVICE void init_barriers(const Params& params, int warp) const {
         if (!elect_one()) return;
-#pragma unroll 1
+        CK_NO_UNROLL
         for (int stage = warp; stage < params.stages; stage += tile.warps()) {
             full(stage).init(2);
             empty(stage).init(tile.warps_per_tile() * params.cluster.sharers());

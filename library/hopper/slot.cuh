@@ -74,8 +74,9 @@ class Slot {
     CK_DEVICE void read(Access access, const LaneView<const Bits>& from, Pairs& pairs) const {
         if (access != Access::Shifted) {
             CK_UNROLL
-            for (int i = 0; i < kPairs; i += 4)
+            for (int i = 0; i < kPairs; i += 4) {
                 load_matrices(&pairs[i], start_ + matrix_row_ + 8 * i);
+            }
             return;
         }
         const SharedAddress first = first_pair(from);
@@ -138,8 +139,9 @@ class Slot {
         }
         __syncwarp();
         const int own = lane_corner().column;
-        if (to.columns + own - place.column < kColumns) [[unlikely]]
+        if (to.columns + own - place.column < kColumns) [[unlikely]] {
             return store_ragged(to, place);
+        }
 
         constexpr int kSingles = kVectorElements / kRowVectors;
         /// From this lane's vector.
@@ -152,17 +154,19 @@ class Slot {
         for_each_pass([&](int row) {
             vectors[row / kPassRows] = load_shared_vector(vector(row));
             CK_UNROLL
-            for (int i = 0; i < kSingles; ++i)
+            for (int i = 0; i < kSingles; ++i) {
                 singles[row / kPassRows][i] =
                     load_shared_element(vector(row) + single_at(row, i) * kElementBytes);
+            }
         });
         for_each_pass([&](int row) {
             const bool inside = place.row + row < to.rows;
             Bits* aligned = to.at(place.row + row, place.column) - to.shift(row);
             store_vector_if(inside && own > 0, aligned, vectors[row / kPassRows]);
             CK_UNROLL
-            for (int i = 0; i < kSingles; ++i)
+            for (int i = 0; i < kSingles; ++i) {
                 store_element_if(inside, aligned + single_at(row, i), singles[row / kPassRows][i]);
+            }
         });
     }
 
@@ -170,9 +174,10 @@ class Slot {
     template <class Visit>
     static CK_DEVICE void for_each_run(Visit visit) {
         constexpr int kRuns = kVectorElements / kRun;
-#pragma unroll 1
-        for (int run = 0; run < kPasses * kRuns; ++run)
+        CK_NO_UNROLL
+        for (int run = 0; run < kPasses * kRuns; ++run) {
             visit(run / kRuns * kPassRows, run % kRuns * kRun);
+        }
     }
 
     /// For a chunk in which the matrix's rows end.

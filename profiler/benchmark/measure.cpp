@@ -111,8 +111,9 @@ std::vector<Team> our_teams(const std::vector<Instance>& instances,
     }
     result.screened = screen(best, options.time_every_instance, result.faults);
     if (best.winner != nullptr) result.best.name = best.winner->name();
-    if (first.winner != nullptr && result.best.name == result.first.name)
+    if (first.winner != nullptr && result.best.name == result.first.name) {
         best.winner = first.winner;
+    }
     return teams;
 }
 

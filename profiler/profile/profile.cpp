@@ -130,9 +130,10 @@ void profile(const Problem& problem, const ProfileOptions& options, std::ostream
         }
     }
 
-    if (best)
+    if (best) {
         out << problem.summary_heading() << figures(problem, best->first) << best->second
             << std::endl;
+    }
     if (refusals == instances.size()) throw std::runtime_error("no instance supports this problem");
     if (failures > 0) {
         throw std::runtime_error(std::to_string(failures) + " of " +

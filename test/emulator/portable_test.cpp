@@ -70,8 +70,9 @@ std::vector<std::uint16_t> exact_product(long_index_t m, long_index_t n, long_in
     std::vector<std::uint16_t> e(m * n);
     for (long_index_t i = 0; i < m * n; ++i) {
         int sum = 0;
-        for (long_index_t at = 0; at < k; ++at)
+        for (long_index_t at = 0; at < k; ++at) {
             sum += Input::value(i / n, at) * Input::value(i % n, at);
+        }
         e[i] = bit_cast<std::uint16_t>(type_convert<half_t>(sum));
     }
     return e;

@@ -46,8 +46,9 @@ TEST(ReferenceGemms, MatchTheDefinitionOnAnyStrides) {
     Tensor<float> expected(c.mDesc);
     expected.GenerateTensorValue([&](int row, int column) {
         int sum = 0;
-        for (int depth = 0; depth < kK; ++depth)
+        for (int depth = 0; depth < kK; ++depth) {
             sum += a_value(row, depth) * b_value(depth, column);
+        }
         return sum;
     });
     EXPECT_TRUE(c.mData == expected.mData);

@@ -69,8 +69,9 @@ template <class T, class Sum = SumOf<T>>
 void finish(const core::Matmul& problem, const Block& block, Lines<Sum> sums) {
     const int wide = block.columns - block.columns % kTileColumns<Sum>;
     if (wide > 0) finish_patches<T, 2, kTileVectors>(problem, block.first(block.rows, wide), sums);
-    if (wide < block.columns)
+    if (wide < block.columns) {
         finish_patches<T, kTileRows, 1>(problem, block.from(0, wide), sums.from(0, wide));
+    }
 }
 
 }  // namespace ck::cpu::HWY_NAMESPACE

@@ -164,8 +164,9 @@ HWY_INLINE void store(Vector<SumOf<T>> vector, T* to, long_index_t stride, int c
     auto* codes = reinterpret_cast<Code<T>*>(to);
     if (count >= kAll && stride == 1) return store(vector, to);
     if constexpr (kHasMaskedMemory) {
-        if (stride == 1)
+        if (stride == 1) {
             return hn::BlendedStore(encode<T>(vector), hn::FirstN(tag, count), tag, codes);
+        }
     }
     scatter(vector, to, stride, std::min(count, kAll));
 }

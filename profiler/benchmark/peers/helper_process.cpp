@@ -42,8 +42,9 @@ HelperProcess::~HelperProcess() {
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the child.
 std::string HelperProcess::ask(const std::string& request) {
     const auto moved = [&](ssize_t bytes) {
-        if (bytes <= 0)
+        if (bytes <= 0) {
             throw std::runtime_error("`" + name_ + "` has ended: see its message above");
+        }
         return static_cast<std::size_t>(bytes);
     };
     const std::string line = request + '\n';
