@@ -9,6 +9,8 @@ inline constexpr std::array kTiles{
     Tile{.m = 128, .n = 192, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 3},
     Tile{.m = 128, .n = 160, .crew = Crew::PingPong, .chunk_columns = 32, .slots = 4},
     Tile{.m = 128, .n = 128, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 3},
+    Tile{.m = 64, .n = 256, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 3},
+    Tile{.m = 64, .n = 192, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 3},
     Tile{.m = 64, .n = 128, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 2},
     Tile{.m = 128, .n = 256, .crew = Crew::Cooperative, .chunk_columns = 32, .slots = 3},
     Tile{.m = 128, .n = 192, .crew = Crew::Cooperative, .chunk_columns = 64, .slots = 3},
