@@ -24,7 +24,9 @@ class Consumer {
             Corner corner = schedule_.corner(unit);
             corner.row += first_row() + warp_ % 4 * kChunkRows;
             Epilogue<T, tile> epilogue(params_, shared_.buffers_of(warp_), corner);
-            const bool finishes = corner.row < params_.m && owns_rows();
+            // A cluster's last tile may lie wholly outside the matrix.
+            const bool inside = corner.row < params_.m && corner.column < params_.n;
+            const bool finishes = inside && owns_rows();
             wait_for_previous_kernel();
             // wgmma could ignore the old sums instead, but ptxas would keep them all alive.
             Sums sums{};
@@ -39,7 +41,7 @@ class Consumer {
             unit = schedule_.after(unit);
 
             multiply_in_layout(sums, schedule_.steps - lead, kPingPong && schedule_.has(unit));
-            if (!kPingPong && params_.cluster.k > 1) add_other_parts(sums, corner.row < params_.m);
+            if (!kPingPong && params_.cluster.k > 1) add_other_parts(sums, inside);
             if (finishes) epilogue.finish(sums);
             if (kPingPong) skip(unit);
         }
@@ -126,14 +128,14 @@ class Consumer {
 
     /// Split K: a warp that finishes rows collects their other parts, in f32 and in a fixed order.
     /// The block has no further tile, so the ring is free to carry them.
-    CK_DEVICE void add_other_parts(Sums& sums, bool has_rows) const {
+    CK_DEVICE void add_other_parts(Sums& sums, bool inside) const {
         constexpr int kVectors = tile.sums_per_thread() / 4;
         constexpr int kVectorPitch = 32 * sizeof(float4);
         const SharedAddress part =
             shared_.ring() + warp_ * kVectors * kVectorPitch + lane_index() * sizeof(float4);
 
         named_barrier_sync(kRingDrainedBarrier, 32 * tile.consumer_warps());
-        if (has_rows && !owns_rows()) {
+        if (inside && !owns_rows()) {
             CK_UNROLL
             for (int i = 0; i < kVectors; ++i) {
                 shared_at<float4>(part + i * kVectorPitch) = {sums[4 * i], sums[4 * i + 1],
@@ -142,7 +144,7 @@ class Consumer {
         }
         cluster_arrive();
         cluster_wait();
-        if (!has_rows || !owns_rows()) return;
+        if (!inside || !owns_rows()) return;
         CK_NO_UNROLL
         for (int other = 1; other < params_.cluster.k; ++other) {
             const SharedAddress remote = in_block(

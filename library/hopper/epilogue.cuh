@@ -11,7 +11,8 @@ class Epilogue {
   public:
     using Sums = float[tile.sums_per_thread()];
 
-    /// `origin` is the corner of the warp's first chunk.
+    /// `origin` is the corner of the warp's first chunk. It must lie in the matrix, if the epilogue
+    /// runs.
     CK_DEVICE Epilogue(const Params& params, SharedAddress buffers, Corner origin)
         : params_(params), bias_(buffers), origin_(origin) {}
 

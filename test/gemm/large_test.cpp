@@ -39,6 +39,13 @@ TEST_P(Large, ManyTilesUnaligned) {
     expect_right_periodic(fused(), {.m = 2301, .n = 2101, .k = 203, .ds = {kBroadcast}});
 }
 
+// Where two tiles share their loads of A, the second may start any distance beyond the last column.
+TEST_P(Large, TilesBeyondARaggedBias) {
+    for (const index_t n : {323, 381, 571, 637, 949}) {
+        expect_right_periodic(fused(), {.m = 9000, .n = n, .k = 264, .ds = {kBroadcast}});
+    }
+}
+
 TEST_P(Large, ManyTilesGeneralEpilogue) {
     expect_right_periodic(signatures()["FiveOperands RC,RRRRR>R"],
                           {.m = 2168, .n = 2296, .k = 136, .ds = {{{}, kBroadcast, kInPlace}}});
