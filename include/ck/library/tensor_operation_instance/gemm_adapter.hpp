@@ -53,19 +53,24 @@ class GemmAdapter<DeviceOp, ALayout, BLayout, Tuple<DLayouts...>, ELayout, AData
                                                        const std::array<index_t, kDs>& stride_ds,
                                                        index_t stride_e, const CDEOp& cde_op,
                                                        index_t k_parts = 1) {
-        core::Matmul matmul{kTypes,
-                            m,
-                            n,
-                            k,
-                            matrix_in<ALayout>(a, stride_a),
-                            matrix_in<BLayout>(b, stride_b),
-                            {},
-                            matrix_in<ELayout>(e, stride_e),
-                            cde_op.GetSteps().epilogue,
-                            k_parts};
-        [[maybe_unused]] std::size_t d = 0;
-        ((matmul.ds[d] = matrix_in<DLayouts>(ds[d], stride_ds[d]), ++d), ...);
-        return GemmAdapter::argument_for(matmul);
+        // A compiler may instantiate an adapter that no factory makes.
+        if constexpr (!kIsMatmul) {
+            return nullptr;
+        } else {
+            core::Matmul matmul{kTypes,
+                                m,
+                                n,
+                                k,
+                                matrix_in<ALayout>(a, stride_a),
+                                matrix_in<BLayout>(b, stride_b),
+                                {},
+                                matrix_in<ELayout>(e, stride_e),
+                                cde_op.GetSteps().epilogue,
+                                k_parts};
+            [[maybe_unused]] std::size_t d = 0;
+            ((matmul.ds[d] = matrix_in<DLayouts>(ds[d], stride_ds[d]), ++d), ...);
+            return GemmAdapter::argument_for(matmul);
+        }
     }
 };
 
