@@ -99,8 +99,7 @@ Result<Matmul> simplify(const Matmul& problem) {
     if (std::string fault = bad_matrix(simple); !fault.empty()) return Refusal{fault};
 
     drop_unread_operands(simple);
-    const bool has_contiguous_rows = simple.n == 1 || simple.e.column_stride == 1;
-    return has_contiguous_rows ? simple : transposed(simple);
+    return has_contiguous_rows(simple.e, simple.n) ? simple : transposed(simple);
 }
 
 TensorUses tensors_of(Matmul& problem) {

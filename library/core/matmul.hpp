@@ -21,6 +21,12 @@ Result<Matmul> simplify(const Matmul& problem);
 /// The same computation again: (A B)^T = B^T A^T, and the epilogue works on one element at a time.
 Matmul transposed(Matmul problem);
 
+/// A row of one element is contiguous whatever its stride.
+template <class Pointer>
+constexpr bool has_contiguous_rows(const Matrix<Pointer>& matrix, long_index_t columns) {
+    return columns == 1 || matrix.column_stride == 1;
+}
+
 inline bool writes_nothing(const Matmul& problem) { return problem.m == 0 || problem.n == 0; }
 
 /// The tensors that a valid `problem` reads or writes.

@@ -44,7 +44,7 @@ class SkinnyMatmul final : public BlockedMatmul<T> {
     static constexpr int kSliceDepth = 2048;
 
     static bool has_contiguous_rows(const core::Matmul& problem) {
-        return problem.b.column_stride == 1 || problem.n == 1;
+        return core::has_contiguous_rows(problem.b, problem.n);
     }
     static bool streams_columns(const core::Matmul& problem) {
         return problem.b.row_stride == 1 || (problem.k <= 1 && !has_contiguous_rows(problem));

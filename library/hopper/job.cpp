@@ -15,7 +15,7 @@ bool should_be_k_major(const View& view) {
 template <class Element, class Pointer>
 Rows<Element> rows_of(const core::Matrix<Pointer>& matrix, const core::Matmul& problem) {
     const long_index_t columns = problem.n;
-    const bool contiguous = columns == 1 || matrix.column_stride == 1;
+    const bool contiguous = core::has_contiguous_rows(matrix, columns);
     const bool aligned = is_aligned(matrix.data, kVectorElements * kElementBytes) &&
                          matrix.row_stride % kVectorElements == 0 && columns % kVectorElements == 0;
     const Access if_contiguous = aligned ? Access::Aligned : Access::Shifted;

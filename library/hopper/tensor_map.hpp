@@ -3,7 +3,7 @@
 
 #include <cuda.h>
 
-#include "ck/core/matmul.hpp"
+#include "core/matmul.hpp"
 
 namespace ck::hopper {
 
@@ -14,7 +14,9 @@ struct View {
     long_index_t columns;
 
     constexpr View transposed() const { return {matrix.transposed(), columns, rows}; }
-    constexpr bool has_contiguous_rows() const { return columns == 1 || matrix.column_stride == 1; }
+    constexpr bool has_contiguous_rows() const {
+        return core::has_contiguous_rows(matrix, columns);
+    }
 };
 
 /// Whether the rows are contiguous, apart from each other, and each start on a multiple of 16
