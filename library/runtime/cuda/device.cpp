@@ -1,8 +1,6 @@
 // NVIDIA devices.
-#include <sstream>
-
-#include "runtime/cuda/error.hpp"
 #include "runtime/gpu/device.hpp"
+#include "runtime/cuda/error.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::runtime {
@@ -16,12 +14,10 @@ int attribute(cudaDeviceAttr name, int ordinal) {
 
 /// Code for sm_XY runs on sm_XZ where Z >= Y.
 bool is_built_for(int major, int minor) {
-    std::istringstream targets(CK_GPU_TARGETS);
-    for (std::string target; std::getline(targets, target, ';');) {
+    return has_target([&](const std::string& target) {
         const int version = std::stoi(target.substr(target.find('_') + 1));
-        if (version / 10 == major && version % 10 <= minor) return true;
-    }
-    return false;
+        return version / 10 == major && version % 10 <= minor;
+    });
 }
 
 }  // namespace

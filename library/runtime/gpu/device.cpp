@@ -44,7 +44,7 @@ VENDOR(MemPool_t) make_pool(int ordinal) {
 Result<const Device*> current_device() {
     int ordinal = 0;
     if (const hipError_t error = hipGetDevice(&ordinal); error != hipSuccess) {
-        return Refusal{concat("no device was found: ", hipGetErrorString(error))};
+        return no_device(error);
     }
     static PerDevice<Result<Device>> devices;
     const Result<Device>& device = devices.get(ordinal, [&] { return describe_device(ordinal); });

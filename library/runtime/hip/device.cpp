@@ -10,11 +10,8 @@ std::string without_features(const std::string& target) {
 }
 
 bool is_built_for(const std::string& architecture) {
-    std::istringstream targets(CK_GPU_TARGETS);
-    for (std::string target; std::getline(targets, target, ';');) {
-        if (without_features(target) == architecture) return true;
-    }
-    return false;
+    return has_target(
+        [&](const std::string& target) { return without_features(target) == architecture; });
 }
 
 }  // namespace
@@ -23,7 +20,7 @@ Result<Device> describe_device(int ordinal) {
     hipDeviceProp_t properties{};
     if (const hipError_t error = hipGetDeviceProperties(&properties, ordinal);
         error != hipSuccess) {
-        return Refusal{concat("no device was found: ", hipGetErrorString(error))};
+        return no_device(error);
     }
     const std::string architecture = without_features(properties.gcnArchName);
     if (!is_built_for(architecture)) return not_built_for(architecture);
