@@ -14,6 +14,11 @@ foreach(type IN LISTS DTYPES)
   set(CK_ENABLE_${type_macro} ON)
 endforeach()
 
+# A chip that cannot multiply 8-bit floats multiplies them as f16.
+if(CK_ENABLE_FP8 OR CK_ENABLE_BF8)
+  set(CK_ENABLE_FP16 ON)
+endif()
+
 if(NOT GPU_TARGETS MATCHES "gfx94")
   set(CK_USE_OCP_FP8 ON)
 endif()

@@ -13,7 +13,7 @@ class Catalogue {
     explicit Catalogue(Kernels<Problem> kernels) : kernels_(std::move(kernels)) {}
 
     /// Instance 0, then one instance for each kernel that takes `types`.
-    std::vector<const Instance<Problem>*> instances(const decltype(Problem::types)& types) {
+    std::vector<const Instance<Problem>*> instances(const typename Problem::Types& types) {
         Selection takers;
         for (const auto& kernel : kernels_) {
             if (kernel->takes(types)) takers.push_back(kernel.get());

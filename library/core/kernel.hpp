@@ -30,7 +30,7 @@ class Kernel {
 
     /// The instance's type string: lower case, digits and underscores, and never changed.
     virtual std::string name() const = 0;
-    virtual bool takes(const decltype(Problem::types)& types) const = 0;
+    virtual bool takes(const typename Problem::Types& types) const = 0;
     /// Called for every kernel at each Run of instance 0, so it must be quick and not allocate
     /// unless it refuses. Of a pointer, which may be null, it may ask only if it is a multiple
     /// of 16.

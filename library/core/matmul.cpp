@@ -128,6 +128,34 @@ std::string describe(const Matmul& problem) {
     return line;
 }
 
+bool has_plain_outputs(const MatmulTypes& types) {
+    using enum ElementType;
+    const std::span ds(types.ds, types.d_count);
+    if (types.a == F64 || types.b == F64) return all_are(types, F64);
+    const auto is_plain = [](ElementType type) {
+        return type == F16 || type == BF16 || type == F32 || type == I8 || type == I32;
+    };
+    return std::ranges::all_of(ds, is_plain) &&
+           (is_plain(types.e) || types.e == kElementType<f8_t> || types.e == kElementType<bf8_t>);
+}
+
+bool has_factors(const MatmulTypes& types, ElementType factor) {
+    return types.a == factor && types.b == factor && types.compute_a == ElementType::Other &&
+           types.compute_b == ElementType::Other && has_plain_outputs(types);
+}
+
+int integer_steps(const Matmul& problem) {
+    if (problem.types.a != ElementType::I8 || problem.types.b != ElementType::I8) return 0;
+    int count = 0;
+    for (const Step& step : std::span(problem.epilogue.steps, problem.epilogue.count)) {
+        if (step.kind != StepKind::Add || std::abs(step.p) != 1) break;
+        const ElementType type = problem.types.ds[count];
+        if (type != ElementType::I8 && type != ElementType::I32) break;
+        ++count;
+    }
+    return count;
+}
+
 bool all_are(const MatmulTypes& types, ElementType type) {
     return types.a == type && types.b == type && types.e == type &&
            std::count(types.ds, types.ds + types.d_count, type) == types.d_count;

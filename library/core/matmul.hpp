@@ -1,7 +1,7 @@
 // Checking and simplifying a matmul, once for every back end.
 #pragma once
 
-#include "ck/core/matmul.hpp"
+#include "ck/core/matmul_family.hpp"
 #include "core/kernel.hpp"
 #include "core/tensor_use.hpp"
 
@@ -9,11 +9,21 @@ namespace ck::core {
 
 using MatmulKernel = Kernel<Matmul>;
 using MatmulKernels = Kernels<Matmul>;
+/// These see at least one group. Each is simplified, has a batch of one and has something to
+/// write, and all have the same types and epilogue. Their layouts and alignments may differ.
+using GroupedKernel = Kernel<GroupedMatmul>;
+using GroupedKernels = Kernels<GroupedMatmul>;
+/// For a back end that normalises inside its matmul. These see a simplified matmul that has not
+/// been transposed and has a batch of one.
+using NormalizingKernel = Kernel<NormalizingMatmul>;
+using NormalizingKernels = Kernels<NormalizingMatmul>;
 
 /// The same computation in the form that kernels expect, or what is wrong with it. Afterwards:
-///  - no size or stride is negative, strides fit in an `index_t`, and k may be 0;
-///  - a dimension of length 1 has stride 0;
-///  - E's rows are contiguous: a problem with a column-major E has been transposed;
+///  - no size or stride is negative, and k may be 0;
+///  - the sizes, the batch's count and the strides within a matrix each fit in an `index_t`;
+///  - a dimension of length 1 has stride 0, and a batch of one dimension is the inner one;
+///  - E's elements lie closest along its rows, if need be by transposing the problem. Only a
+///    permuted output has rows that are not contiguous;
 ///  - the epilogue reads exactly `types.d_count` operands.
 /// Any other stride may still be 0, or make rows overlap, and a D may be E itself.
 Result<Matmul> simplify(const Matmul& problem);
@@ -27,13 +37,36 @@ constexpr bool has_contiguous_rows(const Matrix<Pointer>& matrix, long_index_t c
     return columns == 1 || matrix.column_stride == 1;
 }
 
-inline bool writes_nothing(const Matmul& problem) { return problem.m == 0 || problem.n == 0; }
+CK_INLINE constexpr long_index_t count_of(BatchIndex batch) { return batch.outer * batch.inner; }
+
+inline bool writes_nothing(const Matmul& problem) {
+    return problem.m == 0 || problem.n == 0 || problem.batch.outer == 0 || problem.batch.inner == 0;
+}
 
 /// The tensors that a valid `problem` reads or writes.
 TensorUses tensors_of(Matmul& problem);
 
 /// One line for a log.
 std::string describe(const Matmul& problem);
+
+/// The type in which products of `factor` are added: f64, i32 for i8, and else f32.
+constexpr ElementType sum_type(ElementType factor) {
+    if (factor == ElementType::F64) return ElementType::F64;
+    return factor == ElementType::I8 ? ElementType::I32 : ElementType::F32;
+}
+
+/// Whether every kernel can finish its sums with these Ds and E, whose types are run-time values.
+/// With f64 factors all are f64. Otherwise each is f16, bf16, f32, i8 or i32, and E may also be
+/// the build's `f8_t` or `bf8_t`. The core converts any others.
+bool has_plain_outputs(const MatmulTypes& types);
+
+/// Whether A and B are both `factor`, need no rounding, and have plain outputs.
+bool has_factors(const MatmulTypes& types, ElementType factor);
+
+/// Sums in i32 stay integers through the first steps that add or subtract an integer operand.
+/// This counts those steps, which read as many Ds. The sums then become f32, unless no step is
+/// left and E is i32.
+int integer_steps(const Matmul& problem);
 
 /// Whether A, B, E and every D have this type.
 bool all_are(const MatmulTypes& types, ElementType type);

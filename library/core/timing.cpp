@@ -68,8 +68,7 @@ float mean_milliseconds(const runtime::Device& device, const StreamConfig& confi
         return stopwatch.stop() / calls;
     }
 
-    // A server may report the sum of its chiplets' caches, most of which no one thread can use.
-    const std::size_t evicting_bytes = std::min(2 * device.cache_bytes, std::size_t{256} << 20);
+    const std::size_t evicting_bytes = 2 * device.cache_bytes;
     const runtime::Scratch evictor(device, evicting_bytes, config.stream_id_);
     float total = 0;
     const float calls = timed_repeats([&] {
