@@ -204,6 +204,7 @@ std::vector<Instance> GemmProblem::instances() const {
     switch (gemm_.type) {
         case ElementType::F16: return instances_of_type<half_t>(gemm_);
         case ElementType::BF16: return instances_of_type<bhalf_t>(gemm_);
+        case ElementType::F32: return instances_of_type<float>(gemm_);
         default: return {};
     }
 }
