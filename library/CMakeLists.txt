@@ -1,5 +1,6 @@
 add_library(ck_instances SHARED
   instances.cpp
+  core/copy_plan.cpp
   core/matmul.cpp
   core/timing.cpp)
 add_library(composable_kernel::ck_instances ALIAS ck_instances)

@@ -4,3 +4,4 @@ target_link_libraries(ck_instances PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 # GCC vectorises the epilogue's comparisons only if they need not raise exception flags.
 set_source_files_properties(routines.cpp TARGET_DIRECTORY ck_instances
   PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+add_subdirectory(passes)

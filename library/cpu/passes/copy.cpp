@@ -1,0 +1,103 @@
+// Copies. Threads take tiles of the plane of axes 0 and 1, which they move a line at a time.
+#include <cstring>
+#include <utility>
+
+#include "core/copy_plan.hpp"
+#include "cpu/passes/line.hpp"
+#include "cpu/passes/threads.hpp"
+
+namespace ck::cpu {
+namespace {
+
+using core::Copy;
+
+template <int kBytes>
+void move_each(const InputLine& from, const OutputLine& to, int count) {
+    const long_index_t from_step = from.stride * kBytes;
+    const long_index_t to_step = to.stride * kBytes;
+    const std::byte* source = from.data;
+    std::byte* destination = to.data;
+    for (int i = 0; i < count; ++i) {
+        std::memcpy(destination + i * to_step, source + i * from_step, kBytes);
+    }
+}
+
+void move_bits(const InputLine& from, const OutputLine& to, int count) {
+    const std::size_t bytes = core::facts_of(from.type).bytes;
+    if (from.stride == 1 && to.stride == 1) {
+        std::memcpy(to.data, from.data, count * bytes);
+        return;
+    }
+    switch (bytes) {
+        case 1: return move_each<1>(from, to, count);
+        case 2: return move_each<2>(from, to, count);
+        case 4: return move_each<4>(from, to, count);
+        default: return move_each<8>(from, to, count);
+    }
+}
+
+template <class Real>
+void convert(const InputLine& from, core::ElementType through, const OutputLine& to, int count) {
+    Real values[kPieceLength];
+    read(from, values, count);
+    if (through != core::ElementType::Other) {
+        alignas(double) std::byte rounded[kPieceLength * sizeof(double)];
+        write({rounded, through, 1}, values, count);
+        read({rounded, through, 1}, values, count);
+    }
+    write(to, values, count);
+}
+
+void copy_line(const Copy& copy, const InputLine& from, const OutputLine& to, int count) {
+    if (!core::converts(copy)) return move_bits(from, to, count);
+    if (core::fits_f32(copy.from_type) && core::fits_f32(copy.through)) {
+        return convert<float>(from, copy.through, to, count);
+    }
+    convert<double>(from, copy.through, to, count);
+}
+
+void run(const Copy& copy, const runtime::Device& device) {
+    // A transposing tile is square, so that the cache lines which it reads are used up.
+    constexpr int kSquareSide = 64;
+    const Copy::Axis& along = copy.axes[0];
+    const Copy::Axis& across = copy.axes[1];
+    const long_index_t width =
+        std::min<long_index_t>(along.length, core::transposes(copy) ? kSquareSide : kPieceLength);
+    const long_index_t height = std::min(across.length, kSquareSide * kSquareSide / width);
+    const long_index_t tiles_along = ceil_div(along.length, width);
+    const long_index_t tiles_across = ceil_div(across.length, height);
+
+    const auto outer_axes = std::span(copy.axes, copy.rank).subspan(2);
+    long_index_t planes = 1;
+    for (const Copy::Axis& axis : outer_axes) planes *= axis.length;
+    const double bytes =
+        real(planes * along.length * across.length) *
+        (core::facts_of(copy.from_type).bytes + core::facts_of(copy.to_type).bytes);
+
+    share_out(planes * tiles_along * tiles_across, bytes, device, [&](long_index_t tile) {
+        const auto next_digit = [&](long_index_t radix) {
+            return std::exchange(tile, tile / radix) % radix;
+        };
+        const long_index_t column = next_digit(tiles_along) * width;
+        const long_index_t row = next_digit(tiles_across) * height;
+        InputLine from = line_at(copy.from, copy.from_type, along.from_stride).from(column);
+        OutputLine to = line_at(copy.to, copy.to_type, along.to_stride).from(column);
+        for (const Copy::Axis& axis : outer_axes) {
+            const long_index_t index = next_digit(axis.length);
+            from = from.moved(index * axis.from_stride);
+            to = to.moved(index * axis.to_stride);
+        }
+        const int count = static_cast<int>(std::min(width, along.length - column));
+        for (long_index_t line = row; line < std::min(row + height, across.length); ++line) {
+            copy_line(copy, from.moved(line * across.from_stride),
+                      to.moved(line * across.to_stride), count);
+        }
+    });
+}
+
+}  // namespace
+}  // namespace ck::cpu
+
+void ck::core::launch_copies(std::span<const Copy> copies, const Launch& launch) {
+    for (const Copy& copy : copies) cpu::run(simplify(copy), launch.device);
+}

@@ -1,0 +1,42 @@
+// A line is evenly spaced elements of a tensor, whose type is a run-time value.
+#pragma once
+
+#include <span>
+
+#include "ck/core/element_type.hpp"
+
+namespace ck::cpu {
+
+/// How many elements a pass holds on its stack at a time.
+inline constexpr int kPieceLength = 1024;
+
+template <class Byte>
+struct Line {
+    Byte* data;
+    core::ElementType type;
+    long_index_t stride;
+
+    /// The line that starts `offset` elements further on in memory.
+    Line moved(long_index_t offset) const {
+        return {data + offset * core::facts_of(type).bytes, type, stride};
+    }
+    Line from(long_index_t index) const { return moved(index * stride); }
+};
+
+using InputLine = Line<const std::byte>;
+using OutputLine = Line<std::byte>;
+
+inline InputLine line_at(const void* data, core::ElementType type, long_index_t stride = 1) {
+    return {static_cast<const std::byte*>(data), type, stride};
+}
+inline OutputLine line_at(void* data, core::ElementType type, long_index_t stride = 1) {
+    return {static_cast<std::byte*>(data), type, stride};
+}
+
+/// `Real` is float or double. These convert as `round_to` does.
+template <class Real>
+void read(const InputLine& line, Real* values, int count);
+template <class Real>
+void write(const OutputLine& line, const Real* values, int count);
+
+}  // namespace ck::cpu
