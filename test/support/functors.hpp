@@ -1,7 +1,7 @@
 // Every functor, beside its formula as the tests understand it.
 #pragma once
 
-#include "ck/tensor_operation/gpu/element/element_wise_operation.hpp"
+#include "ck/tensor_operation/gpu/element/combined_element_wise_operation.hpp"
 #include "support/estimate.hpp"
 
 namespace ck::test {
@@ -52,6 +52,7 @@ void for_each_other_functor(Visit visit) {
     visit(op::Swish{0.5F}, CK_FORMULA(swish(x, 0.5)));
 
     visit(op::Add{}, CK_FORMULA(x + d[0]));
+    visit(op::Subtract{}, CK_FORMULA(x + -1 * d[0]));
     visit(op::Multiply{}, CK_FORMULA(x * d[0]));
     visit(op::ScaleAdd{3}, CK_FORMULA(3 * x + d[0]));
     visit(op::Bilinear{0.5F, -2}, CK_FORMULA(0.5 * x + -2 * d[0]));
@@ -79,6 +80,45 @@ void for_each_other_functor(Visit visit) {
         const Estimate linear = clamp((0.5 * x + d[0]) * d[1] + -2 * d[2], -20, 30);
         return swish(8 * tanh(0.125 * (hardswish(linear) + 0.25 * d[3])), 1) * d[4];
     });
+}
+
+/// A requantising functor's operands: 'b' is an i32 bias and 's' an f32 scale.
+template <class Functor>
+inline constexpr const char* kOperandRoles = op::kOperandsOf<Functor> == 0   ? ""
+                                             : op::kOperandsOf<Functor> == 1 ? "b"
+                                                                             : "bs";
+template <class Activation>
+inline constexpr const char* kOperandRoles<op::Activation_Mul2_Clamp<Activation>> = "s";
+
+/// For i32 sums and an i8 result, which is the integer nearest to the formula.
+template <class Visit>
+void for_each_requantising_functor(Visit visit) {
+    static constexpr auto kToI8 = [](Estimate x) { return clamp(x, -128, 127); };
+    const op::Relu rectify;
+    visit(op::Activation_Mul_Clamp{0.125F, op::PassThrough{}}, CK_FORMULA(kToI8(0.125 * x)));
+    visit(op::Activation_Mul_Clamp{0.3F, rectify}, CK_FORMULA(kToI8(0.3F * relu(x))), "(Relu)");
+    visit(op::Activation_Mul2_Clamp{rectify}, CK_FORMULA(kToI8(relu(x) * d[0])));
+    visit(op::Mul_Activation_Mul_Clamp{100, 0x1p-7F, op::TanH{}},
+          CK_FORMULA(kToI8(100 * tanh(0x1p-7 * x))));
+    visit(op::RequantReluRequant{0.25F, 1.5F}, CK_FORMULA(kToI8(1.5 * relu(0.25 * x))));
+    visit(op::Add_Activation_Mul_Clamp{0.25F, rectify}, CK_FORMULA(kToI8(0.25 * relu(x + d[0]))));
+    visit(op::Add_Activation_Mul2_Clamp{rectify}, CK_FORMULA(kToI8(relu(x + d[0]) * d[1])));
+    visit(op::Add_Mul_Activation_Mul_Clamp{100, 0x1p-7F, op::TanH{}},
+          CK_FORMULA(kToI8(100 * tanh(0x1p-7 * (x + d[0])))));
+    visit(op::Add_Mul2_Activation_Mul_Clamp{100, op::TanH{}},
+          CK_FORMULA(kToI8(100 * tanh((x + d[0]) * d[1]))));
+}
+
+/// Functors that only rearrange the steps of those above, so kernels gain nothing from them.
+template <class Visit>
+void for_each_derived_functor(Visit visit) {
+    visit(op::UnaryConvert{}, CK_FORMULA(x));
+    visit(op::ConvScale{0.5F, 3, -1.25F}, CK_FORMULA(x * 0.5 * 3 * -1.25));
+    visit(op::ConvInvscale{0.5F, 3, 4}, CK_FORMULA(x * Estimate(1.0 / 6, kF32Rounding / 6)));
+    visit(op::ConvScaleRelu{0.5F, -3, -2}, CK_FORMULA(relu(x * 0.5 * -3) * -2));
+    visit(op::ConvScaleAdd{0.5F, 3, -2}, CK_FORMULA((x * 0.5 * 3 + d[0]) * -2));
+    visit(op::ScaleScalePass{0.5F, -3, {}}, CK_FORMULA(x * 0.5 * -3), "(Pass)");
+    visit(op::ScaleScaleRelu{0.5F, -3, {}}, CK_FORMULA(relu(x * 0.5 * -3)), "(Relu)");
 }
 
 #undef CK_FORMULA

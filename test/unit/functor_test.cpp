@@ -43,6 +43,7 @@ void expect_every_formula() {
     };
     for_each_headline_functor(check);
     for_each_other_functor(check);
+    for_each_derived_functor(check);
 }
 
 TEST(Functors, FollowTheirFormulasInF32) { expect_every_formula<float, float>(); }

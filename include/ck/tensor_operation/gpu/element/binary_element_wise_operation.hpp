@@ -11,6 +11,12 @@ struct Add : Composed<Add> {
     CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.add(); }
 };
 
+/// c - d
+struct Subtract : Composed<Subtract> {
+    static constexpr const char* name = "Subtract";
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.add(-1); }
+};
+
 /// c * d
 struct Multiply : Composed<Multiply> {
     static constexpr const char* name = "Multiply";
@@ -76,6 +82,33 @@ struct MultiplyFastGelu : Composed<MultiplyFastGelu> {
     CK_INLINE constexpr MultiplyFastGelu(GeluForm form = GeluForm::Tanh) : form_(form) {}
     CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.multiply().fast_gelu(form_); }
     GeluForm form_;
+};
+
+/// (c * scale_in * scale_wei + d) * scale_out
+struct ConvScaleAdd : Composed<ConvScaleAdd>, ConvScales {
+    static constexpr const char* name = "ConvScaleAdd";
+    using ConvScales::ConvScales;
+    CK_INLINE constexpr auto GetSteps() const {
+        return Steps<>{}.scale(scale_in_).scale(scale_wei_).add().scale(scale_out_);
+    }
+};
+
+/// The larger of c and d, or NaN if either is
+struct Max : Computed<Max, 2> {
+    static constexpr const char* name = "Max";
+    template <class Real>
+    CK_INLINE Real Compute(Real c, Real d) const {
+        return c > d || c != c ? c : d;
+    }
+};
+
+/// The smaller of c and d, or NaN if either is
+struct Min : Computed<Min, 2> {
+    static constexpr const char* name = "Min";
+    template <class Real>
+    CK_INLINE Real Compute(Real c, Real d) const {
+        return c < d || c != c ? c : d;
+    }
 };
 
 }  // namespace ck::tensor_operation::element_wise

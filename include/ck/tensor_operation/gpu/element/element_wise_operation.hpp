@@ -1,7 +1,9 @@
-// Every functor. Those defined here have three inputs, and are called as op(y, c, d0, d1).
+// Every functor but `UnaryCombinedOp`. Those defined here are called as op(y, c, d0, d1).
 #pragma once
 
 #include "ck/tensor_operation/gpu/element/binary_element_wise_operation.hpp"
+#include "ck/tensor_operation/gpu/element/normalize_operation.hpp"
+#include "ck/tensor_operation/gpu/element/quantization_operation.hpp"
 #include "ck/tensor_operation/gpu/element/unary_element_wise_operation.hpp"
 
 namespace ck::tensor_operation::element_wise {

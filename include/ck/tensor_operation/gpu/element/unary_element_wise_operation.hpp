@@ -4,6 +4,7 @@
 #include <cfloat>
 
 #include "ck/tensor_operation/gpu/element/composed_operation.hpp"
+#include "ck/tensor_operation/gpu/element/computed_operation.hpp"
 
 namespace ck::tensor_operation::element_wise {
 
@@ -12,9 +13,26 @@ struct PassThrough {
     static constexpr const char* name = "PassThrough";
     CK_INLINE constexpr auto GetSteps() const { return Steps<>{}; }
 
-    // Not `Composed`: a trip through f32 would lose the low bits of a large integer.
-    template <class Y, class X>
+    /// Not `Composed`, because it also copies what is no number, and keeps every bit of a copy.
+    template <class Y, class X, Requires<is_same_v<Y, X> || kAreNumbers<Y, X>> = 0>
     CK_INLINE constexpr void operator()(Y& y, const X& x) const {
+        y = round_to<Y>(x);
+    }
+};
+
+/// x, in y's type
+struct UnaryConvert : PassThrough {
+    static constexpr const char* name = "UnaryConvert";
+};
+
+/// x, in y's type, for these two types alone
+template <class Y, class X>
+struct UnaryTypeConvert {
+    static constexpr const char* name = "UnaryTypeConvert";
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}; }
+
+    template <class Given, Requires<is_same_v<Given, X> && kAreNumbers<Y, X>> = 0>
+    CK_INLINE constexpr void operator()(Y& y, const Given& x) const {
         y = round_to<Y>(x);
     }
 };
@@ -68,6 +86,99 @@ struct FastGelu : Composed<FastGelu> {
     CK_INLINE constexpr FastGelu(GeluForm form = GeluForm::Tanh) : form_(form) {}
     CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.fast_gelu(form_); }
     GeluForm form_;
+};
+
+/// The scales of a convolution's input, weights and output.
+struct ConvScales {
+    CK_INLINE constexpr ConvScales(float scale_in = 1, float scale_wei = 1, float scale_out = 1)
+        : scale_in_(scale_in), scale_wei_(scale_wei), scale_out_(scale_out) {}
+    float scale_in_;
+    float scale_wei_;
+    float scale_out_;
+};
+
+/// x * scale_in * scale_wei * scale_out
+struct ConvScale : Composed<ConvScale>, ConvScales {
+    static constexpr const char* name = "ConvScale";
+    using ConvScales::ConvScales;
+    CK_INLINE constexpr auto GetSteps() const {
+        return Steps<>{}.scale(scale_in_).scale(scale_wei_).scale(scale_out_);
+    }
+};
+
+/// x / scale_in / scale_wei / scale_out, as x times one f32
+struct ConvInvscale : Composed<ConvInvscale>, ConvScales {
+    static constexpr const char* name = "ConvInvscale";
+    using ConvScales::ConvScales;
+    CK_INLINE constexpr auto GetSteps() const {
+        return Steps<>{}.scale(static_cast<float>(1.0 / scale_in_ / scale_wei_ / scale_out_));
+    }
+};
+
+/// Relu(x * scale_in * scale_wei) * scale_out
+struct ConvScaleRelu : Composed<ConvScaleRelu>, ConvScales {
+    static constexpr const char* name = "ConvScaleRelu";
+    using ConvScales::ConvScales;
+    CK_INLINE constexpr auto GetSteps() const {
+        return Steps<>{}.scale(scale_in_).scale(scale_wei_).relu().scale(scale_out_);
+    }
+};
+
+/// x / divider. Not a step, because x times the reciprocal can miss an exact quotient.
+struct UnaryDivide : Computed<UnaryDivide> {
+    static constexpr const char* name = "UnaryDivide";
+    CK_INLINE constexpr UnaryDivide(std::int32_t divider = 1) : divider_(divider) {}
+    template <class Real>
+    CK_INLINE Real Compute(Real x) const {
+        return x / static_cast<Real>(divider_);
+    }
+    std::int32_t divider_;
+};
+
+/// x * x
+struct UnarySquare : Computed<UnarySquare> {
+    static constexpr const char* name = "UnarySquare";
+    template <class Real>
+    CK_INLINE Real Compute(Real x) const {
+        return x * x;
+    }
+};
+
+/// |x|
+struct UnaryAbs : Computed<UnaryAbs> {
+    static constexpr const char* name = "UnaryAbs";
+    template <class Real>
+    CK_INLINE Real Compute(Real x) const {
+        return ::fabs(x);
+    }
+};
+
+/// sqrt(x)
+struct UnarySqrt : Computed<UnarySqrt> {
+    static constexpr const char* name = "UnarySqrt";
+    template <class Real>
+    CK_INLINE Real Compute(Real x) const {
+        return ::sqrt(x);
+    }
+};
+
+/// 1 / (1 + exp(-x))
+struct Sigmoid : Computed<Sigmoid> {
+    static constexpr const char* name = "Sigmoid";
+    template <class Real>
+    CK_INLINE Real Compute(Real x) const {
+        return core::PreciseMath::scaled_sigmoid(core::PreciseMath::kSigmoidScale * x);
+    }
+};
+
+/// x (1 + erf(x / sqrt(2))) / 2
+struct Gelu : Computed<Gelu> {
+    static constexpr const char* name = "Gelu";
+    template <class Real>
+    CK_INLINE Real Compute(Real x) const {
+        // erfc(-u) is 1 + erf(u), without the cancellation where u is negative.
+        return x / 2 * ::erfc(x * static_cast<Real>(-M_SQRT1_2));
+    }
 };
 
 }  // namespace ck::tensor_operation::element_wise
