@@ -1,7 +1,9 @@
 add_library(ck_instances SHARED
   instances.cpp
   core/copy_plan.cpp
+  core/limits.cpp
   core/matmul.cpp
+  core/modes.cpp
   core/timing.cpp)
 add_library(composable_kernel::ck_instances ALIAS ck_instances)
 

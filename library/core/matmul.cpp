@@ -2,71 +2,76 @@
 
 #include <span>
 
-#include "core/arithmetic.hpp"
+#include "core/element_types.hpp"
+#include "core/modes.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::core {
 namespace {
 
-constexpr long_index_t kMaxStride = std::numeric_limits<index_t>::max();
-constexpr std::array<const char*, kMaxOperands> kOperandNames{"D0", "D1", "D2", "D3", "D4"};
-
-/// Calls `visit(name, matrix, type, rows, columns)` for each matrix that the epilogue or the
-/// product uses.
+/// Calls `visit(name, matrix, type, shape)` for each matrix that the epilogue or the product uses.
 template <class Problem, class Visit>
 void for_each_matrix(Problem& problem, Visit visit) {
     const MatmulTypes& types = problem.types;
     if (problem.k > 0) {
-        visit("A", problem.a, types.a, problem.m, problem.k);
-        visit("B", problem.b, types.b, problem.k, problem.n);
+        visit("A", problem.a, types.a, a_shape(problem));
+        visit("B", problem.b, types.b, b_shape(problem));
     }
-    int d = 0;
-    for (const Step& step : std::span(problem.epilogue.steps, problem.epilogue.count)) {
-        if (!reads_operand(step.kind)) continue;
-        if (!has_no_effect(step)) {
-            visit(kOperandNames.at(d), problem.ds[d], types.ds[d], problem.m, problem.n);
-        }
-        ++d;
-    }
-    visit("E", problem.e, types.e, problem.m, problem.n);
-}
-
-std::string negative_size(const Matmul& problem) {
-    for (const auto& [name, size] :
-         {std::pair{"M", problem.m}, {"N", problem.n}, {"K", problem.k}}) {
-        if (size < 0) return concat(name, " is ", size, ", but no size may be negative");
-    }
-    return {};
-}
-
-std::string bad_matrix(const Matmul& problem) {
-    std::string fault;
-    for_each_matrix(problem, [&](const char* name, const auto& matrix, ElementType type,
-                                 long_index_t /*rows*/, long_index_t /*columns*/) {
-        const long_index_t stride = std::min(matrix.row_stride, matrix.column_stride);
-        const long_index_t longest = std::max(matrix.row_stride, matrix.column_stride);
-        const int bytes = facts_of(type).bytes;
-        if (!fault.empty()) return;
-        if (stride < 0) {
-            fault =
-                concat("the stride of ", name, " is ", stride, ", but no stride may be negative");
-        } else if (longest > kMaxStride) {
-            fault =
-                concat("the stride of ", name, " is ", longest, ", but the limit is ", kMaxStride);
-        } else if (!is_aligned(matrix.data, bytes)) {
-            fault = concat("the address of ", name, " is ", matrix.data,
-                           ", which is not a multiple of its element size, ", bytes);
-        }
+    for_each_read_operand(problem.epilogue, [&](int d) {
+        visit(kTensorNames.at(kD0 + d), problem.ds[d], types.ds[d], e_shape(problem));
     });
-    return fault;
+    visit("E", problem.e, types.e, e_shape(problem));
 }
 
-void drop_unread_operands(Matmul& problem) {
-    // Both lists lose the same entries; the copy of the epilogue steers the first pass.
-    Epilogue steps = problem.epilogue;
-    drop_idle_steps(steps, problem.types.ds);
-    drop_idle_steps(problem.epilogue, problem.ds);
-    problem.types.d_count = operand_count(problem.epilogue);
+/// How many elements lie from the first to the last.
+template <class Number, class Pointer>
+Number span_of(const Matrix<Pointer>& matrix, const Shape& shape) {
+    const auto reach = [](long_index_t length, long_index_t stride) {
+        return static_cast<Number>(length - 1) * static_cast<Number>(stride);
+    };
+    return 1 + reach(shape.rows, matrix.row_stride) + reach(shape.columns, matrix.column_stride) +
+           reach(shape.batch.outer, matrix.batch_stride.outer) +
+           reach(shape.batch.inner, matrix.batch_stride.inner);
+}
+
+Fault bad_sizes(const Matmul& problem) {
+    for (const auto& [name, size] : {std::pair{"M", problem.m},
+                                     {"N", problem.n},
+                                     {"K", problem.k},
+                                     {"the batch count", problem.batch.inner},
+                                     {"the outer batch count", problem.batch.outer}}) {
+        if (Fault fault = bad_size(name, size)) return fault;
+    }
+    if (problem.k_parts < 1) {
+        return Refusal{concat("the split of K is ", problem.k_parts, ", but must be at least 1")};
+    }
+    return bad_size("the whole batch count", count_of(problem.batch));
+}
+
+template <class Pointer>
+Fault bad_matrix(const char* name, const Matrix<Pointer>& matrix, ElementType type,
+                 const Shape& shape) {
+    for (const long_index_t stride : {matrix.row_stride, matrix.column_stride}) {
+        if (Fault fault = bad_stride(name, stride, kMaxIndex)) return fault;
+    }
+    for (const long_index_t stride : {matrix.batch_stride.outer, matrix.batch_stride.inner}) {
+        if (stride < 0) {
+            return Refusal{concat("the batch stride of ", name, " is ", stride,
+                                  ", but no stride may be negative")};
+        }
+    }
+    return bad_memory(name, matrix.data, type, span_of<double>(matrix, shape));
+}
+
+/// A batch that shares its B is one tall matmul, if its other matrices follow on from each other.
+void fold_batch(Matmul& problem) {
+    MatmulModes modes = modes_of(problem);
+    // One merge may open the way for another.
+    while (merge(modes[kInner], modes[kOuter]) || merge(modes[kM], modes[kInner]) ||
+           merge(modes[kN], modes[kInner]) || merge(modes[kM], modes[kOuter]) ||
+           merge(modes[kN], modes[kOuter])) {
+    }
+    set_modes(problem, modes);
 }
 
 }  // namespace
@@ -74,6 +79,7 @@ void drop_unread_operands(Matmul& problem) {
 Matmul transposed(Matmul problem) {
     std::swap(problem.m, problem.n);
     std::swap(problem.types.a, problem.types.b);
+    std::swap(problem.types.compute_a, problem.types.compute_b);
     std::swap(problem.a, problem.b);
     problem.a = problem.a.transposed();
     problem.b = problem.b.transposed();
@@ -82,36 +88,50 @@ Matmul transposed(Matmul problem) {
     return problem;
 }
 
-Result<Matmul> simplify(const Matmul& problem) {
-    if (std::string fault = negative_size(problem); !fault.empty()) return Refusal{fault};
-    if (problem.k_parts < 1) {
-        return Refusal{concat("the split of K is ", problem.k_parts, ", but must be at least 1")};
-    }
-    if (writes_nothing(problem)) return problem;
+void drop_idle_rounding(MatmulTypes& types) {
+    if (holds(types.compute_a, types.a)) types.compute_a = ElementType::Other;
+    if (holds(types.compute_b, types.b)) types.compute_b = ElementType::Other;
+}
 
-    Matmul simple = problem;
-    if (simple.k == 0) simple.a = simple.b = {};
-    for_each_matrix(simple, [](const char* /*name*/, auto& matrix, ElementType /*type*/,
-                               long_index_t rows, long_index_t columns) {
-        if (rows == 1) matrix.row_stride = 0;
-        if (columns == 1) matrix.column_stride = 0;
+Fault check_and_tidy(Matmul& problem) {
+    Fault fault = bad_sizes(problem);
+    if (fault || writes_nothing(problem)) return fault;
+
+    if (problem.k == 0) problem.a = problem.b = {};
+    for_each_matrix(problem, [&](const char* name, auto& matrix, ElementType type, Shape shape) {
+        if (shape.rows == 1) matrix.row_stride = 0;
+        if (shape.columns == 1) matrix.column_stride = 0;
+        if (shape.batch.outer == 1) matrix.batch_stride.outer = 0;
+        if (shape.batch.inner == 1) matrix.batch_stride.inner = 0;
+        if (!fault) fault = bad_matrix(name, matrix, type, shape);
     });
-    if (std::string fault = bad_matrix(simple); !fault.empty()) return Refusal{fault};
+    drop_idle_rounding(problem.types);
+    drop_unread_operands(problem);
+    return fault;
+}
 
-    drop_unread_operands(simple);
-    return has_contiguous_rows(simple.e, simple.n) ? simple : transposed(simple);
+bool is_better_transposed(const Matmul& problem) {
+    const OutputMatrix& e = problem.e;
+    if (has_contiguous_rows(e, problem.n)) return false;
+    return has_contiguous_rows(e.transposed(), problem.m) || e.row_stride < e.column_stride;
+}
+
+Result<Matmul> simplify(Matmul problem) {
+    if (Fault fault = check_and_tidy(problem)) return *std::move(fault);
+    if (writes_nothing(problem)) return problem;
+    if (count_of(problem.batch) > 1) fold_batch(problem);
+    if (is_better_transposed(problem)) return transposed(problem);
+    return problem;
 }
 
 TensorUses tensors_of(Matmul& problem) {
     TensorUses uses;
     for_each_matrix(problem, [&]<class Pointer>(const char* name, Matrix<Pointer>& matrix,
-                                                ElementType type, long_index_t rows,
-                                                long_index_t columns) {
+                                                ElementType type, Shape shape) {
         const int element_bytes = facts_of(type).bytes;
-        const auto elements = static_cast<std::size_t>(matrix.offset(rows - 1, columns - 1) + 1);
         uses.add({.name = name,
                   .data = const_cast<const void**>(&matrix.data),
-                  .bytes = elements * element_bytes,
+                  .bytes = span_of<std::size_t>(matrix, shape) * element_bytes,
                   .element_bytes = element_bytes,
                   .written = std::is_same_v<Pointer, void*>});
     });
@@ -119,11 +139,13 @@ TensorUses tensors_of(Matmul& problem) {
 }
 
 std::string describe(const Matmul& problem) {
+    const bool batched = count_of(problem.batch) != 1;
     std::string line = concat("matmul ", problem.m, " x ", problem.n, " x ", problem.k);
-    for_each_matrix(problem, [&](const char* name, const auto& matrix, ElementType type,
-                                 long_index_t /*rows*/, long_index_t /*columns*/) {
+    if (batched) line += concat(", batch ", problem.batch.outer, " x ", problem.batch.inner);
+    for_each_matrix(problem, [&](const char* name, const auto& matrix, ElementType type, Shape) {
         line += concat(", ", name, " ", facts_of(type).name, " strides ", matrix.row_stride, " ",
                        matrix.column_stride);
+        if (batched) line += concat(" ", matrix.batch_stride.outer, " ", matrix.batch_stride.inner);
     });
     return line;
 }

@@ -3,6 +3,7 @@
 
 #include "ck/core/matmul_family.hpp"
 #include "core/kernel.hpp"
+#include "core/limits.hpp"
 #include "core/tensor_use.hpp"
 
 namespace ck::core {
@@ -24,9 +25,41 @@ using NormalizingKernels = Kernels<NormalizingMatmul>;
 ///  - a dimension of length 1 has stride 0, and a batch of one dimension is the inner one;
 ///  - E's elements lie closest along its rows, if need be by transposing the problem. Only a
 ///    permuted output has rows that are not contiguous;
+///  - a compute type is `Other` unless it may change a value;
 ///  - the epilogue reads exactly `types.d_count` operands.
 /// Any other stride may still be 0, or make rows overlap, and a D may be E itself.
-Result<Matmul> simplify(const Matmul& problem);
+Result<Matmul> simplify(Matmul problem);
+
+/// The part of `simplify` that leaves every row and every place in the batch where it is.
+Fault check_and_tidy(Matmul& problem);
+
+/// Forgets each compute type that holds every value of its factor.
+void drop_idle_rounding(MatmulTypes& types);
+
+/// Calls `visit(d)` for each D that can reach the result.
+template <class Visit>
+void for_each_read_operand(const Epilogue& epilogue, Visit visit) {
+    int d = 0;
+    for (int index = 0; index < epilogue.count; ++index) {
+        const Step& step = epilogue.steps[index];
+        if (!reads_operand(step.kind)) continue;
+        if (!has_no_effect(step)) visit(d);
+        ++d;
+    }
+}
+
+/// Removes the other Ds, and every step that has no effect.
+template <class Problem>
+void drop_unread_operands(Problem& problem) {
+    // Both lists lose the same entries; the copy of the epilogue steers the first pass.
+    Epilogue steps = problem.epilogue;
+    drop_idle_steps(steps, problem.types.ds);
+    drop_idle_steps(problem.epilogue, problem.ds);
+    problem.types.d_count = operand_count(problem.epilogue);
+}
+
+/// Whether E's elements lie closest along its columns.
+bool is_better_transposed(const Matmul& problem);
 
 /// The same computation again: (A B)^T = B^T A^T, and the epilogue works on one element at a time.
 Matmul transposed(Matmul problem);
@@ -38,6 +71,17 @@ constexpr bool has_contiguous_rows(const Matrix<Pointer>& matrix, long_index_t c
 }
 
 CK_INLINE constexpr long_index_t count_of(BatchIndex batch) { return batch.outer * batch.inner; }
+
+/// Of a batch of matrices.
+struct Shape {
+    long_index_t rows;
+    long_index_t columns;
+    BatchIndex batch;
+};
+
+inline Shape a_shape(const Matmul& problem) { return {problem.m, problem.k, problem.batch}; }
+inline Shape b_shape(const Matmul& problem) { return {problem.k, problem.n, problem.batch}; }
+inline Shape e_shape(const Matmul& problem) { return {problem.m, problem.n, problem.batch}; }
 
 inline bool writes_nothing(const Matmul& problem) {
     return problem.m == 0 || problem.n == 0 || problem.batch.outer == 0 || problem.batch.inner == 0;

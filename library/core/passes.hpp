@@ -25,6 +25,8 @@ struct Copy {
     /// Values are rounded to this on their way, unless it is `Other`.
     ElementType through = ElementType::Other;
     ElementType to_type;
+    /// Every value changes its sign. Neither type is then an integer.
+    bool negated = false;
     int rank;
     /// In any order. No length is 0 and no stride negative.
     Axis axes[kMaxRank];

@@ -1,0 +1,35 @@
+#include "core/limits.hpp"
+
+#include "core/arithmetic.hpp"
+#include "runtime/text.hpp"
+
+namespace ck::core {
+
+Fault bad_size(const char* name, long_index_t size) {
+    if (size < 0) return Refusal{concat(name, " is ", size, ", but no size may be negative")};
+    if (size > kMaxIndex) {
+        return Refusal{concat(name, " is ", size, ", but the limit is ", kMaxIndex)};
+    }
+    return {};
+}
+
+Fault bad_stride(const char* tensor, long_index_t stride, long_index_t limit) {
+    if (stride >= 0 && stride <= limit) return {};
+    return Refusal{
+        concat("the stride of ", tensor, " is ", stride, ", but ",
+               stride < 0 ? "no stride may be negative" : concat("the limit is ", limit))};
+}
+
+Fault bad_memory(const char* tensor, const void* data, ElementType type, double elements) {
+    const int element_bytes = facts_of(type).bytes;
+    if (!is_aligned(data, element_bytes)) {
+        return Refusal{concat("the address of ", tensor, " is ", data,
+                              ", which is not a multiple of its element size, ", element_bytes)};
+    }
+    if (const double bytes = elements * element_bytes; bytes > static_cast<double>(kMaxBytes)) {
+        return Refusal{concat(tensor, " spans ", bytes, " bytes, but the limit is ", kMaxBytes)};
+    }
+    return {};
+}
+
+}  // namespace ck::core
