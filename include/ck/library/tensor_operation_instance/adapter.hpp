@@ -1,6 +1,8 @@
 // Dresses the library's instances in CK's interfaces. An op adds only its `MakeArgumentPointer`.
 #pragma once
 
+#include <string_view>
+
 #include "ck/core/instance.hpp"
 #include "ck/tensor_operation/gpu/device/device_base.hpp"
 
@@ -8,7 +10,7 @@ namespace ck::tensor_operation::device::instance {
 
 template <class Problem>
 struct ProblemArgument final : BaseArgument {
-    explicit ProblemArgument(const Problem& described) : problem(described) {}
+    explicit ProblemArgument(Problem described) : problem(std::move(described)) {}
 
     static constexpr const char* kForeign = "the argument is null, or another kind of op made it";
 
@@ -66,8 +68,8 @@ class Adapter : public DeviceOp {
     }
 
   protected:
-    static std::unique_ptr<BaseArgument> argument_for(const Problem& problem) {
-        return std::make_unique<Argument>(problem);
+    static std::unique_ptr<BaseArgument> argument_for(Problem problem) {
+        return std::make_unique<Argument>(std::move(problem));
     }
 
   private:
@@ -76,13 +78,29 @@ class Adapter : public DeviceOp {
     const core::Instance<Problem>* instance_;
 };
 
-/// One `OpAdapter` for each of `instances`.
-template <class OpAdapter, class Instances>
-auto adapt(const Instances& instances) {
-    std::vector<std::unique_ptr<typename OpAdapter::Interface>> ops;
-    ops.reserve(instances.size());
-    for (const auto* instance : instances) ops.push_back(std::make_unique<OpAdapter>(*instance));
-    return ops;
+/// Keeps in `fault` the first pair of the client's values that should agree and do not. Making an
+/// argument never fails: its problem carries the fault, and every instance refuses it.
+inline void expect_equal(std::string& fault, std::string_view name, long_index_t value,
+                         std::string_view other_name, long_index_t other_value) {
+    if (value == other_value || !fault.empty()) return;
+    fault.append(name).append(" is ").append(std::to_string(value)).append(", but ");
+    fault.append(other_name).append(" is ").append(std::to_string(other_value));
 }
+
+/// A factory that wraps each of `kInstancesFor(Op::kTypes)` in the adapter `Op`. It lists nothing
+/// unless `Op::kIsExpressible`: that a problem can say what the template parameters ask for.
+template <class Op, auto kInstancesFor, class Interface = typename Op::Interface>
+struct AdapterFactory {
+    using DeviceOp = Interface;
+
+    static std::vector<std::unique_ptr<DeviceOp>> GetInstances() {
+        std::vector<std::unique_ptr<DeviceOp>> ops;
+        if constexpr (Op::kIsExpressible) {
+            for (const auto* one : kInstancesFor(Op::kTypes))
+                ops.push_back(std::make_unique<Op>(*one));
+        }
+        return ops;
+    }
+};
 
 }  // namespace ck::tensor_operation::device::instance

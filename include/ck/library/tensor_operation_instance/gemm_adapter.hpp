@@ -2,60 +2,73 @@
 // `core::Matmul`.
 #pragma once
 
-#include "ck/core/matmul.hpp"
 #include "ck/library/tensor_operation_instance/adapter.hpp"
-#include "ck/library/tensor_operation_instance/device_operation_instance_factory.hpp"
+#include "ck/library/tensor_operation_instance/matmul_parameters.hpp"
 
 namespace ck::tensor_operation::device::instance {
 
+/// The factory's tag for an interface that names no types or layouts. Any D has C's type.
+template <class AData = half_t, class BData = AData, class CData = AData,
+          class ALayout = tensor_layout::gemm::RowMajor,
+          class BLayout = tensor_layout::gemm::ColumnMajor,
+          class CLayout = tensor_layout::gemm::RowMajor>
+struct GemmSignature {};
+
+template <class Tag>
+using SignatureOf = std::conditional_t<std::is_void_v<Tag>, GemmSignature<>, Tag>;
+
 template <class Layout>
-inline constexpr bool kIsMatrixLayout = is_same_v<Layout, tensor_layout::gemm::RowMajor> ||
-                                        is_same_v<Layout, tensor_layout::gemm::ColumnMajor>;
+inline constexpr bool kIsRowMajor = is_same_v<Layout, tensor_layout::gemm::RowMajor>;
+
+template <class Layout>
+inline constexpr bool kIsMatrixLayout =
+    kIsRowMajor<Layout> || is_same_v<Layout, tensor_layout::gemm::ColumnMajor>;
 
 template <class Layout, class Pointer>
 constexpr core::Matrix<Pointer> matrix_in(Pointer data, index_t stride) {
     const core::Matrix<Pointer> row_major{data, stride, 1};
-    return is_same_v<Layout, tensor_layout::gemm::RowMajor> ? row_major : row_major.transposed();
+    return kIsRowMajor<Layout> ? row_major : row_major.transposed();
+}
+
+/// The batch stride of matrices that lie back to back, each with its padding.
+template <class Layout>
+constexpr long_index_t back_to_back(index_t rows, index_t columns, index_t stride) {
+    return long_index_t{kIsRowMajor<Layout> ? rows : columns} * stride;
 }
 
 template <class DeviceOp, class ALayout, class BLayout, class DsLayout, class ELayout, class AData,
-          class BData, class DsData, class EData, class AOp, class BOp, class CDEOp>
+          class BData, class DsData, class EData, class AOp, class BOp, class CDEOp,
+          class Problem = core::Matmul, class ComputeData = void>
 class GemmAdapter;
 
 template <class DeviceOp, class ALayout, class BLayout, class... DLayouts, class ELayout,
-          class AData, class BData, class... DDatas, class EData, class AOp, class BOp, class CDEOp>
-class GemmAdapter<DeviceOp, ALayout, BLayout, Tuple<DLayouts...>, ELayout, AData, BData,
-                  Tuple<DDatas...>, EData, AOp, BOp, CDEOp>
-    : public Adapter<DeviceOp, core::Matmul> {
-    static constexpr int kDs = sizeof...(DDatas);
+          class AData, class BData, class DsData, class EData, class AOp, class BOp, class CDEOp,
+          class Problem, class ComputeData>
+class GemmAdapter<DeviceOp, ALayout, BLayout, Tuple<DLayouts...>, ELayout, AData, BData, DsData,
+                  EData, AOp, BOp, CDEOp, Problem, ComputeData>
+    : public Adapter<DeviceOp, Problem> {
+    using Parameters = MatmulParameters<AData, BData, DsData, EData, AOp, BOp, CDEOp, ComputeData>;
+    static constexpr int kDs = Parameters::kDs;
 
   public:
-    using Adapter<DeviceOp, core::Matmul>::Adapter;
+    using Adapter<DeviceOp, Problem>::Adapter;
 
-    /// Whether a `core::Matmul` can express this signature.
-    static constexpr bool kIsMatmul =
-        kIsMatrixLayout<ALayout> && kIsMatrixLayout<BLayout> && kIsMatrixLayout<ELayout> &&
-        (kIsMatrixLayout<DLayouts> && ...) && is_same_v<AOp, element_wise::PassThrough> &&
-        is_same_v<BOp, element_wise::PassThrough> && sizeof...(DLayouts) == kDs &&
-        element_wise::kOperandsOf<CDEOp> == kDs;
+    static constexpr bool kIsExpressible = Parameters::kIsExpressible && kIsMatrixLayout<ALayout> &&
+                                           kIsMatrixLayout<BLayout> && kIsMatrixLayout<ELayout> &&
+                                           (kIsMatrixLayout<DLayouts> && ...) &&
+                                           sizeof...(DLayouts) == kDs;
 
-    static constexpr core::MatmulTypes kTypes{core::kElementType<AData>,
-                                              core::kElementType<BData>,
-                                              core::kElementType<EData>,
-                                              {core::kElementType<DDatas>...},
-                                              kDs};
+    static constexpr core::MatmulTypes kTypes = Parameters::kTypes;
 
   protected:
-    static std::unique_ptr<BaseArgument> make_argument(const void* a, const void* b,
-                                                       const std::array<const void*, kDs>& ds,
-                                                       void* e, index_t m, index_t n, index_t k,
-                                                       index_t stride_a, index_t stride_b,
-                                                       const std::array<index_t, kDs>& stride_ds,
-                                                       index_t stride_e, const CDEOp& cde_op,
-                                                       index_t k_parts = 1) {
+    static core::Matmul matmul_for(const void* a, const void* b,
+                                   const std::array<const void*, kDs>& ds, void* e, index_t m,
+                                   index_t n, index_t k, index_t stride_a, index_t stride_b,
+                                   const std::array<index_t, kDs>& stride_ds, index_t stride_e,
+                                   const core::Epilogue& epilogue, index_t k_parts = 1) {
         // A compiler may instantiate an adapter that no factory makes.
-        if constexpr (!kIsMatmul) {
-            return nullptr;
+        if constexpr (!kIsExpressible) {
+            return {};
         } else {
             core::Matmul matmul{kTypes,
                                 m,
@@ -65,33 +78,24 @@ class GemmAdapter<DeviceOp, ALayout, BLayout, Tuple<DLayouts...>, ELayout, AData
                                 matrix_in<BLayout>(b, stride_b),
                                 {},
                                 matrix_in<ELayout>(e, stride_e),
-                                cde_op.GetSteps().epilogue,
+                                epilogue,
                                 k_parts};
             [[maybe_unused]] std::size_t d = 0;
             ((matmul.ds[d] = matrix_in<DLayouts>(ds[d], stride_ds[d]), ++d), ...);
-            return GemmAdapter::argument_for(matmul);
+            return matmul;
         }
     }
 };
 
 /// For an interface that has no Ds.
 template <class DeviceOp, class ALayout, class BLayout, class CLayout, class AData, class BData,
-          class CData, class AOp, class BOp, class COp>
+          class CData, class AOp, class BOp, class COp, class Problem = core::Matmul,
+          class ComputeData = void>
 using PlainGemmAdapter = GemmAdapter<DeviceOp, ALayout, BLayout, Tuple<>, CLayout, AData, BData,
-                                     Tuple<>, CData, AOp, BOp, COp>;
+                                     Tuple<>, CData, AOp, BOp, COp, Problem, ComputeData>;
 
-/// The factory of an interface whose `GemmAdapter` is `Op`.
+/// The factory of an interface whose problem is one `core::Matmul`.
 template <class Op>
-struct GemmFactory {
-    using DeviceOp = typename Op::Interface;
-
-    static std::vector<std::unique_ptr<DeviceOp>> GetInstances() {
-        if constexpr (Op::kIsMatmul) {
-            return adapt<Op>(core::matmul_instances(Op::kTypes));
-        } else {
-            return {};
-        }
-    }
-};
+using GemmFactory = AdapterFactory<Op, core::matmul_instances>;
 
 }  // namespace ck::tensor_operation::device::instance

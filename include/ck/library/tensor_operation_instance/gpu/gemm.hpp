@@ -18,7 +18,8 @@ struct DeviceGemmAdapter final
                                                       index_t stride_a, index_t stride_b,
                                                       index_t stride_c, AOp /*a_op*/, BOp /*b_op*/,
                                                       COp c_op) override {
-        return this->make_argument(a, b, {}, c, m, n, k, stride_a, stride_b, {}, stride_c, c_op);
+        return this->argument_for(this->matmul_for(a, b, {}, c, m, n, k, stride_a, stride_b, {},
+                                                   stride_c, epilogue_of(c_op)));
     }
 };
 

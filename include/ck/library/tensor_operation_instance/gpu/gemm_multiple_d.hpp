@@ -23,8 +23,8 @@ struct DeviceGemmMultipleDAdapter final
                                                       std::array<index_t, DsData::Size()> stride_ds,
                                                       index_t stride_e, AOp /*a_op*/, BOp /*b_op*/,
                                                       CDEOp cde_op) override {
-        return this->make_argument(a, b, ds, e, m, n, k, stride_a, stride_b, stride_ds, stride_e,
-                                   cde_op);
+        return this->argument_for(this->matmul_for(a, b, ds, e, m, n, k, stride_a, stride_b,
+                                                   stride_ds, stride_e, epilogue_of(cde_op)));
     }
 };
 
@@ -46,8 +46,9 @@ struct DeviceGemmMultipleDSplitKAdapter final
         index_t m, index_t n, index_t k, index_t stride_a, index_t stride_b,
         std::array<index_t, DsData::Size()> stride_ds, index_t stride_e, index_t k_parts,
         AOp /*a_op*/, BOp /*b_op*/, CDEOp cde_op) override {
-        return this->make_argument(a, b, ds, e, m, n, k, stride_a, stride_b, stride_ds, stride_e,
-                                   cde_op, k_parts);
+        return this->argument_for(this->matmul_for(a, b, ds, e, m, n, k, stride_a, stride_b,
+                                                   stride_ds, stride_e, epilogue_of(cde_op),
+                                                   k_parts));
     }
 };
 

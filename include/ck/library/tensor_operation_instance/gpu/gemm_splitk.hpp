@@ -11,19 +11,17 @@ template <class ALayout, class BLayout, class CLayout, class AData, class BData,
 struct DeviceGemmSplitKAdapter final
     : PlainGemmAdapter<DeviceGemmSplitK<ALayout, BLayout, CLayout, AData, BData, CData, AOp, BOp,
                                         COp, ComputeData>,
-                       ALayout, BLayout, CLayout, AData, BData, CData, AOp, BOp, COp> {
+                       ALayout, BLayout, CLayout, AData, BData, CData, AOp, BOp, COp, core::Matmul,
+                       UnlessDefault<ComputeData, CData>> {
     using DeviceGemmSplitKAdapter::GemmAdapter::GemmAdapter;
-
-    static constexpr bool kIsMatmul =
-        DeviceGemmSplitKAdapter::GemmAdapter::kIsMatmul && is_same_v<ComputeData, CData>;
 
     std::unique_ptr<BaseArgument> MakeArgumentPointer(const void* a, const void* b, void* c,
                                                       index_t m, index_t n, index_t k,
                                                       index_t stride_a, index_t stride_b,
                                                       index_t stride_c, AOp /*a_op*/, BOp /*b_op*/,
                                                       COp c_op, index_t k_parts) override {
-        return this->make_argument(a, b, {}, c, m, n, k, stride_a, stride_b, {}, stride_c, c_op,
-                                   k_parts);
+        return this->argument_for(this->matmul_for(a, b, {}, c, m, n, k, stride_a, stride_b, {},
+                                                   stride_c, epilogue_of(c_op), k_parts));
     }
 };
 

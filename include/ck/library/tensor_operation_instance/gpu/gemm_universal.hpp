@@ -19,8 +19,8 @@ struct DeviceGemmV2Adapter final
                                                       index_t stride_c, index_t k_parts,
                                                       AOp /*a_op*/, BOp /*b_op*/,
                                                       COp c_op) override {
-        return this->make_argument(a, b, {}, c, m, n, k, stride_a, stride_b, {}, stride_c, c_op,
-                                   k_parts);
+        return this->argument_for(this->matmul_for(a, b, {}, c, m, n, k, stride_a, stride_b, {},
+                                                   stride_c, epilogue_of(c_op), k_parts));
     }
 };
 

@@ -5,7 +5,8 @@
 namespace ck::tensor_operation::device {
 
 /// As `DeviceGemm`. `k_parts` must be at least 1, and changes neither the result nor the speed:
-/// each kernel splits K by itself where that pays. A and B are multiplied as `ComputeData`.
+/// each kernel splits K by itself where that pays. A and B are rounded to `ComputeData` before they
+/// are multiplied, unless that is the default: a narrow output does not narrow the inputs.
 template <class ALayout, class BLayout, class CLayout, class AData, class BData, class CData,
           class AOp, class BOp, class COp, class ComputeData = CData>
 struct DeviceGemmSplitK : BaseOperator {

@@ -1,0 +1,60 @@
+// The template parameters that GEMMs and contractions share, as the plain data of their problems.
+#pragma once
+
+#include "ck/core/matmul_family.hpp"
+#include "ck/library/tensor_operation_instance/device_operation_instance_factory.hpp"
+
+namespace ck::tensor_operation::device::instance {
+
+/// Whether every value of `type` is also a value of `wide`.
+constexpr bool holds_every_value(core::ElementType wide, core::ElementType type) {
+    using Type = core::ElementType;
+    if (wide == type || wide == Type::F64) return true;
+    if (wide == Type::I32) return type == Type::I8;
+    return core::facts_of(wide).bytes > core::facts_of(type).bytes;
+}
+
+/// A functor without steps has no instances, but a compiler may instantiate its adapter anyway.
+template <class Functor>
+constexpr core::Epilogue epilogue_of(const Functor& functor) {
+    if constexpr (element_wise::kOperandsOf<Functor> < 0) {
+        return {};
+    } else {
+        return functor.GetSteps().epilogue;
+    }
+}
+
+/// A compute type, or `void` if it is the interface's default and so asks for nothing.
+template <class ComputeData, class Default>
+using UnlessDefault = std::conditional_t<is_same_v<ComputeData, Default>, void, ComputeData>;
+
+template <class AData, class BData, class DsData, class EData, class AOp, class BOp, class CDEOp,
+          class ComputeData>
+struct MatmulParameters;
+
+template <class AData, class BData, class... DDatas, class EData, class AOp, class BOp, class CDEOp,
+          class ComputeData>
+struct MatmulParameters<AData, BData, Tuple<DDatas...>, EData, AOp, BOp, CDEOp, ComputeData> {
+    static constexpr int kDs = sizeof...(DDatas);
+    static constexpr core::ElementType kCompute = core::kElementType<ComputeData>;
+
+    static constexpr bool kIsExpressible =
+        is_same_v<AOp, element_wise::PassThrough> && is_same_v<BOp, element_wise::PassThrough> &&
+        element_wise::kOperandsOf<CDEOp> == kDs &&
+        (std::is_void_v<ComputeData> || kCompute != core::ElementType::Other);
+
+    /// A rounding that can change no value is left out, as it would cost a pass over the operand.
+    template <class Data>
+    static constexpr core::ElementType kRounding =
+        holds_every_value(kCompute, core::kElementType<Data>) ? core::ElementType::Other : kCompute;
+
+    static constexpr core::MatmulTypes kTypes{core::kElementType<AData>,
+                                              core::kElementType<BData>,
+                                              core::kElementType<EData>,
+                                              {core::kElementType<DDatas>...},
+                                              kDs,
+                                              kRounding<AData>,
+                                              kRounding<BData>};
+};
+
+}  // namespace ck::tensor_operation::device::instance
