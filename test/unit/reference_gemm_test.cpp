@@ -2,29 +2,13 @@
 #include "ck/library/reference_tensor_operation/cpu/reference_gemm.hpp"
 #include "ck/library/reference_tensor_operation/cpu/reference_gemm_multiple_d.hpp"
 #include "support/messages.hpp"
+#include "unit/references.hpp"
 
 namespace ck::test {
 namespace {
 
-namespace op = tensor_operation::element_wise;
-using Pass = op::PassThrough;
-using tensor_operation::host::ReferenceGemm;
-using tensor_operation::host::ReferenceGemmMultipleD;
-
-template <class T>
-Tensor<T> matrix(std::size_t rows, std::size_t columns, const std::vector<double>& values) {
-    Tensor<T> tensor({rows, columns});
-    tensor.GenerateTensorValue(
-        [&](auto row, auto column) { return values[row * columns + column]; });
-    return tensor;
-}
-
-template <class Reference, class... Parameters>
-void run(Parameters&&... parameters) {
-    Reference reference;
-    auto argument = reference.MakeArgument(std::forward<Parameters>(parameters)...);
-    EXPECT_EQ(reference.MakeInvoker().Run(argument), 0);
-}
+using host::ReferenceGemm;
+using host::ReferenceGemmMultipleD;
 
 // Large enough for threads, and for several panels with a ragged last one.
 TEST(ReferenceGemms, MatchTheDefinitionOnAnyStrides) {
@@ -69,7 +53,6 @@ TEST(ReferenceGemms, SumWideAndRoundOnce) {
         Pass{}, Pass{});
     EXPECT_EQ(type_convert<float>(c(0, 0)), 260);
 
-    using I8 = std::int8_t;
     Tensor<I8> saturated({1, 2});
     run<ReferenceGemm<I8, I8, I8, std::int32_t, Pass, Pass, Pass>>(
         matrix<I8>(1, 1, {100}), matrix<I8>(1, 2, {100, -100}), saturated, Pass{}, Pass{}, Pass{});
@@ -81,6 +64,63 @@ TEST(ReferenceGemms, RoundInputsToTheComputeTypes) {
     run<ReferenceGemm<float, float, float, float, Pass, Pass, Pass, bhalf_t, float>>(
         matrix<float>(1, 1, {257}), matrix<float>(1, 1, {257}), c, Pass{}, Pass{}, Pass{});
     EXPECT_EQ(c(0, 0), 256 * 257);
+}
+
+/// The product of the 1 x 1 matrices `a` and `b`, with the default compute types.
+template <class A, class B, class C, class Acc = float>
+double product(double a, double b) {
+    Tensor<C> c({1, 1});
+    run<ReferenceGemm<A, B, C, Acc, Pass, Pass, Pass>>(matrix<A>(1, 1, {a}), matrix<B>(1, 1, {b}),
+                                                       c, Pass{}, Pass{}, Pass{});
+    return type_convert<double>(c(0, 0));
+}
+
+TEST(ReferenceGemms, DoNotRoundInputsToTheOutputsType) {
+    EXPECT_EQ((product<half_t, half_t, f8_t>(1024, 0x1p-7)), 8);
+    EXPECT_EQ((product<float, float, I8>(1000, 0.125)), 125);
+    EXPECT_EQ((product<half_t, half_t, std::int32_t>(0.5, 6)), 3);
+    EXPECT_EQ((product<bhalf_t, bhalf_t, half_t>(0x1p20, 0x1p-30)), 0x1p-10);
+    EXPECT_EQ((product<double, double, float, double>(0x1p200, 0x1p-199)), 2);
+}
+
+TEST(ReferenceGemms, TakeMixedPairsAndSaturateNarrowOutputs) {
+    EXPECT_EQ((product<f8_t, half_t, half_t>(2, 1001)), 2002);
+    EXPECT_EQ((product<bhalf_t, I8, bhalf_t>(0.5, -127)), -63.5);
+    EXPECT_EQ((product<f8_t, bf8_t, float>(1.125, 0x1p15)), 36864);
+    EXPECT_EQ((product<f8_ocp_t, f8_ocp_t, f8_ocp_t>(64, -64)), -448);
+    EXPECT_EQ((product<f8_fnuz_t, f8_fnuz_t, f8_fnuz_t>(64, 64)), 240);
+}
+
+TEST(ReferenceGemms, SumIntegersExactly) {
+    constexpr int kK = 1041;  // 127 * 127 * 1041 is odd, and above 2^24.
+    const std::vector<double> values(kK, 127);
+    Tensor<std::int32_t> c({1, 1});
+    run<ReferenceGemm<I8, I8, std::int32_t, std::int32_t, Pass, Pass, Pass>>(
+        matrix<I8>(1, kK, values), matrix<I8>(kK, 1, values), c, Pass{}, Pass{}, Pass{});
+    EXPECT_EQ(c(0, 0), 16'790'289);
+}
+
+TEST(ReferenceGemms, TakeDsOfDifferentTypes) {
+    using Requantize = op::Add_Activation_Mul2_Clamp<op::Relu>;
+    using Reference = ReferenceGemmMultipleD<I8, I8, Tuple<std::int32_t, float>, I8, std::int32_t,
+                                             Pass, Pass, Requantize>;
+    const auto a = matrix<I8>(1, 1, {100});
+    const auto b = matrix<I8>(1, 3, {10, -10, 100});
+    const auto bias = matrix<std::int32_t>(1, 3, {-993, 5, 0});
+    const auto scale = matrix<float>(1, 3, {0.25, 1, 0.5});
+    Tensor<I8> c({1, 3});
+    auto argument = Reference::MakeArgument(a, b, {bias, scale}, c, {}, {}, op::Relu{});
+    Reference::MakeInvoker().Run(argument);
+    EXPECT_EQ(c.mData, (std::vector<I8>{2, 0, 127}));
+}
+
+TEST(ReferenceGemms, DoNotRoundBToTheTypeOfA) {
+    using Reference =
+        ReferenceGemmMultipleD<f8_t, half_t, Tuple<>, half_t, float, Pass, Pass, Pass>;
+    Tensor<half_t> c({1, 1});
+    run<Reference>(matrix<f8_t>(1, 1, {2}), matrix<half_t>(1, 1, {1001}), Reference::Ds{}, c,
+                   Pass{}, Pass{}, Pass{});
+    EXPECT_EQ(type_convert<float>(c(0, 0)), 2002);
 }
 
 using Fused = ReferenceGemmMultipleD<float, float, Tuple<float, float>, float, float, Pass, Pass,

@@ -7,15 +7,17 @@ namespace ck::tensor_operation::host {
 /// c(m, n) = c_op(sum over k of a_op(a(m, k)) b_op(b(k, n))). The tensors' strides give their
 /// layouts. `a_op` and `b_op` write a ComputeA and a ComputeB, and the sum is an AccData.
 template <class AData, class BData, class CData, class AccData, class AOp, class BOp, class COp,
-          class ComputeA = CData, class ComputeB = ComputeA>
+          class ComputeA = Lossless<CData>, class ComputeB = ComputeA>
 struct ReferenceGemm
     : ReferenceOperator<
-          HostMatmul<AData, BData, CData, 0, CData, AccData, AOp, BOp, COp, ComputeA, ComputeB>> {
-    using typename ReferenceGemm::ReferenceOperator::Argument;
+          ReferenceGemm<AData, BData, CData, AccData, AOp, BOp, COp, ComputeA, ComputeB>> {
+    static constexpr const char* kName = "ReferenceGemm";
 
-    static Argument MakeArgument(const Tensor<AData>& a, const Tensor<BData>& b, Tensor<CData>& c,
-                                 AOp a_op, BOp b_op, COp c_op) {
-        return {a, b, nullptr, c, a_op, b_op, c_op};
+    static auto MakeArgument(const Tensor<AData>& a, const Tensor<BData>& b, Tensor<CData>& c,
+                             AOp a_op, BOp b_op, COp c_op) {
+        using Matmul =
+            HostMatmul<AData, BData, Tuple<>, AccData, AOp, BOp, COp, ComputeA, ComputeB>;
+        return ReferenceGemm::argument_for(Matmul{{}, a, b, {}, a_op, b_op, c_op}, c);
     }
 };
 

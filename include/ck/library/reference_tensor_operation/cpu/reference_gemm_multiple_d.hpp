@@ -1,40 +1,47 @@
 #pragma once
 
 #include "ck/library/reference_tensor_operation/cpu/host_matmul.hpp"
-#include "ck/utility/tuple.hpp"
 
 namespace ck::tensor_operation::host {
 
-/// The Ds come in one array, so all have the first one's type. With no Ds, any type serves.
+/// Ds of one type come in an array of tensors, as in CK, and others in a tuple of references.
 template <class DsData>
-struct FirstOf {
-    using Type = float;
+struct DsContainer {
+    using Type = std::array<Tensor<float>, 0>;
 };
 template <class First, class... Rest>
-struct FirstOf<Tuple<First, Rest...>> {
-    using Type = First;
+struct DsContainer<Tuple<First, Rest...>> {
+    using Type = std::conditional_t<(is_same_v<First, Rest> && ...),
+                                    std::array<Tensor<First>, 1 + sizeof...(Rest)>,
+                                    std::tuple<const Tensor<First>&, const Tensor<Rest>&...>>;
 };
 
 /// As ReferenceGemm, with c(m, n) = cde_op(sum, ds[0](m, n), ds[1](m, n), ...).
 template <class AData, class BData, class DsData, class CData, class AccData, class AOp, class BOp,
-          class CDEOp, class ComputeA = AData, class ComputeB = ComputeA>
+          class CDEOp, class ComputeA = Lossless<AData>, class ComputeB = ComputeA>
 struct ReferenceGemmMultipleD
-    : ReferenceOperator<HostMatmul<AData, BData, typename FirstOf<DsData>::Type, DsData::Size(),
-                                   CData, AccData, AOp, BOp, CDEOp, ComputeA, ComputeB>> {
-    using typename ReferenceGemmMultipleD::ReferenceOperator::Argument;
-    using Ds = typename Argument::Ds;
+    : ReferenceOperator<ReferenceGemmMultipleD<AData, BData, DsData, CData, AccData, AOp, BOp,
+                                               CDEOp, ComputeA, ComputeB>> {
+    static constexpr const char* kName = "ReferenceGemmMultipleD";
+    using Ds = typename DsContainer<DsData>::Type;
 
     /// The argument refers to `ds`, as it does to the other tensors.
-    static Argument MakeArgument(const Tensor<AData>& a, const Tensor<BData>& b, const Ds& ds,
-                                 Tensor<CData>& c, AOp a_op, BOp b_op, CDEOp cde_op) {
-        const std::shared_ptr<const Ds> borrowed(&ds, [](const Ds* /*not_ours*/) {});
-        return {a, b, borrowed, c, a_op, b_op, cde_op};
+    static auto MakeArgument(const Tensor<AData>& a, const Tensor<BData>& b, const Ds& ds,
+                             Tensor<CData>& c, AOp a_op, BOp b_op, CDEOp cde_op) {
+        using Matmul =
+            HostMatmul<AData, BData, DsData, AccData, AOp, BOp, CDEOp, ComputeA, ComputeB>;
+        const auto each_d = std::apply([](const auto&... d) { return std::tie(d...); }, ds);
+        return ReferenceGemmMultipleD::argument_for(Matmul{{}, a, b, each_d, a_op, b_op, cde_op},
+                                                    c);
     }
 
-    /// The argument keeps a temporary `ds`, such as `{d0, d1}`.
-    static Argument MakeArgument(const Tensor<AData>& a, const Tensor<BData>& b, Ds&& ds,
-                                 Tensor<CData>& c, AOp a_op, BOp b_op, CDEOp cde_op) {
-        return {a, b, std::make_shared<const Ds>(std::move(ds)), c, a_op, b_op, cde_op};
+    /// The argument keeps a temporary array, such as `{d0, d1}`.
+    static auto MakeArgument(const Tensor<AData>& a, const Tensor<BData>& b, Ds&& ds,
+                             Tensor<CData>& c, AOp a_op, BOp b_op, CDEOp cde_op) {
+        const auto kept = std::make_shared<const Ds>(std::move(ds));
+        auto argument = MakeArgument(a, b, *kept, c, a_op, b_op, cde_op);
+        argument.compute = [kept, compute = argument.compute] { compute(); };
+        return argument;
     }
 };
 

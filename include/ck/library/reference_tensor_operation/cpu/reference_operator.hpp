@@ -1,15 +1,22 @@
-// The operator and invoker that every host reference shares.
+// The operator, argument and invoker that every host reference shares.
 #pragma once
 
 #include "ck/tensor_operation/gpu/device/device_base.hpp"
 
 namespace ck::tensor_operation::host {
 
-/// `Problem` is a BaseArgument with a `kName`, a `refusal()` that is empty if all is well, and a
-/// `compute()`.
-template <class Problem>
+/// `Op` adds a `kName` and a `MakeArgument`. An argument refers to its tensors, which must outlive
+/// it.
+template <class Op>
 struct ReferenceOperator : device::BaseOperator {
-    using Argument = Problem;
+    struct Argument final : device::BaseArgument {
+        Argument(std::function<std::string()> check, std::function<void()> work)
+            : refusal(std::move(check)), compute(std::move(work)) {}
+
+        /// Empty if all is well.
+        std::function<std::string()> refusal;
+        std::function<void()> compute;
+    };
 
     /// Computes on the host, once, and returns 0.
     struct Invoker : device::BaseInvoker {
@@ -18,7 +25,7 @@ struct ReferenceOperator : device::BaseOperator {
         float Run(const device::BaseArgument* argument,
                   const StreamConfig& /*config*/ = {}) override {
             if (const std::string reason = refusal(argument); !reason.empty()) {
-                throw std::runtime_error(std::string(Argument::kName) + ": " + reason);
+                throw std::runtime_error(std::string(Op::kName) + ": " + reason);
             }
             static_cast<const Argument*>(argument)->compute();
             return 0;
@@ -30,16 +37,24 @@ struct ReferenceOperator : device::BaseOperator {
         return std::make_unique<Invoker>();
     }
 
-    std::string GetTypeString() const override { return Argument::kName; }
+    std::string GetTypeString() const override { return Op::kName; }
     std::string GetRefusalReason(const device::BaseArgument* argument) const override {
         return refusal(argument);
     }
 
+  protected:
+    /// For a `problem` with a `refusal(output)` and a `compute(output)`.
+    template <class Problem, class Output>
+    static Argument argument_for(const Problem& problem, Output& output) {
+        return {[problem, &output] { return problem.refusal(output); },
+                [problem, &output] { problem.compute(output); }};
+    }
+
   private:
     static std::string refusal(const device::BaseArgument* argument) {
-        const auto* problem = dynamic_cast<const Argument*>(argument);
-        return problem != nullptr ? problem->refusal()
-                                  : "the argument is null, or another kind of op made it";
+        const auto* own = dynamic_cast<const Argument*>(argument);
+        return own != nullptr ? own->refusal()
+                              : "the argument is null, or another kind of op made it";
     }
 };
 
