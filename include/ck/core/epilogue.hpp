@@ -99,21 +99,25 @@ CK_INLINE void apply_step(const Step& step, Real (&x)[N], NextOperand&& next_ope
     }
 }
 
-/// Any epilogue on N values. Each step costs one branch, which all N share.
+/// A step of any kind on N values. It costs one branch, which all N share.
+template <class Math, class Real, int N, class NextOperand>
+CK_INLINE void apply_any_step(Step step, Real (&x)[N], NextOperand&& next_operand) {
+    using K = StepKind;
+    switch (step.kind) {
+        case K::Add: apply_step<K::Add, Math>(step, x, next_operand); break;
+        case K::Multiply: apply_step<K::Multiply, Math>(step, x, next_operand); break;
+        case K::Scale: apply_step<K::Scale, Math>(step, x, next_operand); break;
+        case K::Clamp: apply_step<K::Clamp, Math>(step, x, next_operand); break;
+        case K::SigmoidGate: apply_step<K::SigmoidGate, Math>(step, x, next_operand); break;
+        case K::Tanh: apply_step<K::Tanh, Math>(step, x, next_operand); break;
+        case K::Hardswish: apply_step<K::Hardswish, Math>(step, x, next_operand); break;
+    }
+}
+
 template <class Math, class Real, int N, class NextOperand>
 CK_INLINE void apply_epilogue(const Epilogue& epilogue, Real (&x)[N], NextOperand&& next_operand) {
-    using K = StepKind;
     for (int index = 0; index < epilogue.count; ++index) {
-        const Step step = epilogue.steps[index];
-        switch (step.kind) {
-            case K::Add: apply_step<K::Add, Math>(step, x, next_operand); break;
-            case K::Multiply: apply_step<K::Multiply, Math>(step, x, next_operand); break;
-            case K::Scale: apply_step<K::Scale, Math>(step, x, next_operand); break;
-            case K::Clamp: apply_step<K::Clamp, Math>(step, x, next_operand); break;
-            case K::SigmoidGate: apply_step<K::SigmoidGate, Math>(step, x, next_operand); break;
-            case K::Tanh: apply_step<K::Tanh, Math>(step, x, next_operand); break;
-            case K::Hardswish: apply_step<K::Hardswish, Math>(step, x, next_operand); break;
-        }
+        apply_any_step<Math>(epilogue.steps[index], x, next_operand);
     }
 }
 
