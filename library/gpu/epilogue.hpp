@@ -2,23 +2,11 @@
 // whatever the chip's lane map, so that E and the Ds move 16 bytes at a time.
 #pragma once
 
-#include "ck/utility/type_convert.hpp"
+#include "gpu/finish.hpp"
 #include "gpu/main_loop.hpp"
 #include "gpu/matmul_plan.hpp"
 
 namespace ck::gpu {
-
-struct FastMath {
-    static constexpr float kSigmoidScale = -1.44269504F;  // -log2(e)
-
-    static CK_DEVICE float scaled_sigmoid(float x) { return fast_reciprocal(1 + fast_exp2(x)); }
-
-    /// Near 0 the difference would cancel, and the series is as good as f32.
-    static CK_DEVICE float tanh(float x) {
-        return x * x < 1e-3F ? x - x * x * x * (1.0F / 3)
-                             : 2 * scaled_sigmoid(2 * kSigmoidScale * x) - 1;
-    }
-};
 
 /// The sums of `kCount` runs of E that lie in the same columns.
 template <int kCount>
@@ -39,46 +27,16 @@ struct SumRuns {
         CK_UNROLL
         for (int i = 0; i < 4; ++i) sums[run * kRunLength + 4 * index + i] = quad[i];
     }
-};
-
-/// Applies the epilogue and writes E. A thread reads the Ds only where it then writes, so one of
-/// them may be E.
-template <class T, int kCount>
-CK_DEVICE void finish(const Output& output, SumRuns<kCount>& runs) {
-    const int columns = count_below(output.n, runs.column, kRunLength);
-    const auto length_of = [&](int run) { return runs.rows[run] < output.m ? columns : 0; };
-
-    int operand = 0;
-    core::apply_epilogue<FastMath>(output.epilogue, runs.sums, [&](float* values) CK_INLINE_LAMBDA {
-        const core::InputMatrix& d = output.ds[operand];
-        const bool wide = (output.wide_ds >> operand++) % 2 != 0;
-        Chunk loaded[kCount];
+    CK_DEVICE void finish_to(const Recipe& recipe, const Output& output) {
+        RunPlaces<kCount> places{};
         CK_UNROLL
         for (int run = 0; run < kCount; ++run) {
-            const auto* source =
-                static_cast<const std::uint16_t*>(d.data) + d.offset(runs.rows[run], runs.column);
-            loaded[run] = load_run(source, d.column_stride, length_of(run), wide);
+            places.rows[run] = rows[run];
+            places.columns[run] = column;
         }
-        CK_UNROLL
-        for (int i = 0; i < kCount * kRunLength; ++i) {
-            values[i] = type_convert<float>(
-                bit_cast<T>(element_of(loaded[i / kRunLength], i % kRunLength)));
-        }
-    });
-
-    const auto rounded = [&](int i) { return bit_cast<std::uint16_t>(round_to<T>(runs.sums[i])); };
-    CK_UNROLL
-    for (int run = 0; run < kCount; ++run) {
-        Chunk chunk{};
-        CK_UNROLL
-        for (int i = 0; i < kRunLength; i += 2) {
-            chunk[i / 2] = pack(rounded(run * kRunLength + i), rounded(run * kRunLength + i + 1));
-        }
-        auto* destination = static_cast<std::uint16_t*>(output.e.data) +
-                            output.e.offset(runs.rows[run], runs.column);
-        store_run(destination, output.e.column_stride, length_of(run), output.wide_e, chunk);
+        finish<FastMath>(recipe, output, places, sums);
     }
-}
+};
 
 /// One row of fragments from each wave, as f32 in LDS.
 template <class Chip, Tile kTile>

@@ -16,7 +16,7 @@ class PortableMatmul final : public core::MatmulKernel {
     }
 
     bool takes(const core::MatmulTypes& types) const override {
-        return core::all_are(types, core::kElementType<T>);
+        return core::has_factors(types, core::kElementType<T>);
     }
 
     Result<core::Plan> plan(const core::Matmul& problem,
@@ -36,12 +36,14 @@ class PortableMatmul final : public core::MatmulKernel {
                       .splits = splits,
                       .chiplets = chip.chiplets},
             .partials = partial_sums(problem, splits, launch.workspace),
-            .output = output_of(problem, chip),
+            .recipe = recipe_of(problem),
+            .output = output_of(problem, launch.device),
         };
         launch_kernel(matmul, matmul.order.blocks(), launch);
         if (splits == 1) return;
 
-        const FinishSplits<T> finish{.partials = matmul.partials, .output = matmul.output};
+        const FinishSplits finish{
+            .partials = matmul.partials, .recipe = matmul.recipe, .output = matmul.output};
         launch_kernel(finish, finish.blocks(), launch);
     }
 };

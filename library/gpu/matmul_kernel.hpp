@@ -20,6 +20,7 @@ struct TiledMatmul {
     int split_steps;
     TileOrder order;
     PartialSums partials;
+    Recipe recipe;
     Output output;
 
     template <class Chip>
@@ -45,7 +46,7 @@ struct TiledMatmul {
 
         for_each_run(wave, lds, tile, [&](auto& runs) CK_INLINE_LAMBDA {
             if (partials.splits == 1) {
-                finish<T>(output, runs);
+                runs.finish_to(recipe, output);
             } else {
                 store_partial_sums(tile.split, runs);
             }
@@ -90,13 +91,13 @@ struct TiledMatmul {
 };
 
 /// Each thread adds up and finishes one run of E.
-template <class T>
 struct FinishSplits {
     static constexpr int kThreads = 128;
     static constexpr int kLdsBytes = 0;
     static constexpr int kResidentBlocks = 8;
 
     PartialSums partials;
+    Recipe recipe;
     Output output;
 
     long_index_t blocks() const {
@@ -117,7 +118,7 @@ struct FinishSplits {
             CK_UNROLL
             for (int i = 0; i < kRunLength; ++i) runs.sums[i] += terms[i / 4][i % 4];
         }
-        finish<T>(output, runs);
+        runs.finish_to(recipe, output);
     }
 };
 

@@ -12,8 +12,7 @@ constexpr double kNarrowCost = 8;
 
 template <class Pointer>
 bool has_wide_rows(const core::Matrix<Pointer>& matrix, const Figures& chip) {
-    return matrix.column_stride == 1 && is_aligned(matrix.data, chip.wide_alignment) &&
-           matrix.row_stride % (chip.wide_alignment / kElementBytes) == 0;
+    return access_to(matrix, kElementBytes, 16, chip) == Access::Wide;
 }
 
 Operand operand_of(const core::InputMatrix& matrix, long_index_t rows, long_index_t k,
@@ -115,21 +114,6 @@ Operand a_operand(const core::Matmul& problem, const Figures& chip) {
 
 Operand b_operand(const core::Matmul& problem, const Figures& chip) {
     return operand_of(problem.b.transposed(), problem.n, problem.k, chip);
-}
-
-Output output_of(const core::Matmul& problem, const Figures& chip) {
-    Output output{.m = problem.m,
-                  .n = problem.n,
-                  .e = problem.e,
-                  .ds = {},
-                  .epilogue = problem.epilogue,
-                  .wide_ds = 0,
-                  .wide_e = has_wide_rows(problem.e, chip)};
-    for (int d = 0; d < problem.types.d_count; ++d) {
-        output.ds[d] = problem.ds[d];
-        if (has_wide_rows(problem.ds[d], chip)) output.wide_ds |= 1U << d;
-    }
-    return output;
 }
 
 PartialSums partial_sums(const core::Matmul& problem, int splits, std::byte* workspace) {

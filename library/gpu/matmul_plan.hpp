@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/matmul.hpp"
-#include "gpu/chip/figures.hpp"
+#include "gpu/access.hpp"
 #include "gpu/tile.hpp"
 
 namespace ck::gpu {
@@ -14,16 +14,6 @@ struct Operand {
     long_index_t k;
     bool transposed;  ///< Runs are taken across the rows, where elements lie closer than along k.
     bool wide;        ///< A whole run is one load.
-};
-
-struct Output {
-    long_index_t m;
-    long_index_t n;
-    core::OutputMatrix e;
-    core::InputMatrix ds[core::kMaxOperands];
-    core::Epilogue epilogue;
-    unsigned wide_ds;  ///< A bit for each D.
-    bool wide_e;
 };
 
 /// The f32 sums of each split of k, in the workspace: `splits` x m x `pitch`.
@@ -40,7 +30,6 @@ struct PartialSums {
 
 Operand a_operand(const core::Matmul& problem, const Figures& chip);
 Operand b_operand(const core::Matmul& problem, const Figures& chip);
-Output output_of(const core::Matmul& problem, const Figures& chip);
 PartialSums partial_sums(const core::Matmul& problem, int splits, std::byte* workspace);
 
 /// The plan's variant is the number of splits of k.

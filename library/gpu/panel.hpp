@@ -90,7 +90,7 @@ class PanelShare {
 
     static CK_DEVICE auto row_of(const Part& runs, int row) {
         if constexpr (kRuns == 1) {
-            return element_of(runs[0], row);
+            return bit_cast<Run<std::uint16_t>>(runs[0])[row];
         } else {
             Vector<std::uint32_t, kRuns / 2> words{};
             CK_UNROLL

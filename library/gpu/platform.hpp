@@ -5,7 +5,8 @@
 //   thread_index()         within the block
 //   barrier()              waits for the block, and orders its LDS accesses
 //   fast_exp2, fast_reciprocal
-//   launch_kernel(kernel, blocks, launch)
+//   kRoundsInHardware<T, Value>  whether it has `rounded_word<T>(values)`, which fills 32 bits
+//   launch_kernel(kernel, blocks, launch), kMaxArgumentBytes
 //
 // A kernel is a struct of its arguments, with the constants kThreads, kLdsBytes and kResidentBlocks
 // (how many blocks a compute unit must be able to hold), and a member

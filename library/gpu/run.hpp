@@ -1,49 +1,104 @@
-// A run is up to eight 16-bit elements of a tensor, evenly spaced: one chunk in registers.
+// A run is a few evenly spaced elements of a tensor, packed into registers.
 #pragma once
 
+#include "gpu/access.hpp"
 #include "gpu/platform.hpp"
-#include "gpu/tile.hpp"
 
 namespace ck::gpu {
 
-CK_DEVICE std::uint16_t element_of(Chunk run, int index) {
-    return static_cast<std::uint16_t>(run[index / 2] >> (index % 2 * 16));
-}
+/// The unsigned integer that is as large as `T`.
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) <= 2,
+                                  std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
-CK_DEVICE std::uint32_t pack(std::uint32_t low, std::uint32_t high) { return low | high << 16; }
+/// Moving a run needs only the size of its elements, so `Bits` is a `BitsOf`.
+template <class Bits, int kLength = kRunLength>
+struct Run {
+    using Word = std::conditional_t<sizeof(Bits) == 8, std::uint64_t, std::uint32_t>;
+    static constexpr int kInWord = sizeof(Word) / sizeof(Bits);
+    static constexpr int kWords = kLength / kInWord;
 
-/// The elements from `count` on are not read, and are zero. `wide` promises a stride of 1 and the
-/// chip's alignment.
-CK_DEVICE Chunk load_run(const std::uint16_t* source, long_index_t stride, int count, bool wide) {
-    Chunk run{};
-    if (wide && count >= kRunLength) {
-        run = load_global<Chunk>(source);
-    } else if (count > 0) {
-        // Reading the last element again spares a branch, so the eight loads are in flight at once.
-        std::uint32_t elements[kRunLength];
-        CK_UNROLL
-        for (int i = 0; i < kRunLength; ++i) {
-            const std::uint32_t element = load_global<std::uint16_t>(source);
-            elements[i] = i < count ? element : 0;
-            source += i + 1 < count ? stride : 0;
+    Word words[kWords];
+
+    CK_DEVICE Bits operator[](int index) const {
+        return static_cast<Bits>(words[index / kInWord] >> shift_of(index));
+    }
+    /// The element must have been zero.
+    CK_DEVICE void set(int index, Word bits) { words[index / kInWord] |= bits << shift_of(index); }
+
+    /// The elements from `count` on are not read, and are zero.
+    static CK_DEVICE Run load(const Bits* source, std::uint32_t stride, int count, Access access) {
+        Run run{};
+        if (access == Access::Wide && count >= kLength) {
+            run.template load_words<kWideWords>(source);
+        } else if (kInWord > 1 && access == Access::Words && count >= kLength) {
+            run.template load_words<1>(source);
+        } else if (count > 0) {
+            // Reading the last element again spares a branch, so all loads are in flight at once.
+            Word elements[kLength];
+            CK_UNROLL
+            for (int i = 0; i < kLength; ++i) {
+                const Word element = load_global<Bits>(source);
+                elements[i] = i < count ? element : 0;
+                source += i + 1 < count ? stride : 0;
+            }
+            CK_UNROLL
+            for (int i = 0; i < kLength; ++i) run.set(i, elements[i]);
         }
-        CK_UNROLL
-        for (int i = 0; i < kRunLength; i += 2) run[i / 2] = pack(elements[i], elements[i + 1]);
+        return run;
     }
-    return run;
-}
 
-CK_DEVICE void store_run(std::uint16_t* destination, long_index_t stride, int count, bool wide,
-                         Chunk run) {
-    if (wide && count >= kRunLength) {
-        store_global(destination, run);
-        return;
+    /// One element, repeated.
+    static CK_DEVICE Run load_one(const Bits* source, int count) {
+        constexpr Word kOnes = ~Word{0} / static_cast<Bits>(~Word{0});
+        const Word element = count > 0 ? load_global<Bits>(source) : 0;
+        Run run;
+        CK_UNROLL
+        for (Word& word : run.words) word = element * kOnes;
+        return run;
     }
-    CK_UNROLL
-    for (int i = 0; i < kRunLength; ++i) {
-        if (i < count) store_global(destination, element_of(run, i));
-        destination += stride;
+
+    /// Writes the elements before `count`.
+    CK_DEVICE void store(Bits* destination, std::uint32_t stride, int count, Access access) const {
+        if (access == Access::Wide && count >= kLength) {
+            store_words<kWideWords>(destination);
+        } else if (kInWord > 1 && access == Access::Words && count >= kLength) {
+            store_words<1>(destination);
+        } else if (count > 0) {
+            CK_UNROLL
+            for (int i = 0; i < kLength; ++i) {
+                if (i < count) store_global(destination, (*this)[i]);
+                destination += stride;
+            }
+        }
     }
-}
+
+  private:
+    static constexpr int kWideWords = std::min<int>(kWords, kChunkBytes / sizeof(Word));
+
+    static CK_DEVICE int shift_of(int index) { return index % kInWord * 8 * int{sizeof(Bits)}; }
+
+    template <int kAtOnce>
+    CK_DEVICE void load_words(const Bits* source) {
+        CK_UNROLL
+        for (int first = 0; first < kWords; first += kAtOnce) {
+            const auto loaded = load_global<Vector<Word, kAtOnce>>(source + first * kInWord);
+            CK_UNROLL
+            for (int i = 0; i < kAtOnce; ++i) words[first + i] = loaded[i];
+        }
+    }
+
+    template <int kAtOnce>
+    CK_DEVICE void store_words(Bits* destination) const {
+        CK_UNROLL
+        for (int first = 0; first < kWords; first += kAtOnce) {
+            Vector<Word, kAtOnce> stored{};
+            CK_UNROLL
+            for (int i = 0; i < kAtOnce; ++i) stored[i] = words[first + i];
+            store_global(destination + first * kInWord, stored);
+        }
+    }
+};
 
 }  // namespace ck::gpu

@@ -71,8 +71,9 @@ class StridedLoader {
         CK_UNROLL
         for (int run = 0; run < Share::kRuns; ++run) {
             if constexpr (kPanels == Panels::Any) {
-                parts_[part][run] = load_run(source, transposed ? offset(1, 0) : offset(0, 1),
-                                             run < runs ? length : 0, operand_.wide);
+                parts_[part][run] = bit_cast<Chunk>(Run<std::uint16_t>::load(
+                    source, transposed ? offset(1, 0) : offset(0, 1), run < runs ? length : 0,
+                    operand_.wide ? Access::Wide : Access::Elements));
             } else {
                 parts_[part][run] = load_global<Chunk>(source);
             }

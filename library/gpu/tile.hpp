@@ -5,9 +5,6 @@
 
 namespace ck::gpu {
 
-/// A thread moves 16-bit elements in runs of this many, which make 16 bytes.
-inline constexpr int kRunLength = 8;
-
 CK_INLINE constexpr long_index_t at_most(long_index_t value, long_index_t limit) {
     return value < limit ? value : limit;
 }

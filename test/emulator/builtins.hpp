@@ -22,10 +22,10 @@ struct Lds {
     }
 };
 
-/// NVIDIA aligns an access to its size, and AMD to its elements.
+/// NVIDIA aligns an access to its size, and AMD not at all.
 inline bool check_alignment(const void* address, std::size_t bytes) {
     const bool natural = emulator::settings().chip.family == emulator::Family::Nvidia;
-    if (is_aligned(address, natural ? bytes : 2)) return true;
+    if (!natural || is_aligned(address, bytes)) return true;
     emulator::fault("an access to global memory is misaligned");
     return false;
 }

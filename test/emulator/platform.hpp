@@ -18,6 +18,13 @@ using emulator::thread_index;
 inline float fast_exp2(float x) { return std::exp2(x); }
 inline float fast_reciprocal(float x) { return 1 / x; }
 
+template <class T, class Value>
+inline constexpr bool kRoundsInHardware = false;
+template <class T>
+std::uint32_t rounded_word(const float* values) = delete;
+
+inline constexpr int kMaxArgumentBytes = 4 << 10;
+
 /// Calls `use(layer)` with the layer of the emulated chip.
 template <class Use>
 void with_chip_layer(Use use) {

@@ -1,6 +1,7 @@
 // The platform under nvcc, and the PTX instructions that the NVIDIA chip layer uses.
 #pragma once
 
+#include "ck/utility/data_type.hpp"
 #include "runtime/cuda/error.hpp"
 
 /// Lets a kernel index its arguments where they lie. Without it, each thread copies them.
@@ -44,6 +45,58 @@ CK_DEVICE float fast_reciprocal(float x) {
     asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
 }
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 890
+inline constexpr bool kHasFloat8 = false;
+#else
+inline constexpr bool kHasFloat8 = true;
+#endif
+
+template <class T, class Value>
+inline constexpr bool kRoundsInHardware =
+    is_same_v<Value, float> && !is_same_v<T, float> &&
+    (!is_float8_v<T> || (kHasFloat8 && (is_same_v<T, f8_ocp_t> || is_same_v<T, bf8_ocp_t>)));
+
+template <class T>
+CK_DEVICE std::uint32_t rounded_word(const float* values) {
+    std::uint32_t word;
+    if constexpr (is_same_v<T, half_t>) {
+        asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(values[0]), "f"(values[1]));
+    } else if constexpr (is_same_v<T, bhalf_t>) {
+        asm("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(values[0]), "f"(values[1]));
+    } else if constexpr (is_same_v<T, std::int32_t>) {
+        word = __float2int_rn(values[0]);
+    } else {
+        word = 0;
+        CK_UNROLL
+        for (int i = 2; i >= 0; i -= 2) {
+            const float low = values[i];
+            const float high = values[i + 1];
+            if constexpr (is_same_v<T, std::int8_t>) {
+                asm("cvt.pack.sat.s8.s32.b32 %0, %2, %1, %0;"
+                    : "+r"(word)
+                    : "r"(__float2int_rn(low)), "r"(__float2int_rn(high)));
+            } else {
+                std::uint16_t pair;
+                if constexpr (is_same_v<T, f8_ocp_t>) {
+                    asm("cvt.rn.satfinite.e4m3x2.f32 %0, %2, %1;"
+                        : "=h"(pair)
+                        : "f"(low), "f"(high));
+                } else {
+                    asm("cvt.rn.satfinite.e5m2x2.f32 %0, %2, %1;"
+                        : "=h"(pair)
+                        : "f"(low), "f"(high));
+                    // That saturates infinity too, whose code is the next.
+                    pair += (isinf(low) ? 1 : 0) + (isinf(high) ? 0x100 : 0);
+                }
+                word = word << 16 | pair;
+            }
+        }
+    }
+    return word;
+}
+
+inline constexpr int kMaxArgumentBytes = 32 << 10;
 
 template <class Kernel>
 hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core::Launch& launch) {

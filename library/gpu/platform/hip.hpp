@@ -65,18 +65,25 @@ CK_DEVICE void barrier() {
 /// knows that the memory is global. Only a C-style cast can say so.
 template <class Value>
 CK_DEVICE Value load_global(const void* source) {
-    using Loose [[gnu::aligned(2)]] = Value;
+    using Loose [[gnu::aligned(1)]] = Value;
     return *(const __attribute__((address_space(1))) Loose*)source;
 }
 
 template <class Value>
 CK_DEVICE void store_global(void* destination, Value value) {
-    using Loose [[gnu::aligned(2)]] = Value;
+    using Loose [[gnu::aligned(1)]] = Value;
     *(__attribute__((address_space(1))) Loose*)destination = value;
 }
 
 CK_DEVICE float fast_exp2(float x) { return __builtin_exp2f(x); }
 CK_DEVICE float fast_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }
+
+template <class T, class Value>
+inline constexpr bool kRoundsInHardware = false;
+template <class T>
+CK_DEVICE std::uint32_t rounded_word(const float* values) = delete;
+
+inline constexpr int kMaxArgumentBytes = 4 << 10;
 
 template <class Kernel>
 hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core::Launch& launch) {

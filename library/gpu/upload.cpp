@@ -1,0 +1,54 @@
+// This file is compiled for the device.
+#include "gpu/upload.hpp"
+
+#include "core/arithmetic.hpp"
+#include "gpu/platform.hpp"
+
+namespace ck::gpu {
+namespace {
+
+/// Each thread writes one byte, since lanes read different places of an argument in turn.
+template <int kArgumentBytes>
+struct Upload {
+    static constexpr int kThreads = 256;
+    static constexpr int kLdsBytes = 0;
+    static constexpr int kResidentBlocks = 1;
+    /// The rest is for the other members, and for the arguments that a runtime adds.
+    static constexpr std::size_t kCapacity = kArgumentBytes - 320;
+
+    std::byte* to;
+    long_index_t count;
+    std::byte bytes[kCapacity];
+
+    template <class Chip>
+    CK_DEVICE void run(long_index_t block, Lds /*lds*/) const {
+        const long_index_t index = block * kThreads + thread_index();
+        if (index < count) store_global(to + index, bytes[index]);
+    }
+};
+
+/// Returns how many bytes it has sent.
+template <class Kernel>
+std::size_t upload_some(std::span<const std::byte> bytes, std::byte* to,
+                        const core::Launch& launch) {
+    const std::size_t count = std::min(bytes.size(), Kernel::kCapacity);
+    Kernel kernel{.to = to, .count = static_cast<long_index_t>(count), .bytes = {}};
+    std::copy_n(bytes.data(), count, kernel.bytes);
+    launch_kernel(kernel, ceil_div(kernel.count, Kernel::kThreads), launch);
+    return count;
+}
+
+}  // namespace
+
+void upload(std::span<const std::byte> bytes, std::byte* to, const core::Launch& launch) {
+    // A launch copies its whole argument, however little of it is used.
+    using Small = Upload<4 << 10>;
+    using Large = Upload<kMaxArgumentBytes>;
+    for (std::size_t sent = 0; sent < bytes.size();) {
+        const auto rest = bytes.subspan(sent);
+        const auto send = rest.size() <= Small::kCapacity ? upload_some<Small> : upload_some<Large>;
+        sent += send(rest, to + sent, launch);
+    }
+}
+
+}  // namespace ck::gpu
