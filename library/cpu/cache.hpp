@@ -28,11 +28,14 @@ CK_INLINE void prefetch(Lines<T> lines, int line_count, int length) {
     for (int line = 0; line < line_count; ++line) prefetch(lines[line], length);
 }
 
-/// Only for a row-major matrix, which begins at `corner`.
-template <class T>
-CK_INLINE void prefetch(const core::Matrix<T*>& corner, const Block& size) {
-    if (corner.column_stride != 1 || corner.row_stride == 0) return;
-    prefetch(Lines<T>{corner.data, corner.row_stride}, size.rows, size.columns);
+/// Only for a row-major matrix.
+template <class Pointer>
+CK_INLINE void prefetch(core::ElementType type, const core::Matrix<Pointer>& matrix,
+                        const Block& block) {
+    if (matrix.column_stride != 1 || matrix.row_stride == 0) return;
+    const int bytes = core::facts_of(type).bytes;
+    prefetch(Lines<const std::byte>{address_of(type, matrix, block), matrix.row_stride * bytes},
+             block.rows, block.columns * bytes);
 }
 
 }  // namespace ck::cpu

@@ -28,6 +28,10 @@ struct Costs {
     static constexpr double kMultiplyAdd = 0.5;
 
     int lanes;
+    int depth_per_lane;
+
+    /// The lanes that a factor needs for `k`.
+    double depth(long_index_t k) const { return real(k) / depth_per_lane; }
 
     double vectors(long_index_t length) const { return real(ceil_div(length, lanes)); }
 
@@ -41,6 +45,13 @@ struct Costs {
         const double per_vector = problem.e.column_stride == 1 ? 3 : 2 * lanes;
         return real(problem.m) * (4 + per_vector * vectors(problem.n)) *
                (1 + problem.types.d_count);
+    }
+
+    /// Quick, whatever the method and the layouts.
+    double rough(const core::Matmul& problem) const {
+        constexpr double kSetUp = 1000;
+        const auto [m, n, k] = std::tuple(real(problem.m), real(problem.n), depth(problem.k));
+        return kSetUp + (kMultiplyAdd * m * (n + lanes) * k + 3 * (m * k + k * n + m * n)) / lanes;
     }
 };
 

@@ -19,18 +19,17 @@
 namespace ck::cpu::HWY_NAMESPACE {
 namespace {
 
-template <class T>
-void fill(Routines<T>& routines) {
-    using Sum = SumOf<T>;
+template <class Sum>
+void fill(Routines<Sum>& routines) {
     routines = {
         .lanes = kLanes<Sum>,
         .tile_rows = kTileRows,
         .tile_columns = kTileColumns<Sum>,
-        .widen = widen<T>,
+        .widen = widen<Sum>,
         .multiply_panel = multiply_panel<Sum>,
-        .multiply_rows = multiply_rows<T>,
-        .multiply_columns = multiply_columns<T>,
-        .finish = finish<T>,
+        .widened = kStreams<Sum>,
+        .streams_for = streams_for<Sum>,
+        .finish = finish,
     };
 }
 

@@ -6,9 +6,17 @@
 
 namespace ck::cpu {
 
-/// The type in which products of `T` are formed and added.
+/// The bits of an i32 sum, which wraps. A packed factor has two i16s in one, from neighbouring
+/// places along K.
+using Integer = std::uint32_t;
+
+/// What `T` is widened to. Only a product of two i8s is not, but summed as an `Integer`.
 template <class T>
-using SumOf = std::conditional_t<std::is_same_v<T, double>, double, float>;
+using SumOf = std::conditional_t<is_same_v<T, double> || is_same_v<T, Integer>, T, float>;
+
+/// How many places along K one lane of a packed factor holds.
+template <class Sum>
+inline constexpr int kDepthPerLane = is_same_v<Sum, Integer> ? 2 : 1;
 
 /// A rectangle of a matrix.
 struct Block {
@@ -24,13 +32,26 @@ struct Block {
     CK_INLINE Block first(int most_rows, int most_columns) const {
         return {row, column, std::min(rows, most_rows), std::min(columns, most_columns)};
     }
+    CK_INLINE Block transposed() const { return {column, row, columns, rows}; }
 };
+
+CK_INLINE bool is_column_major(const core::InputMatrix& matrix) {
+    return matrix.row_stride == 1 && matrix.column_stride != 1;
+}
 
 /// The part of `matrix` that begins with `block`, now with its element type.
 template <class T, class Pointer>
 CK_INLINE core::Matrix<T*> corner_of(const core::Matrix<Pointer>& matrix, const Block& block) {
     return {static_cast<T*>(matrix.data) + matrix.offset(block.row, block.column),
             matrix.row_stride, matrix.column_stride};
+}
+
+/// Where `block` begins.
+template <class Pointer>
+CK_INLINE const std::byte* address_of(core::ElementType type, const core::Matrix<Pointer>& matrix,
+                                      const Block& block) {
+    return static_cast<const std::byte*>(matrix.data) +
+           matrix.offset(block.row, block.column) * core::facts_of(type).bytes;
 }
 
 /// Contiguous runs of elements, `stride` apart.
@@ -53,6 +74,13 @@ struct Panels {
     long_index_t stride;
 };
 
+/// A or B. K runs along the rows of one, and down the columns of the other.
+struct Factor {
+    core::ElementType type;
+    core::InputMatrix matrix;
+    bool has_k_along_rows;
+};
+
 /// sums = a b, or sums += a b. The rows of `a` and `sums` are padded to whole vectors.
 template <class Sum, class B>
 struct Product {
@@ -61,13 +89,19 @@ struct Product {
     Lines<Sum> sums;
     int rows;
     int columns;
-    int depth;
+    int depth;  ///< In lanes.
     bool accumulate;
 };
 
-template <class T>
+template <class Sum>
 struct Routines {
-    using Sum = SumOf<T>;
+    /// Products with a `b` of one type, which they widen as they read it.
+    struct Streams {
+        /// The lines of `b` are its rows.
+        void (*multiply_rows)(const Product<Sum, void>& product);
+        /// The lines of `b` are its columns.
+        void (*multiply_columns)(const Product<Sum, void>& product);
+    };
 
     int lanes;
     /// The sums that stay in registers.
@@ -75,26 +109,27 @@ struct Routines {
     int tile_columns;
 
     /// Copies a block of any strides, and pads its rows to whole vectors with zeros.
-    void (*widen)(const core::InputMatrix& matrix, const Block& block, const Panels<Sum>& panels);
+    void (*widen)(const Factor& factor, const Block& block, const Panels<Sum>& panels);
     /// `b` is one panel, at most `tile_columns` wide.
     void (*multiply_panel)(const Product<Sum, Sum>& product);
-    /// The lines of `b` are its rows.
-    void (*multiply_rows)(const Product<Sum, T>& product);
-    /// The lines of `b` are its columns.
-    void (*multiply_columns)(const Product<Sum, T>& product);
-    /// Runs the epilogue on the sums of a block, and writes that block of E.
+    /// For a `b` that `widen` has written.
+    Streams widened;
+    /// Null for the 8-bit types, which are too slow to widen once for every tile.
+    const Streams* (*streams_for)(core::ElementType type);
+    /// Runs the epilogue on the sums of a block, which it may overwrite, and writes that block of
+    /// E.
     void (*finish)(const core::Matmul& problem, const Block& block, Lines<Sum> sums);
 };
 
-/// The routines of every element type that is built.
+/// The routines of every type of sum that is built.
 using RoutineTable = decltype(std::tuple_cat(
-#ifdef CK_ENABLE_FP16
-    std::tuple<Routines<half_t>>(),
+#ifdef CK_ENABLE_FP64
+    std::tuple<Routines<double>>(),
 #endif
-#ifdef CK_ENABLE_BF16
-    std::tuple<Routines<bhalf_t>>(),
+#ifdef CK_ENABLE_INT8
+    std::tuple<Routines<Integer>>(),
 #endif
-    std::tuple<>()));
+    std::tuple<Routines<float>>()));
 
 /// For the instruction set that the environment's CK_CPU_TARGET names, or else the widest that this
 /// processor has. Throws `std::invalid_argument` if no set of that name is built, and

@@ -3,7 +3,10 @@
 
 #include <omp.h>
 
+#include <numeric>
+
 #include "core/arithmetic.hpp"
+#include "cpu/costs.hpp"
 #include "cpu/routines.hpp"
 
 namespace ck::cpu {
@@ -11,6 +14,9 @@ namespace ck::cpu {
 /// A length cut into nearly equal parts, each a multiple of `unit` but for the last.
 class Cut {
   public:
+    /// In one part.
+    explicit Cut(long_index_t length) : length_(length), unit_(1), units_(length), parts_(1) {}
+
     /// No part is longer than `most`, which is a multiple of `unit`.
     Cut(long_index_t length, int unit, int most)
         : length_(length),
@@ -41,52 +47,40 @@ class Cut {
     long_index_t parts_;
 };
 
-class Schedule {
+/// The blocks of one matrix.
+class Grid {
   public:
-    /// Cuts finer where that lets `threads` threads finish sooner.
-    Schedule(const Cut& rows, const Cut& columns, int threads) : rows_(rows), columns_(columns) {
+    /// Cuts finer where that lets `threads` threads finish a batch of `matrices` sooner.
+    Grid(const Cut& rows, const Cut& columns, long_index_t matrices, int threads)
+        : rows_(rows), columns_(columns) {
         if (threads == 1) return;
-        double best = duration(rows, columns, threads);
-        for (int extra = 0; extra < threads; extra += 1 + extra / 8) {
+        // In multiply-adds for each step along K. Packing an element costs about eight.
+        const auto duration = [&](const Cut& down, const Cut& across) {
+            const double blocks = real(matrices) * real(down.parts() * across.parts());
+            return std::ceil(blocks / threads) * (down.capacity() * across.capacity() +
+                                                  8 * (down.capacity() + across.capacity()));
+        };
+        // With a multiple of this many blocks in each matrix, no thread is idle in the last round.
+        const int even = threads / static_cast<int>(std::gcd(matrices, threads));
+        double best = duration(rows, columns);
+        for (int extra = 0; extra < even; extra += 1 + extra / 8) {
             const Cut down = rows.into(rows.parts() + extra);
-            const Cut across =
-                columns.into(round_up(down.parts() * columns.parts(), threads) / down.parts());
-            if (const double time = duration(down, across, threads); time < best) {
-                best = time;
-                rows_ = down;
-                columns_ = across;
+            const long_index_t least = down.parts() * columns.parts();
+            for (const long_index_t wanted :
+                 {round_up(least, even), round_up(least, ceil_div(threads, matrices)), least}) {
+                const Cut across = columns.into(wanted / down.parts());
+                if (const double time = duration(down, across); time < best) {
+                    best = time;
+                    rows_ = down;
+                    columns_ = across;
+                }
             }
         }
-        threads_ = static_cast<int>(std::min<long_index_t>(threads, blocks()));
     }
 
     int block_rows() const { return rows_.capacity(); }
     int block_columns() const { return columns_.capacity(); }
-    int threads() const { return threads_; }
-
-    /// Calls `compute(block, thread)` for every block. There may be fewer threads than planned.
-    template <class Compute>
-    void run(const Compute& compute) const {
-        const int threads = std::min(threads_, omp_get_max_threads());
-        if (threads == 1) {
-            for (long_index_t index = 0; index < blocks(); ++index) compute(block(index), 0);
-            return;
-        }
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-        for (long_index_t index = 0; index < blocks(); ++index) {
-            compute(block(index), omp_get_thread_num());
-        }
-    }
-
-  private:
     long_index_t blocks() const { return rows_.parts() * columns_.parts(); }
-
-    /// In multiply-adds for each step along K. Packing an element costs about eight.
-    static double duration(const Cut& rows, const Cut& columns, int threads) {
-        const auto rounds = static_cast<double>(ceil_div(rows.parts() * columns.parts(), threads));
-        return rounds *
-               (rows.capacity() * columns.capacity() + 8 * (rows.capacity() + columns.capacity()));
-    }
 
     Block block(long_index_t index) const {
         const long_index_t row = index / columns_.parts();
@@ -94,9 +88,25 @@ class Schedule {
         return {rows_.start(row), columns_.start(column), rows_.size(row), columns_.size(column)};
     }
 
+  private:
     Cut rows_;
     Cut columns_;
-    int threads_ = 1;
 };
+
+/// With this many tasks for each thread, they finish close together and rarely meet at the counter.
+inline constexpr int kTasksPerThread = 32;
+
+/// Calls `work(task, thread)` for every task, on up to `threads` threads. Each has its own copy of
+/// `work`, and takes its tasks in rising order.
+template <class Work>
+void run_tasks(long_index_t tasks, int threads, Work work) {
+    threads = std::min(threads, omp_get_max_threads());
+    if (threads == 1) {
+        for (long_index_t task = 0; task < tasks; ++task) work(task, 0);
+        return;
+    }
+#pragma omp parallel for schedule(monotonic : dynamic) num_threads(threads) firstprivate(work)
+    for (long_index_t task = 0; task < tasks; ++task) work(task, omp_get_thread_num());
+}
 
 }  // namespace ck::cpu

@@ -1,11 +1,17 @@
 # Built from the library's objects, since it plans for devices that this machine is not.
 add_executable(test_cpu
   conversion_test.cpp
+  elements.cpp
+  exact_test.cpp
   math_test.cpp
+  runner.cpp
   thread_test.cpp
   $<TARGET_OBJECTS:ck_instances>)
 target_include_directories(test_cpu PRIVATE $<TARGET_PROPERTY:ck_instances,INCLUDE_DIRECTORIES>)
 target_link_libraries(test_cpu PRIVATE hwy::hwy OpenMP::OpenMP_CXX GTest::gtest_main)
+# The time goes into the library, so the cases are built for a quick compile.
+set_source_files_properties(conversion_test.cpp runner.cpp thread_test.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
 ck_register_tests(test_cpu cpu *)
 
 add_executable(on_cpu_target on_cpu_target.cpp)

@@ -1,108 +1,117 @@
 // The number of threads changes neither the choice of kernel nor a bit of the result.
-#include <random>
-
-#include "cpu/kernels.hpp"
-#include "element_test.hpp"
+#include "runner.hpp"
 
 namespace ck::cpu {
 namespace {
 
-using Codes = std::vector<std::uint16_t>;
+using enum core::ElementType;
 
-struct Shape {
+struct Size {
     int m;
     int n;
     int k;
+    int batch = 1;
 };
 
-constexpr Shape kShapes[] = {{131, 203, 300}, {5, 1100, 2100}, {900, 7, 530}, {790, 530, 9}};
+constexpr Size kSizes[] = {{131, 203, 300}, {5, 1100, 2100},   {900, 7, 530},
+                           {790, 530, 9},   {40, 130, 300, 3}, {5, 9, 7, 1000}};
 constexpr int kThreadCounts[] = {2, 3, 7, 64};
 
-runtime::Device device_with(int threads) {
-    return {.ordinal = 0,
-            .architecture = "cpu",
-            .compute_units = threads,
-            .cache_bytes = 0,
-            .is_host = true};
-}
-
-Codes run(const core::MatmulKernel& kernel, core::Matmul problem, int threads) {
-    const runtime::Device device = device_with(threads);
-    const core::Plan plan = *kernel.plan(problem, device);
-    const runtime::Scratch workspace(device, plan.workspace_bytes, nullptr);
-    Codes e(problem.m * problem.n, UINT16_MAX);
+Elements result_of(const core::MatmulKernel& kernel, core::Matmul problem, int threads) {
+    Elements e(problem.types.e, problem.m * problem.n * count_of(problem.batch));
     problem.e.data = e.data();
-    kernel.launch(
-        problem,
-        {.device = device, .plan = plan, .workspace = workspace.data(), .stream = nullptr});
+    run(kernel, problem, threads);
     return e;
 }
 
-template <class Element>
-class CpuThreads : public ElementTest<Element> {
-  protected:
-    using T = typename Element::Type;
+std::vector<Elements> results_of(const core::GroupedKernel& kernel, core::GroupedMatmul problem,
+                                 int threads) {
+    std::vector<Elements> es;
+    es.reserve(problem.groups.size());
+    for (core::Matmul& group : problem.groups) {
+        group.e.data = es.emplace_back(group.types.e, group.m * group.n).data();
+    }
+    run(kernel, problem, threads);
+    return es;
+}
 
-    CpuThreads() {
-        add_matmul_kernels(kernels_);
-        std::erase_if(kernels_,
-                      [](const auto& kernel) { return !kernel->takes(CpuThreads::kTypes); });
-        std::minstd_rand random;
-        std::uniform_real_distribution<float> value(-1, 1);
-        for (T& element : values_) element = type_convert<T>(value(random));
+class CpuThreads : public TypesTest {
+  protected:
+    /// SiLU(A B + D). Overlapping rows let one small array serve as all.
+    core::Matmul problem_of(const Size& size, bool is_b_row_major) const {
+        const core::InputMatrix matrix{values_.data(), 11, 1, {0, 3}};
+        return {.types = GetParam(),
+                .m = size.m,
+                .n = size.n,
+                .k = size.k,
+                .a = matrix,
+                .b = is_b_row_major ? matrix : matrix.transposed(),
+                .ds = {matrix},
+                .e = {nullptr, size.n, 1, {0, long_index_t{size.m} * size.n}},
+                .epilogue = {.steps = {{core::StepKind::Add, 1, 0},
+                                       {core::StepKind::SigmoidGate, 1, 0}},
+                             .count = 2},
+                .batch = {1, size.batch}};
     }
 
-    const core::MatmulKernels& kernels() const { return kernels_; }
-
-    /// SiLU(A B + D), with B in each layout. Overlapping rows let one small array serve as all.
     std::vector<core::Matmul> problems() const {
-        const core::InputMatrix matrix{values_.data(), 11, 1};
         std::vector<core::Matmul> list;
-        for (const auto [m, n, k] : kShapes) {
-            for (const core::InputMatrix& b : {matrix, matrix.transposed()}) {
-                list.push_back({.types = this->kTypes,
-                                .m = m,
-                                .n = n,
-                                .k = k,
-                                .a = matrix,
-                                .b = b,
-                                .ds = {matrix},
-                                .e = {nullptr, n, 1},
-                                .epilogue = {.steps = {{core::StepKind::Add, 1, 0},
-                                                       {core::StepKind::SigmoidGate, 1, 0}},
-                                             .count = 2}});
-            }
+        for (const Size& size : kSizes) {
+            for (const bool by_rows : {true, false}) list.push_back(problem_of(size, by_rows));
         }
         return list;
     }
 
+    const core::MatmulKernels& kernels() const { return kernels_; }
+
   private:
-    core::MatmulKernels kernels_;
-    std::vector<T> values_ = std::vector<T>(1 << 15);
+    core::MatmulKernels kernels_ = matmul_kernels(GetParam());
+    Elements values_ = Elements::random(GetParam().a, 1 << 15, 99, GetParam().a == I8 ? 1 : 0.01);
 };
 
-TYPED_TEST_SUITE(CpuThreads, ElementTypes);
-
-TYPED_TEST(CpuThreads, ChangeNoBit) {
-    for (const core::Matmul& problem : this->problems()) {
-        for (const auto& kernel : this->kernels()) {
-            const Codes alone = run(*kernel, problem, 1);
+TEST_P(CpuThreads, ChangeNoBit) {
+    for (const core::Matmul& problem : problems()) {
+        for (const auto& kernel : kernels()) {
+            const Elements alone = result_of(*kernel, problem, 1);
             for (const int threads : kThreadCounts) {
-                EXPECT_TRUE(run(*kernel, problem, threads) == alone)
+                EXPECT_TRUE(result_of(*kernel, problem, threads) == alone)
                     << kernel->name() << " on " << threads << " threads: " << describe(problem);
             }
         }
     }
 }
 
-TYPED_TEST(CpuThreads, ChangeNoChoiceOfKernel) {
+TEST_P(CpuThreads, GiveEachGroupTheBitsThatItWouldHaveAlone) {
+    core::GroupedMatmul problem;
+    for (const Size& size : kSizes) {
+        for (int i = 0; i < size.batch; ++i) {
+            problem.groups.push_back(problem_of({size.m + i % 3, size.n, size.k}, i % 2 == 0));
+        }
+    }
+    for (const auto& kernel : grouped_kernels(GetParam())) {
+        const std::vector<Elements> alone = results_of(*kernel, problem, 1);
+        for (std::size_t i = 0; i < alone.size(); ++i) {
+            const auto agrees = [&](const auto& plain) {
+                return result_of(*plain, problem.groups[i], 1) == alone[i];
+            };
+            ASSERT_TRUE(std::ranges::any_of(kernels(), agrees))
+                << kernel->name() << ", group " << i;
+        }
+        for (const int threads : kThreadCounts) {
+            EXPECT_TRUE(results_of(*kernel, problem, threads) == alone)
+                << kernel->name() << " on " << threads << " threads";
+        }
+    }
+}
+
+TEST_P(CpuThreads, ChangeNoChoiceOfKernel) {
     const auto choice = [&](const core::Matmul& problem, int threads) {
         const auto time = [&](const auto& kernel) {
             return kernel->plan(problem, device_with(threads))->microseconds;
         };
-        return (*std::ranges::min_element(this->kernels(), {}, time))->name();
+        return (*std::ranges::min_element(kernels(), {}, time))->name();
     };
-    for (core::Matmul problem : this->problems()) {
+    for (core::Matmul problem : problems()) {
         for (problem.m = 1; problem.m < 100; ++problem.m) {
             for (const int threads : kThreadCounts) {
                 EXPECT_EQ(choice(problem, threads), choice(problem, 1)) << describe(problem);
@@ -111,16 +120,19 @@ TYPED_TEST(CpuThreads, ChangeNoChoiceOfKernel) {
     }
 }
 
-TYPED_TEST(CpuThreads, MayComeFromAClientsParallelRegion) {
-    const core::Matmul problem = this->problems().front();
-    for (const auto& kernel : this->kernels()) {
-        std::array<Codes, 3> results;
-#pragma omp parallel for num_threads(results.size())
-        for (Codes& result : results) result = run(*kernel, problem, 7);
-        const Codes alone = run(*kernel, problem, 1);
-        for (const Codes& result : results) EXPECT_TRUE(result == alone) << kernel->name();
+TEST_P(CpuThreads, MayComeFromAClientsParallelRegion) {
+    const core::Matmul problem = problems().front();
+    for (const auto& kernel : kernels()) {
+        const Elements alone = result_of(*kernel, problem, 1);
+#pragma omp parallel num_threads(3)
+        EXPECT_TRUE(result_of(*kernel, problem, 7) == alone) << kernel->name();
     }
 }
+
+INSTANTIATE_TEST_SUITE_P(, CpuThreads,
+                         testing::Values(types_of(F16, F16, F16, F16), types_of(F32, F32, F32, F32),
+                                         types_of(F64, F64, F64, F64), types_of(I8, I8, I8, F32)),
+                         TypesTest::name);
 
 }  // namespace
 }  // namespace ck::cpu

@@ -17,6 +17,31 @@ HWY_INLINE void with_constant(int count, const Body& body) {
     body.template operator()<kMost>();
 }
 
+/// total + a b. Each lane of an integer factor is a pair, and adds two products.
+template <class Sum>
+HWY_INLINE Vector<Sum> multiply_add(Vector<Sum> a, Vector<Sum> b, Vector<Sum> total) {
+    if constexpr (is_same_v<Sum, Integer>) {
+        const Tag<std::int32_t> words;
+#if HWY_TARGET == HWY_SCALAR
+        const auto high = [&](Vector<Sum> pair) {
+            return hn::ShiftRight<16>(hn::BitCast(words, pair));
+        };
+        const Words products =
+            hn::Add(hn::Mul(high(a), high(b)),
+                    hn::Mul(high(hn::ShiftLeft<16>(a)), high(hn::ShiftLeft<16>(b))));
+#else
+        const Tag<std::int16_t> halves;
+        Words rest = hn::Zero(words);
+        const Words first = hn::ReorderWidenMulAccumulate(
+            words, hn::BitCast(halves, a), hn::BitCast(halves, b), hn::Zero(words), rest);
+        const Words products = hn::RearrangeToOddPlusEven(first, rest);
+#endif
+        return hn::Add(total, hn::BitCast(Tag<Sum>(), products));
+    } else {
+        return hn::MulAdd(a, b, total);
+    }
+}
+
 /// Where a tile finds the rows of `b`.
 enum class Source : std::uint8_t {
     Packed,    ///< In the cache, and padded to whole vectors.
@@ -51,7 +76,7 @@ HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile) {
             const Vector<Sum> a_element = hn::Set(tag, a[r][k]);
             CK_UNROLL_FULLY
             for (int v = 0; v < kVectors; ++v) {
-                totals[r][v] = hn::MulAdd(a_element, b_row[v], totals[r][v]);
+                totals[r][v] = multiply_add<Sum>(a_element, b_row[v], totals[r][v]);
             }
         }
     }
@@ -65,9 +90,14 @@ HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile) {
     }
 }
 
+template <class T>
+HWY_INLINE Lines<const T> lines_of(Lines<const void> lines) {
+    return {static_cast<const T*>(lines.data), lines.stride};
+}
+
 /// The part of `product` from (`row`, `column`) on, where `b` begins at that column.
-template <class Sum, class B>
-HWY_INLINE Product<Sum, B> part_of(const Product<Sum, B>& product, int row, int column,
+template <class Sum, class AnyB, class B>
+HWY_INLINE Product<Sum, B> part_of(const Product<Sum, AnyB>& product, int row, int column,
                                    Lines<const B> b) {
     return {.a = product.a.from(row, 0),
             .b = b,
@@ -107,12 +137,11 @@ void add_rows(const Product<Sum, T>& product) {
 
 /// Crosses `b` a few rows at a time, so that memory sees a few long streams.
 template <class T, class Sum = SumOf<T>>
-void multiply_rows(const Product<Sum, T>& product) {
+void multiply_rows(const Product<Sum, void>& product) {
     constexpr int kRowsAtOnce = 16;
     for (int k = 0; k == 0 || k < product.depth; k += kRowsAtOnce) {
-        Product<Sum, T> step = product;
+        Product<Sum, T> step = part_of(product, 0, 0, lines_of<T>(product.b).from(k, 0));
         step.a = product.a.from(0, k);
-        step.b = product.b.from(k, 0);
         step.depth = std::min(kRowsAtOnce, product.depth - k);
         step.accumulate = product.accumulate || k > 0;
         add_rows(step);
@@ -149,7 +178,7 @@ HWY_INLINE void inner_step(Lines<Sum> a, int k, const Vector<Sum> (&b_parts)[kTi
         CK_UNROLL_FULLY
         for (int c = 0; c < kTileVectors; ++c) {
             Vector<Sum>& total = totals[r * kTileVectors + c];
-            total = hn::MulAdd(a_part, b_parts[c], total);
+            total = multiply_add<Sum>(a_part, b_parts[c], total);
         }
     }
 }
@@ -194,13 +223,27 @@ HWY_NOINLINE void inner_tile(const Product<Sum, T>& tile) {
 }
 
 template <class T, class Sum = SumOf<T>>
-void multiply_columns(const Product<Sum, T>& product) {
+void multiply_columns(const Product<Sum, void>& product) {
+    const Lines<const T> b = lines_of<T>(product.b);
     for (int column = 0; column < product.columns; column += kTileVectors) {
         for (int row = 0; row < product.rows; row += kTileRows) {
-            const auto tile = part_of(product, row, column, product.b.from(column, 0));
+            const auto tile = part_of(product, row, column, b.from(column, 0));
             with_constant<kTileRows>(tile.rows, [&]<int kRows>() { inner_tile<kRows>(tile); });
         }
     }
+}
+
+template <class T>
+inline constexpr
+    typename Routines<SumOf<T>>::Streams kStreams{multiply_rows<T>, multiply_columns<T>};
+
+template <class Sum>
+const typename Routines<Sum>::Streams* streams_for(core::ElementType type) {
+    const typename Routines<Sum>::Streams* streams = nullptr;
+    const auto find = [&]<class T>() HWY_ATTR { streams = &kStreams<T>; };
+    if constexpr (is_same_v<Sum, float>) with_one_of<half_t, bhalf_t, float>(type, find);
+    if constexpr (is_same_v<Sum, double>) with_one_of<double>(type, find);
+    return streams;
 }
 
 }  // namespace ck::cpu::HWY_NAMESPACE

@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+
 #include "ck/utility/type_convert.hpp"
 #include "cpu/routines.hpp"
 
@@ -19,6 +21,8 @@
 #else
 #define CK_UNROLL_FULLY _Pragma("GCC unroll 32")
 #endif
+/// For a loop that is rarely hot, and would only add build time.
+#define CK_KEEP_LOOP _Pragma("GCC unroll 1")
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
@@ -38,8 +42,9 @@ inline constexpr int kTileVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ?
 template <class Sum>
 inline constexpr int kTileColumns = kTileVectors * kLanes<Sum>;
 
-/// Where Highway has no instruction for f16, its version 1.0 truncates, and loses infinity and NaN.
-inline constexpr bool kHasF16Instructions = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
+/// Where Highway has no instruction for a conversion, its version 1.0 rounds wrongly, and loses
+/// f16's infinity and NaN.
+inline constexpr bool kHasConversions = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
 
 /// Whether a masked load or store leaves the memory behind its other lanes alone.
 inline constexpr bool kHasMaskedMemory = HWY_TARGET == HWY_AVX3 && !HWY_MEM_OPS_MIGHT_FAULT;
@@ -52,35 +57,107 @@ using CodeTag = hn::Rebind<Code<T>, Tag<SumOf<T>>>;
 template <class T>
 using Codes = hn::Vec<CodeTag<T>>;
 
-/// In plain arithmetic: the compiler's own conversion is a slow call, and this is in inner loops.
-HWY_INLINE Vector<float> decode_f16(Vector<std::int32_t> codes) {
-    using F16 = float_format::F16;
+using Words = Vector<std::int32_t>;
+
+HWY_INLINE Words words_of(std::int32_t value) { return hn::Set(Tag<std::int32_t>(), value); }
+
+/// Calls `body.operator()<T>()`, where T is `type`, if that is one of `Ts`.
+template <class... Ts, class Body>
+HWY_INLINE void with_one_of(core::ElementType type, const Body& body) {
+    static_cast<void>(
+        ((type == core::kElementType<Ts> && (body.template operator()<Ts>(), true)) || ...));
+}
+
+/// The fields of an f32.
+inline constexpr int kMantissaBits = 23;
+inline constexpr int kBias = 127;
+inline constexpr int kInfinity = 0x7F800000;
+
+constexpr float power_of_two(int exponent) {
+    return std::bit_cast<float>((exponent + kBias) << kMantissaBits);
+}
+
+/// As `float_format::decode`, which is far too slow for an inner loop.
+template <class F>
+HWY_INLINE Vector<float> decode_format(Words codes) {
+    const Tag<float> floats;
+    const Words magnitude = hn::And(codes, words_of(F::kSign - 1));
+    const Words normal = hn::Add(hn::ShiftLeft<kMantissaBits - F::kMantissaBits>(magnitude),
+                                 words_of((kBias - F::kBias) << kMantissaBits));
+    const auto subnormal = hn::Mul(hn::ConvertTo(floats, magnitude),
+                                   hn::Set(floats, power_of_two(1 - F::kBias - F::kMantissaBits)));
+    Words bits = hn::IfThenElse(hn::Lt(magnitude, words_of(F::kMinNormal)),
+                                hn::BitCast(Tag<std::int32_t>(), subnormal), normal);
+    if constexpr (F::kNaN == F::kSign) {
+        bits = hn::IfThenElse(hn::Eq(codes, words_of(F::kNaN)), words_of(-1), bits);
+    } else {
+        // The mantissa then tells infinity from NaN.
+        bits = hn::IfThenElse(hn::Gt(magnitude, words_of(F::kMax)),
+                              hn::Or(bits, words_of(kInfinity)), bits);
+    }
+    const Words sign = hn::ShiftLeft<std::countl_zero(F::kSign)>(hn::Xor(codes, magnitude));
+    return hn::BitCast(floats, hn::Or(bits, sign));
+}
+
+/// Drops the lowest `kBits`, to nearest even.
+template <int kBits, class V>
+HWY_INLINE V round_off(V bits) {
+    const hn::DFromV<V> tag;
+    const V odd = hn::And(hn::ShiftRight<kBits>(bits), hn::Set(tag, 1));
+    return hn::ShiftRight<kBits>(hn::Add(hn::Add(bits, hn::Set(tag, (1 << (kBits - 1)) - 1)), odd));
+}
+
+/// As `float_format::encode`.
+template <class F>
+HWY_INLINE Words encode_format(Vector<float> values) {
     const Tag<float> floats;
     const Tag<std::int32_t> words;
-    const auto magnitude = hn::And(codes, hn::Set(words, F16::kSign - 1));
-    const auto finite = hn::Lt(magnitude, hn::Set(words, F16::kInfinity));
-    // Moves the exponent to f32's bias, or from all ones to all ones.
-    const auto shift = hn::IfThenElse(finite, hn::Set(words, (127 - F16::kBias) << 23),
-                                      hn::Set(words, (255 - 31) << 23));
-    const auto normal = hn::Add(hn::ShiftLeft<23 - F16::kMantissaBits>(magnitude), shift);
-    const auto subnormal = hn::Mul(hn::ConvertTo(floats, magnitude), hn::Set(floats, 0x1p-24F));
-    const auto bits = hn::IfThenElse(hn::Lt(magnitude, hn::Set(words, F16::kMinNormal)),
-                                     hn::BitCast(words, subnormal), normal);
-    return hn::BitCast(floats, hn::Or(bits, hn::ShiftLeft<16>(hn::Xor(codes, magnitude))));
+    constexpr int kDropped = kMantissaBits - F::kMantissaBits;
+    const Words magnitude = hn::BitCast(words, hn::Abs(values));
+    const Words normal =
+        hn::Sub(round_off<kDropped>(magnitude), words_of((kBias - F::kBias) << F::kMantissaBits));
+    // The last place of this number is the format's least step, so adding it rounds.
+    const auto rounder = hn::Set(floats, power_of_two(1 - F::kBias + kDropped));
+    const Words subnormal =
+        hn::Sub(hn::BitCast(words, hn::Add(hn::Abs(values), rounder)), hn::BitCast(words, rounder));
+    const auto is_small = hn::Lt(magnitude, words_of((1 - F::kBias + kBias) << kMantissaBits));
+    Words code = hn::IfThenElse(is_small, subnormal, hn::Min(normal, words_of(F::kOverflow)));
+    if constexpr (F::kInfinity != 0) {
+        code = hn::IfThenElse(hn::Eq(magnitude, words_of(kInfinity)), words_of(F::kInfinity), code);
+    }
+    Words sign = hn::And(hn::ShiftRight<31>(hn::BitCast(words, values)), words_of(F::kSign));
+    if constexpr (F::kNaN == F::kSign) sign = hn::IfThenZeroElse(hn::Eq(code, words_of(0)), sign);
+    return hn::IfThenElse(hn::Gt(magnitude, words_of(kInfinity)), words_of(F::kNaN),
+                          hn::Or(code, sign));
+}
+
+/// For i8 and i32.
+template <class T>
+HWY_INLINE Words decode_integers(Codes<T> codes) {
+    const auto values = hn::BitCast(hn::RebindToSigned<CodeTag<T>>(), codes);
+    if constexpr (is_same_v<T, std::int32_t>) {
+        return values;
+    } else {
+        return hn::PromoteTo(Tag<std::int32_t>(), values);
+    }
 }
 
 template <class T, class Sum = SumOf<T>>
 HWY_INLINE Vector<Sum> decode(Codes<T> codes) {
     const Tag<Sum> tag;
-    if constexpr (std::is_same_v<T, Sum>) {
+    if constexpr (is_same_v<T, Sum>) {
         return hn::BitCast(tag, codes);
-    } else if constexpr (std::is_same_v<T, bhalf_t>) {
+    } else if constexpr (is_same_v<T, bhalf_t>) {
         return hn::BitCast(tag, hn::ShiftLeft<16>(hn::PromoteTo(CodeTag<Sum>(), codes)));
-    } else if constexpr (kHasF16Instructions) {
-        static_assert(std::is_same_v<T, half_t>);
+    } else if constexpr (std::is_integral_v<T>) {
+        return hn::ConvertTo(tag, decode_integers<T>(codes));
+    } else if constexpr (is_float8_v<T>) {
+        return decode_format<typename T::Format>(hn::PromoteTo(Tag<std::int32_t>(), codes));
+    } else if constexpr (kHasConversions) {
+        static_assert(is_same_v<T, half_t>);
         return hn::PromoteTo(tag, hn::BitCast(hn::Rebind<hwy::float16_t, Tag<Sum>>(), codes));
     } else {
-        return decode_f16(hn::PromoteTo(hn::RebindToSigned<Tag<Sum>>(), codes));
+        return decode_format<float_format::F16>(hn::PromoteTo(Tag<std::int32_t>(), codes));
     }
 }
 
@@ -88,25 +165,30 @@ HWY_INLINE Vector<Sum> decode(Codes<T> codes) {
 template <class T, class Sum = SumOf<T>>
 HWY_INLINE Codes<T> encode(Vector<SumOf<T>> vector) {
     const Tag<Sum> tag;
-    if constexpr (std::is_same_v<T, Sum>) {
-        return hn::BitCast(CodeTag<T>(), vector);
-    } else if constexpr (std::is_same_v<T, bhalf_t>) {
-        const CodeTag<Sum> words;
-        const auto bits =
-            hn::BitCast(words, hn::IfThenElse(hn::Eq(vector, vector), vector, hn::Set(tag, NAN)));
-        const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
-        const auto rounded =
-            hn::ShiftRight<16>(hn::Add(hn::Add(bits, hn::Set(words, 0x7FFF)), odd));
-        return hn::DemoteTo(CodeTag<T>(), hn::BitCast(hn::RebindToSigned<Tag<Sum>>(), rounded));
-    } else if constexpr (std::is_same_v<T, half_t> && kHasF16Instructions) {
-        return hn::BitCast(CodeTag<T>(),
-                           hn::DemoteTo(hn::Rebind<hwy::float16_t, Tag<Sum>>(), vector));
-    } else {
+    const CodeTag<T> codes;
+    if constexpr (is_same_v<T, Sum>) {
+        return hn::BitCast(codes, vector);
+    } else if constexpr (is_same_v<T, bhalf_t>) {
+        const auto bits = hn::BitCast(
+            CodeTag<Sum>(), hn::IfThenElse(hn::Eq(vector, vector), vector, hn::Set(tag, NAN)));
+        return hn::DemoteTo(codes, hn::BitCast(Tag<std::int32_t>(), round_off<16>(bits)));
+    } else if constexpr (is_float8_v<T>) {
+        return hn::DemoteTo(codes, encode_format<typename T::Format>(vector));
+    } else if constexpr (!kHasConversions) {
         Sum values[kLanes<Sum>];
         Code<T> bits[kLanes<Sum>];
         hn::StoreU(vector, tag, values);
         for (int i = 0; i < kLanes<Sum>; ++i) bits[i] = bit_cast<Code<T>>(round_to<T>(values[i]));
-        return hn::LoadU(CodeTag<T>(), bits);
+        return hn::LoadU(codes, bits);
+    } else if constexpr (is_same_v<T, half_t>) {
+        return hn::BitCast(codes, hn::DemoteTo(hn::Rebind<hwy::float16_t, Tag<Sum>>(), vector));
+    } else {
+        const Words nearest = hn::NearestInt(hn::IfThenElseZero(hn::Eq(vector, vector), vector));
+        if constexpr (is_same_v<T, std::int32_t>) {
+            return hn::BitCast(codes, nearest);
+        } else {
+            return hn::BitCast(codes, hn::DemoteTo(hn::RebindToSigned<CodeTag<T>>(), nearest));
+        }
     }
 }
 
@@ -129,31 +211,42 @@ HWY_INLINE void store(Vector<SumOf<T>> vector, T* to) {
 }
 
 template <class T>
-HWY_NOINLINE Vector<SumOf<T>> gather(const T* from, long_index_t stride, int count) {
+HWY_NOINLINE Codes<T> gather(const T* from, long_index_t stride, int count) {
     Code<T> bits[kLanes<SumOf<T>>]{};
     for (int i = 0; i < count; ++i) bits[i] = bit_cast<Code<T>>(from[i * stride]);
-    return decode<T>(hn::LoadU(CodeTag<T>(), bits));
+    return hn::LoadU(CodeTag<T>(), bits);
 }
 
 template <class T>
-HWY_NOINLINE void scatter(Vector<SumOf<T>> vector, T* to, long_index_t stride, int count) {
+HWY_NOINLINE void scatter(Codes<T> codes, T* to, long_index_t stride, int count) {
     Code<T> bits[kLanes<SumOf<T>>];
-    hn::StoreU(encode<T>(vector), CodeTag<T>(), bits);
+    hn::StoreU(codes, CodeTag<T>(), bits);
     for (int i = 0; i < count; ++i) to[i * stride] = bit_cast<T>(bits[i]);
 }
 
 /// Up to `count` lanes from elements `stride` apart, and zeros in the rest. No other is read.
 template <class T>
-HWY_INLINE Vector<SumOf<T>> load(const T* from, long_index_t stride, int count) {
+HWY_INLINE Codes<T> load_codes(const T* from, long_index_t stride, int count) {
     constexpr int kAll = kLanes<SumOf<T>>;
     const CodeTag<T> tag;
     const auto* codes = reinterpret_cast<const Code<T>*>(from);
-    if (count >= kAll && stride == 1) return load(from);
-    if (count >= kAll && stride == 0) return decode<T>(hn::Set(tag, bit_cast<Code<T>>(*from)));
+    if (count >= kAll && stride == 1) return hn::LoadU(tag, codes);
+    if (count >= kAll && stride == 0) return hn::Set(tag, bit_cast<Code<T>>(*from));
     if constexpr (kHasMaskedMemory) {
-        if (stride == 1) return decode<T>(hn::MaskedLoad(hn::FirstN(tag, count), tag, codes));
+        if (stride == 1) return hn::MaskedLoad(hn::FirstN(tag, count), tag, codes);
     }
     return gather(from, stride, std::min(count, kAll));
+}
+
+template <class T>
+HWY_INLINE Vector<SumOf<T>> load(const T* from, long_index_t stride, int count) {
+    return decode<T>(load_codes(from, stride, count));
+}
+
+/// As `load`, for an i8 or i32 that stays an integer.
+template <class T>
+HWY_INLINE Vector<Integer> load_integers(const T* from, long_index_t stride, int count) {
+    return hn::BitCast(Tag<Integer>(), decode_integers<T>(load_codes(from, stride, count)));
 }
 
 /// Writes up to `count` lanes to elements `stride` apart.
@@ -161,14 +254,13 @@ template <class T>
 HWY_INLINE void store(Vector<SumOf<T>> vector, T* to, long_index_t stride, int count) {
     constexpr int kAll = kLanes<SumOf<T>>;
     const CodeTag<T> tag;
+    const Codes<T> bits = encode<T>(vector);
     auto* codes = reinterpret_cast<Code<T>*>(to);
-    if (count >= kAll && stride == 1) return store(vector, to);
+    if (count >= kAll && stride == 1) return hn::StoreU(bits, tag, codes);
     if constexpr (kHasMaskedMemory) {
-        if (stride == 1) {
-            return hn::BlendedStore(encode<T>(vector), hn::FirstN(tag, count), tag, codes);
-        }
+        if (stride == 1) return hn::BlendedStore(bits, hn::FirstN(tag, count), tag, codes);
     }
-    scatter(vector, to, stride, std::min(count, kAll));
+    scatter(bits, to, stride, std::min(count, kAll));
 }
 
 /// The even lanes, or the odd lanes, of `low` and then of `high`.

@@ -22,73 +22,169 @@ HWY_INLINE void transpose(Vector<Sum> (&square)[kLanes<Sum>]) {
     }
 }
 
-/// Takes a few rows at a time, and asks for as many more while it does.
-template <class T, class Sum = SumOf<T>>
-void widen_by_rows(core::Matrix<const T*> source, int rows, int columns, Panels<Sum> panels) {
-    constexpr int kRowsAtOnce = 6;
-    for (int row = 0; row < rows; row += kRowsAtOnce) {
-        const int count = std::min(kRowsAtOnce, rows - row);
-        Lines<Sum> panel = Lines<Sum>{panels.data, panels.width}.from(row, 0);
-        for (int column = 0, lane = 0; column < columns; column += kLanes<Sum>) {
-            const Lines<const T> from{source.data + source.offset(row, column), source.row_stride};
-            if (count == kRowsAtOnce && source.column_stride == 1 &&
-                columns - column >= kLanes<Sum>) {
+/// Which neighbours share a lane.
+enum class Pairs : std::uint8_t { None, InALine, OfLines };
+
+/// Reads a block as lines of lanes. Its lines are the block's rows.
+template <class T, Pairs kPairs>
+class Reader {
+  public:
+    using Sum = std::conditional_t<kPairs == Pairs::None, SumOf<T>, Integer>;
+
+    HWY_INLINE Reader(const core::InputMatrix& matrix, const Block& block)
+        : corner_(corner_of<const T>(matrix, block)), rows_(block.rows), columns_(block.columns) {}
+
+    HWY_INLINE int lines() const { return ceil_div(rows_, kRows); }
+    HWY_INLINE int length() const { return ceil_div(columns_, kColumns); }
+
+    /// Whether `whole` can read at `lane` in every line before `end`.
+    HWY_INLINE bool is_whole(int end, int lane) const {
+        return end * kRows <= rows_ && (lane + kLanes<Sum>)*kColumns <= columns_ &&
+               corner_.column_stride == 1;
+    }
+
+    HWY_INLINE Vector<Sum> whole(int line, int lane) const {
+        const T* from = row(line) + lane * kColumns;
+#if HWY_TARGET != HWY_SCALAR
+        if constexpr (kPairs == Pairs::InALine) {
+            const Tag<std::int16_t> halves;
+            const auto bytes = hn::LoadU(hn::Rebind<T, Tag<std::int16_t>>(), from);
+            return hn::BitCast(Tag<Sum>(), hn::PromoteTo(halves, bytes));
+        }
+#endif
+        return read(from, 1, kRows, kLanes<Sum> * kColumns);
+    }
+
+    /// Has zeros past the block's edge.
+    HWY_INLINE Vector<Sum> part(int line, int lane) const {
+        const int column = lane * kColumns;
+        return read(row(line) + column * corner_.column_stride, corner_.column_stride,
+                    rows_ - line * kRows, columns_ - column);
+    }
+
+    HWY_INLINE void prefetch(int line, int lane, int lanes) const {
+        cpu::prefetch(Lines<const T>{row(line) + lane * kColumns, corner_.row_stride}, kRows,
+                      lanes * kColumns);
+    }
+
+  private:
+    /// The elements in a lane.
+    static constexpr int kRows = kPairs == Pairs::OfLines ? 2 : 1;
+    static constexpr int kColumns = kPairs == Pairs::InALine ? 2 : 1;
+
+    HWY_INLINE const T* row(int line) const {
+        return corner_.data + corner_.offset(line * kRows, 0);
+    }
+
+    HWY_INLINE Vector<Sum> read(const T* from, long_index_t stride, int rows, int columns) const {
+        if constexpr (kPairs == Pairs::None) {
+            return load(from, stride, columns);
+        } else if constexpr (kPairs == Pairs::InALine) {
+            return pair(load_integers(from, 2 * stride, ceil_div(columns, 2)),
+                        load_integers(from + stride, 2 * stride, columns / 2));
+        } else {
+            return pair(load_integers(from, stride, columns),
+                        load_integers(from + corner_.row_stride, stride, rows > 1 ? columns : 0));
+        }
+    }
+
+    static HWY_INLINE Vector<Sum> pair(Vector<Sum> first, Vector<Sum> second) {
+        return hn::Or(hn::And(first, hn::Set(Tag<Sum>(), 0xFFFF)), hn::ShiftLeft<16>(second));
+    }
+
+    core::Matrix<const T*> corner_;
+    int rows_;
+    int columns_;
+};
+
+/// Lines become rows. Takes a few at a time, and asks for as many more while it does.
+template <class Reader, class Sum>
+HWY_NOINLINE void copy_lines(const Reader reader, Panels<Sum> panels) {
+    constexpr int kLinesAtOnce = 6;
+    for (int line = 0; line < reader.lines(); line += kLinesAtOnce) {
+        const int count = std::min(kLinesAtOnce, reader.lines() - line);
+        Lines<Sum> panel = Lines<Sum>{panels.data, panels.width}.from(line, 0);
+        for (int lane = 0, column = 0; lane < reader.length(); lane += kLanes<Sum>) {
+            if (reader.is_whole(line + kLinesAtOnce, lane)) {
                 CK_UNROLL_FULLY
-                for (int i = 0; i < kRowsAtOnce; ++i) {
-                    prefetch(from[kRowsAtOnce + i], 1);
-                    store(load(from[i]), panel[i] + lane);
+                for (int i = 0; i < kLinesAtOnce; ++i) {
+                    reader.prefetch(line + kLinesAtOnce + i, lane, 1);
+                    store(reader.whole(line + i, lane), panel[i] + column);
                 }
             } else {
-                for (int i = 0; i < count; ++i) {
-                    store(load(from[i], source.column_stride, columns - column), panel[i] + lane);
-                }
+                CK_KEEP_LOOP
+                for (int i = 0; i < count; ++i)
+                    store(reader.part(line + i, lane), panel[i] + column);
             }
-            lane += kLanes<Sum>;
-            if (lane == panels.width) {
-                lane = 0;
+            column += kLanes<Sum>;
+            if (column == panels.width) {
+                column = 0;
                 panel.data += panels.stride;
             }
         }
     }
 }
 
-/// Turns up to one vector's worth of columns into as many lanes of `rows` rows.
-template <class T, class Sum = SumOf<T>>
-void widen_columns(Lines<const T> from, int rows, int columns, Lines<Sum> to) {
+template <class Sum>
+HWY_NOINLINE void store_transposed(Vector<Sum> (&square)[kLanes<Sum>], int rows, Lines<Sum> to) {
+    transpose<Sum>(square);
+    for (int i = 0; i < std::min(kLanes<Sum>, rows); ++i) store(square[i], to[i]);
+}
+
+/// Turns up to one vector's worth of lines, from `line` on, into as many lanes of each row.
+template <class Reader, class Sum>
+HWY_INLINE void turn_band(const Reader& reader, int line, Lines<Sum> to) {
     constexpr int kSide = kLanes<Sum>;
-    for (int row = 0; row < rows; row += kSide) {
-        Vector<Sum> square[kSide];
-        if (rows - row >= kSide && columns >= kSide) {
+    for (int lane = 0; lane < reader.length(); lane += kSide) {
+        if (reader.is_whole(line + kSide, lane)) {
+            Vector<Sum> square[kSide];
             CK_UNROLL_FULLY
-            for (int i = 0; i < kSide; ++i) square[i] = load(from[i] + row);
+            for (int i = 0; i < kSide; ++i) square[i] = reader.whole(line + i, lane);
             transpose<Sum>(square);
             CK_UNROLL_FULLY
-            for (int i = 0; i < kSide; ++i) store(square[i], to[row + i]);
+            for (int i = 0; i < kSide; ++i) store(square[i], to[lane + i]);
         } else {
             Vector<Sum> edge[kSide];
+            CK_KEEP_LOOP
             for (int i = 0; i < kSide; ++i) {
-                edge[i] = i < columns ? load(from[i] + row, 1, rows - row) : hn::Zero(Tag<Sum>());
+                edge[i] =
+                    line + i < reader.lines() ? reader.part(line + i, lane) : hn::Zero(Tag<Sum>());
             }
-            transpose<Sum>(edge);
-            for (int i = 0; i < std::min(kSide, rows - row); ++i) store(edge[i], to[row + i]);
+            store_transposed(edge, reader.length() - lane, to.from(lane, 0));
         }
     }
 }
 
-template <class T, class Sum = SumOf<T>>
-void widen(const core::InputMatrix& matrix, const Block& block, const Panels<Sum>& panels) {
-    const auto source = corner_of<const T>(matrix, block);
-    if (source.row_stride != 1 || source.column_stride == 1) {
-        widen_by_rows(source, block.rows, block.columns, panels);
-        return;
+/// Lines become columns.
+template <class Reader, class Sum>
+HWY_NOINLINE void turn_lines(const Reader reader, Panels<Sum> panels) {
+    for (int line = 0; line < reader.lines(); line += kLanes<Sum>) {
+        const int end = std::min(line + 2 * kLanes<Sum>, reader.lines());
+        for (int next = line + kLanes<Sum>; next < end; ++next) {
+            reader.prefetch(next, 0, reader.length());
+        }
+        Sum* to = panels.data + line / panels.width * panels.stride + line % panels.width;
+        turn_band(reader, line, Lines<Sum>{to, panels.width});
     }
-    const Lines<const T> columns{source.data, source.column_stride};
-    for (int column = 0; column < block.columns; column += kLanes<Sum>) {
-        const int next = column + kLanes<Sum>;
-        prefetch(columns.from(next, 0), std::min(kLanes<Sum>, block.columns - next), block.rows);
-        Sum* to = panels.data + column / panels.width * panels.stride + column % panels.width;
-        widen_columns<T>(columns.from(column, 0), block.rows, block.columns - column,
-                         {to, panels.width});
+}
+
+template <class Sum>
+void widen(const Factor& factor, const Block& block, const Panels<Sum>& panels) {
+    const core::InputMatrix& matrix = factor.matrix;
+    const bool turns = is_column_major(matrix);
+    const auto widen_with = [&]<class T, Pairs kPairs = Pairs::None>() HWY_ATTR {
+        turns ? turn_lines(Reader<T, kPairs>(matrix.transposed(), block.transposed()), panels)
+              : copy_lines(Reader<T, kPairs>(matrix, block), panels);
+    };
+    if constexpr (is_same_v<Sum, float>) {
+        with_one_of<half_t, bhalf_t, float, std::int8_t, f8_ocp_t, bf8_ocp_t, f8_fnuz_t,
+                    bf8_fnuz_t>(factor.type, widen_with);
+    } else if constexpr (is_same_v<Sum, double>) {
+        widen_with.template operator()<double>();
+    } else if (factor.has_k_along_rows != turns) {
+        widen_with.template operator()<std::int8_t, Pairs::InALine>();
+    } else {
+        widen_with.template operator()<std::int8_t, Pairs::OfLines>();
     }
 }
 

@@ -1,0 +1,99 @@
+// What a way to multiply must provide. E is cut into blocks and K into slices, and a method adds
+// one slice to one block at a time, in the buffers of the thread that has the block.
+#pragma once
+
+#include "cpu/cache.hpp"
+#include "cpu/costs.hpp"
+
+namespace ck::cpu {
+
+/// The size of a slice of a block.
+struct Extent {
+    int rows;
+    int columns;
+    int depth;
+};
+
+/// One slice of one block, and the buffers of the thread that has it. If K is 0, a block has one
+/// empty slice.
+template <class Sum>
+struct Work {
+    Block block;
+    long_index_t k;
+    int depth;
+    bool is_first;
+    bool is_last;
+    Lines<Sum> a;
+    Lines<Sum> b;
+    Lines<Sum> sums;
+
+    Block of_a() const { return {block.row, k, block.rows, depth}; }
+    Block of_b() const { return {k, block.column, depth, block.columns}; }
+};
+
+/// One thread's part of the workspace.
+template <class Sum>
+struct Buffers {
+    struct Buffer {
+        int lines;
+        int length;
+
+        int stride() const { return padded<Sum>(length); }
+        long_index_t size() const { return long_index_t{lines} * stride(); }
+    };
+
+    Buffer a;
+    Buffer b;
+    Buffer sums;
+
+    std::size_t bytes() const { return (a.size() + b.size() + sums.size()) * sizeof(Sum); }
+};
+
+struct Estimate {
+    /// For one matrix of the batch.
+    double cycles;
+    /// Whether the method would rather have the transposed problem.
+    bool transposes = false;
+};
+
+template <class Sum>
+class Method {
+  public:
+    Method(const Routines<Sum>& routines, const Extent& largest)
+        : routines_(routines), largest_(largest) {}
+    virtual ~Method() = default;
+
+    virtual std::string name() const = 0;
+    virtual Estimate estimate(const core::Matmul& problem) const = 0;
+    /// Grows with each side of `slice`, which is in whole units.
+    virtual Buffers<Sum> buffers_for(const Extent& slice, bool is_only_slice) const = 0;
+    /// The last slice also finishes the block.
+    virtual void add_slice(const core::Matmul& problem, const Work<Sum>& work) const = 0;
+
+    /// Blocks and slices begin at multiples of this.
+    Extent unit() const {
+        return {routines_.tile_rows, routines_.tile_columns, routines_.lanes * kDepthPerLane<Sum>};
+    }
+    const Extent& largest() const { return largest_; }
+    Costs costs() const { return {routines_.lanes, kDepthPerLane<Sum>}; }
+
+  protected:
+    const Routines<Sum>& routines() const { return routines_; }
+
+    static constexpr int lanes_for(int depth) { return ceil_div(depth, kDepthPerLane<Sum>); }
+
+    /// Packed A is simply row-major: one panel as wide as its buffer.
+    void widen_a(const core::Matmul& problem, const Work<Sum>& work) const {
+        routines_.widen({problem.types.a, problem.a, true}, work.of_a(),
+                        {work.a.data, static_cast<int>(work.a.stride), 0});
+    }
+
+  private:
+    Routines<Sum> routines_;
+    Extent largest_;
+};
+
+template <class Sum>
+using Methods = std::vector<std::shared_ptr<const Method<Sum>>>;
+
+}  // namespace ck::cpu

@@ -1,0 +1,116 @@
+// The matmul for a small M or N, where packing the large operand would cost more than using it.
+// The problem is turned so that B is the large one. Only A is packed; B streams from memory
+// straight into registers, along whichever of its dimensions is contiguous. A B of 8-bit elements,
+// or with no such dimension, is widened on its way, in pieces that stay in the L1 cache.
+#pragma once
+
+#include "cpu/method.hpp"
+
+namespace ck::cpu {
+
+template <class Sum>
+class SkinnyMethod final : public Method<Sum> {
+  public:
+    explicit SkinnyMethod(const Routines<Sum>& loops) : Method<Sum>(loops, kLargest) {}
+
+    std::string name() const override { return "skinny"; }
+
+    Estimate estimate(const core::Matmul& problem) const override {
+        const double straight = cycles_for(problem);
+        const double turned = cycles_for(core::transposed(problem));
+        return {.cycles = std::min(straight, turned), .transposes = turned < straight};
+    }
+
+    Buffers<Sum> buffers_for(const Extent& slice, bool /*is_only_slice*/) const override {
+        return {.a = {slice.rows, lanes_for(slice.depth)},
+                .b = {1, kPieceLines * padded<Sum>(kPieceLength)},
+                .sums = {slice.rows, slice.columns}};
+    }
+
+    void add_slice(const core::Matmul& problem, const Work<Sum>& work) const override {
+        this->widen_a(problem, work);
+        if (const Streams* streams = streams_for(problem)) {
+            const bool by_columns = is_column_major(problem.b);
+            multiply(*streams, by_columns, work,
+                     {address_of(problem.types.b, problem.b, work.of_b()),
+                      by_columns ? problem.b.column_stride : problem.b.row_stride});
+        } else {
+            add_pieces(problem, work);
+        }
+        if (work.is_last) routines().finish(problem, work.block, work.sums);
+    }
+
+  private:
+    using Streams = typename Routines<Sum>::Streams;
+    using Method<Sum>::routines;
+    using Method<Sum>::costs;
+    using Method<Sum>::lanes_for;
+
+    static constexpr Extent kLargest{.rows = 48, .columns = 1024, .depth = 2048};
+    static constexpr int kPieceLines = 12;
+    static constexpr int kPieceLength = 512;
+
+    /// Null if B must be widened first.
+    const Streams* streams_for(const core::Matmul& problem) const {
+        const bool has_lines =
+            is_column_major(problem.b) || has_contiguous_rows(problem.b, problem.n);
+        return has_lines ? routines().streams_for(problem.types.b) : nullptr;
+    }
+
+    /// Fitted on Zen 5. Each tile converts its vectors of B again, and a tile of inner products
+    /// ends by adding across lanes, which costs as much as four more vectors of depth.
+    double cycles_for(const core::Matmul& problem) const {
+        const auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);
+        const bool by_columns = is_column_major(problem.b);
+        const double b_vectors =
+            by_columns ? real(n) * (costs().vectors(ceil_div(k, kDepthPerLane<Sum>)) + 4)
+                       : costs().depth(k) * costs().vectors(n);
+        const double slowdown = by_columns ? 1.45 : 1.75;
+        const double passes = real(ceil_div(m, kLargest.rows));
+        const double widening = streams_for(problem) != nullptr ? 0
+                                : by_columns ? costs().widen(problem.b.transposed(), n, k) / 2
+                                             : costs().widen(problem.b, k, n) / 2;
+        return b_vectors * (slowdown * Costs::kMultiplyAdd * real(m) + passes) + widening * passes +
+               costs().widen(problem.a, m, k) * real(ceil_div(n, kLargest.columns)) +
+               costs().finish(problem);
+    }
+
+    static void multiply(const Streams& streams, bool by_columns, const Work<Sum>& work,
+                         Lines<const void> b) {
+        (by_columns ? streams.multiply_columns
+                    : streams.multiply_rows)({.a = work.a,
+                                              .b = b,
+                                              .sums = work.sums,
+                                              .rows = work.block.rows,
+                                              .columns = work.block.columns,
+                                              .depth = lanes_for(work.depth),
+                                              .accumulate = !work.is_first});
+    }
+
+    void add_pieces(const core::Matmul& problem, const Work<Sum>& work) const {
+        const bool by_columns = is_column_major(problem.b);
+        const Factor b{problem.types.b, by_columns ? problem.b.transposed() : problem.b,
+                       by_columns};
+        const Panels<Sum> lines{work.b.data, padded<Sum>(kPieceLength), 0};
+        const auto add_piece = [&](int k, int column, int depth, int columns) {
+            Work<Sum> piece = work;
+            piece.block = work.block.from(0, column).first(work.block.rows, columns);
+            piece.k += k;
+            piece.depth = std::min(depth, work.depth - k);
+            piece.is_first = work.is_first && k == 0;
+            piece.a = work.a.from(0, lanes_for(k));
+            piece.sums = work.sums.from(0, column);
+            routines().widen(b, by_columns ? piece.of_b().transposed() : piece.of_b(), lines);
+            multiply(routines().widened, by_columns, piece, {lines.data, lines.width});
+        };
+        const int depth = (by_columns ? kPieceLength : kPieceLines) * kDepthPerLane<Sum>;
+        const int columns = by_columns ? kPieceLines : kPieceLength;
+        for (int k = 0; k == 0 || k < work.depth; k += depth) {
+            for (int column = 0; column < work.block.columns; column += columns) {
+                add_piece(k, column, depth, columns);
+            }
+        }
+    }
+};
+
+}  // namespace ck::cpu
