@@ -28,6 +28,23 @@ CK_DEVICE std::uint32_t encode_float8(float value) {
     return magnitude > kInfinity ? F::kNaN : code;
 }
 
+/// What `float_format::decode` gives for an 8-bit format, in half a dozen instructions.
+template <class F>
+CK_DEVICE float decode_float8(std::uint32_t code) {
+    constexpr int kAdded = 23 - F::kMantissaBits;
+    constexpr std::uint32_t kMagnitude = (F::kSign - 1) << kAdded;
+    // The shift copies the sign into the bits that f32's exponent has to spare.
+    const auto aligned =
+        static_cast<std::uint32_t>(static_cast<std::int32_t>(code << 24) >> (24 - kAdded));
+    // This is the value but for the bias, even if it is subnormal.
+    const auto unbiased = bit_cast<float>(aligned & (0x80000000 | kMagnitude));
+    const float value = unbiased * bit_cast<float>(std::uint32_t{254 - F::kBias} << 23);
+    if constexpr (F::kNaN == F::kSign) return code == F::kNaN ? NAN : value;
+    const std::uint32_t magnitude = aligned & kMagnitude;
+    const float special = magnitude == F::kInfinity << kAdded ? value * INFINITY : NAN;
+    return magnitude > F::kMax << kAdded ? (F::kInfinity != 0 ? special : NAN) : value;
+}
+
 /// The bits of `round_to<T>(value)`, without its arithmetic in f64.
 template <class T, class Value>
 CK_DEVICE BitsOf<T> rounded_bits(Value value) {
@@ -64,7 +81,13 @@ CK_DEVICE Run<BitsOf<T>> narrowed(const Value* values) {
 template <class T, class Value>
 CK_DEVICE void widen(const Run<BitsOf<T>>& run, Value* values) {
     CK_UNROLL
-    for (int i = 0; i < kRunLength; ++i) values[i] = type_convert<Value>(bit_cast<T>(run[i]));
+    for (int i = 0; i < kRunLength; ++i) {
+        if constexpr (is_float8_v<T>) {
+            values[i] = decode_float8<typename T::Format>(run[i]);
+        } else {
+            values[i] = type_convert<Value>(bit_cast<T>(run[i]));
+        }
+    }
 }
 
 }  // namespace ck::gpu
