@@ -10,7 +10,8 @@
 //
 // A kernel is a struct of its arguments, with the constants kThreads, kLdsBytes and kResidentBlocks
 // (how many blocks a compute unit must be able to hold), and a member
-// `template <class Chip> void run(long_index_t block, Lds lds) const`.
+// `template <class Chip> void run(long_index_t block, Lds lds) const`. If it also has a true
+// kOverlapsNeighbours, then from sm_90 on its launch overlaps the kernels before and after it.
 #pragma once
 
 #include "ck/config.h"

@@ -99,6 +99,19 @@ CK_DEVICE std::uint32_t rounded_word(const float* values) {
 inline constexpr int kMaxArgumentBytes = 32 << 10;
 
 template <class Kernel>
+concept OverlapsNeighbours = Kernel::kOverlapsNeighbours;
+
+/// Waits until the previous kernel in the stream has ended, and lets the next one's blocks arrive.
+template <class Kernel>
+CK_DEVICE void take_turn() {
+#if __CUDA_ARCH__ >= 900
+    if constexpr (OverlapsNeighbours<Kernel>) {
+        asm volatile("griddepcontrol.wait;\n griddepcontrol.launch_dependents;" ::: "memory");
+    }
+#endif
+}
+
+template <class Kernel>
 hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core::Launch& launch) {
     if constexpr (Kernel::kLdsBytes > 48 << 10) {
         // At every launch: the setting belongs to a context, which a client may have reset.
@@ -107,8 +120,18 @@ hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core
                                  Kernel::kLdsBytes),
             "asking for shared memory");
     }
-    return runtime::to_hip(cudaLaunchKernel(function, grid, Kernel::kThreads, arguments,
-                                            Kernel::kLdsBytes, launch.stream));
+    cudaLaunchAttribute early_start{};
+    early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early_start.val.programmaticStreamSerializationAllowed = 1;
+    const bool overlaps =
+        OverlapsNeighbours<Kernel> && !launch.device.architecture.starts_with("sm_8");
+    const cudaLaunchConfig_t config{.gridDim = grid,
+                                    .blockDim = Kernel::kThreads,
+                                    .dynamicSmemBytes = Kernel::kLdsBytes,
+                                    .stream = launch.stream,
+                                    .attrs = &early_start,
+                                    .numAttrs = overlaps ? 1U : 0U};
+    return runtime::to_hip(cudaLaunchKernelExC(&config, function, arguments));
 }
 
 namespace ptx {

@@ -37,6 +37,7 @@ template <class Kernel, int kResidentBlocks>
 __global__ void __launch_bounds__(Kernel::kThreads,
                                   occupancy_bound(Kernel::kThreads, kResidentBlocks))
     entry(CK_GRID_CONSTANT const Kernel kernel, long_index_t first_block) {
+    take_turn<Kernel>();
     first_argument(kernel).template run<TargetChip>(first_block + blockIdx.x, lds_of<Kernel>());
 }
 

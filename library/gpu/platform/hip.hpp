@@ -85,6 +85,10 @@ CK_DEVICE std::uint32_t rounded_word(const float* values) = delete;
 
 inline constexpr int kMaxArgumentBytes = 4 << 10;
 
+/// A stream's kernels never overlap.
+template <class Kernel>
+CK_DEVICE void take_turn() {}
+
 template <class Kernel>
 hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core::Launch& launch) {
     return hipLaunchKernel(function, grid, Kernel::kThreads, arguments, 0, launch.stream);
