@@ -42,6 +42,12 @@ Copy simplify(const Copy& copy) {
     return simple;
 }
 
+long_index_t elements_of(const Copy& copy) {
+    long_index_t elements = 1;
+    for (const Axis& axis : std::span(copy.axes, copy.rank)) elements *= axis.length;
+    return elements;
+}
+
 bool transposes(const Copy& copy) { return is_closer_in_source(copy.axes[1], copy.axes[0]); }
 
 }  // namespace ck::core

@@ -12,12 +12,14 @@ namespace ck::core {
 ///  - `through` is neither of the other types.
 Copy simplify(const Copy& copy);
 
+long_index_t elements_of(const Copy& copy);
+
 /// Whether a simplified copy reads best along axis 1, though it writes best along axis 0.
 bool transposes(const Copy& copy);
 
 /// Whether a simplified copy does more than move bits.
 inline bool converts(const Copy& copy) {
-    return copy.from_type != copy.to_type || copy.through != ElementType::Other;
+    return copy.from_type != copy.to_type || copy.through != ElementType::Other || copy.negated;
 }
 
 /// Whether f32 holds every value of `type`. If not, f64 does.

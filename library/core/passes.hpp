@@ -22,7 +22,7 @@ struct Copy {
     const void* from;
     void* to;
     ElementType from_type;
-    /// Values are rounded to this on their way, unless it is `Other`.
+    /// Values are rounded to this on their way, unless it is `Other`. It is not i32.
     ElementType through = ElementType::Other;
     ElementType to_type;
     /// Every value changes its sign. Neither type is then an integer.
@@ -39,7 +39,7 @@ void launch_copies(std::span<const Copy> copies, const Launch& launch);
 void launch_row_sums(const ReducingMatmul& problem, const Launch& launch);
 
 /// Writes E from `rows`, which holds the epilogue's results as m rows of f32. They start on
-/// multiples of 16 bytes, `pitch` elements apart.
+/// multiples of 16 bytes, `pitch` elements apart. E has elements, and a plain type other than f64.
 void launch_row_normalization(const NormalizingMatmul& problem, const float* rows,
                               long_index_t pitch, const Launch& launch);
 

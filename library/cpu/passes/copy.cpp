@@ -37,23 +37,24 @@ void move_bits(const InputLine& from, const OutputLine& to, int count) {
 }
 
 template <class Real>
-void convert(const InputLine& from, core::ElementType through, const OutputLine& to, int count) {
+void convert(const Copy& copy, const InputLine& from, const OutputLine& to, int count) {
     Real values[kPieceLength];
     read(from, values, count);
-    if (through != core::ElementType::Other) {
+    if (copy.through != core::ElementType::Other) {
         alignas(double) std::byte rounded[kPieceLength * sizeof(double)];
-        write({rounded, through, 1}, values, count);
-        read({rounded, through, 1}, values, count);
+        write({rounded, copy.through, 1}, values, count);
+        read({rounded, copy.through, 1}, values, count);
     }
+    if (copy.negated) std::transform(values, values + count, values, std::negate());
     write(to, values, count);
 }
 
 void copy_line(const Copy& copy, const InputLine& from, const OutputLine& to, int count) {
     if (!core::converts(copy)) return move_bits(from, to, count);
     if (core::fits_f32(copy.from_type) && core::fits_f32(copy.through)) {
-        return convert<float>(from, copy.through, to, count);
+        return convert<float>(copy, from, to, count);
     }
-    convert<double>(from, copy.through, to, count);
+    convert<double>(copy, from, to, count);
 }
 
 void run(const Copy& copy, const runtime::Device& device) {
@@ -68,11 +69,10 @@ void run(const Copy& copy, const runtime::Device& device) {
     const long_index_t tiles_across = ceil_div(across.length, height);
 
     const auto outer_axes = std::span(copy.axes, copy.rank).subspan(2);
-    long_index_t planes = 1;
-    for (const Copy::Axis& axis : outer_axes) planes *= axis.length;
-    const double bytes =
-        real(planes * along.length * across.length) *
-        (core::facts_of(copy.from_type).bytes + core::facts_of(copy.to_type).bytes);
+    const long_index_t elements = core::elements_of(copy);
+    const long_index_t planes = elements / along.length / across.length;
+    const double bytes = real(elements) * (core::facts_of(copy.from_type).bytes +
+                                           core::facts_of(copy.to_type).bytes);
 
     share_out(planes * tiles_along * tiles_across, bytes, device, [&](long_index_t tile) {
         const auto next_digit = [&](long_index_t radix) {

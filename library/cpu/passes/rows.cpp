@@ -111,7 +111,6 @@ void launch_row_sums(const ReducingMatmul& problem, const Launch& launch) {
 void launch_row_normalization(const NormalizingMatmul& problem, const float* rows,
                               long_index_t pitch, const Launch& launch) {
     const Matmul& matmul = problem.matmul;
-    if (writes_nothing(matmul)) return;
     const cpu::OutputLine e = cpu::line_at(matmul.e.data, matmul.types.e, matmul.e.column_stride);
     const double bytes = cpu::real(matmul.m) * cpu::real(matmul.n) * 2 * sizeof(float);
     cpu::share_out(matmul.m, bytes, launch.device, [&](long_index_t row) {
