@@ -64,6 +64,8 @@ ck_register_tests(test_gemm gpu Large.*:Streams.*)
 ck_add_test_program(test_huge gemm/huge_test.cpp)
 ck_register_tests(test_huge huge * RUN_SERIAL ON)
 
+add_subdirectory(passes)
+
 if(CK_BACKEND STREQUAL "cpu")
   add_subdirectory(cpu)
 elseif(CK_BACKEND STREQUAL "emulator")

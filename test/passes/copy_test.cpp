@@ -1,0 +1,237 @@
+// Copies, against a plain loop over their elements.
+#include <deque>
+#include <numeric>
+
+#include "core/copy_plan.hpp"
+#include "passes/fixture.hpp"
+
+namespace ck::test {
+namespace {
+
+using core::Copy;
+using Axes = std::vector<Copy::Axis>;
+
+long_index_t span_of(const Axes& axes, long_index_t Copy::Axis::* stride) {
+    long_index_t last = 0;
+    for (const Copy::Axis& axis : axes) last += (axis.length - 1) * axis.*stride;
+    return last + 1;
+}
+
+Copy copy_along(const Axes& axes) {
+    Copy copy{};
+    copy.rank = static_cast<int>(axes.size());
+    std::ranges::copy(axes, copy.axes);
+    return copy;
+}
+
+struct Case {
+    Axes axes;
+    ElementType from_type;
+    ElementType to_type;
+    ElementType through = Other;
+    /// How far into its memory each tensor starts. Guards lie before and after the destination.
+    int from_offset = 0;
+    int to_offset = 16;
+    bool negated = false;
+};
+
+class Copies : public PassTest {
+  protected:
+    using Fill = std::function<void(Elements&)>;
+
+    /// Runs all the cases in one call.
+    void check(const std::vector<Case>& cases, const Fill& fill) {
+        std::deque<Elements> sources;
+        std::deque<Elements> results;
+        std::vector<Copy> copies;
+        for (const Case& one : cases) {
+            Elements& from = sources.emplace_back(
+                one.from_type, one.from_offset + span_of(one.axes, &Copy::Axis::from_stride));
+            const Elements& to = results.emplace_back(
+                one.to_type, one.to_offset + span_of(one.axes, &Copy::Axis::to_stride) + 16);
+            fill(from);
+            from.upload();
+            to.upload();
+            Copy& copy = copies.emplace_back(copy_along(one.axes));
+            copy.from = from.on_device(one.from_offset);
+            copy.to = to.on_device(one.to_offset);
+            copy.from_type = one.from_type;
+            copy.through = one.through;
+            copy.to_type = one.to_type;
+            copy.negated = one.negated;
+        }
+        core::launch_copies(copies, launch());
+
+        for (std::size_t i = 0; i < cases.size(); ++i) {
+            const Case& one = cases[i];
+            Elements expected(one.to_type, results[i].count());
+            copy_plainly(one, 0, sources[i], one.from_offset, expected, one.to_offset);
+            results[i].download();
+            ASSERT_TRUE(results[i].equals(expected))
+                << "in case " << i << ", from " << facts_of(one.from_type).name << " through "
+                << facts_of(one.through).name << " to " << facts_of(one.to_type).name;
+        }
+    }
+
+    void check(const std::vector<Case>& cases) {
+        check(cases, [&](Elements& from) {
+            for (long_index_t i = 0; i < from.count(); ++i) from.set(i, pick(-400, 400) / 4.0);
+        });
+    }
+
+    /// Every code of a narrow type. Else ties of each narrower type, their neighbours, and
+    /// extremes.
+    void fill_with_hard_values(Elements& from) {
+        constexpr double kInfinity = std::numeric_limits<double>::infinity();
+        constexpr double kExtremes[] = {0,      kInfinity, NAN,   1e300, 1e-300,
+                                        0x1p31, 127.5,     128.5, 65520};
+        const double nudge = from.type() == F32 ? 0x1p-23 : 0x1p-30;
+        for (long_index_t i = 0; i < from.count(); ++i) {
+            if (facts_of(from.type()).bytes <= 2 || i % 4 == 3) {
+                from.set_bits(i, facts_of(from.type()).bytes <= 2 ? i : random_());
+                continue;
+            }
+            const int bits = std::array{3, 4, 8, 11, 24}[pick(0, 4)];
+            const double tie = std::ldexp(2.0 * pick(0, (1 << bits) - 1) + 1, pick(-26, 30) - bits);
+            const double magnitude =
+                i < 4 * std::ssize(kExtremes) ? kExtremes[i / 4] : tie * (1 + pick(-1, 1) * nudge);
+            from.set(i, i % 2 == 0 ? magnitude : -magnitude);
+        }
+    }
+
+    /// Packs the axes in a random order, perhaps with gaps.
+    void lay_out(Axes& axes, long_index_t Copy::Axis::* stride, int granule) {
+        std::ranges::shuffle(axes, random_);
+        long_index_t next = pick(0, 7) == 0 ? 3 : 1;
+        for (Copy::Axis& axis : axes) {
+            axis.*stride = next;
+            next *= axis.length + (pick(0, 3) == 0 ? granule : 0);
+        }
+    }
+
+    Case random_case() {
+        const int granule = std::array{1, 2, 8}[pick(0, 2)];
+        Axes axes(pick(0, 4));
+        for (int most = 72; Copy::Axis & axis : axes) {
+            axis.length = long_index_t{granule} * pick(1, std::max(most / granule, 1));
+            most /= 3;
+        }
+        lay_out(axes, &Copy::Axis::from_stride, granule);
+        lay_out(axes, &Copy::Axis::to_stride, granule);
+        if (!axes.empty() && pick(0, 7) == 0) axes[0].from_stride = 0;
+        const ElementType from_type = pick_type();
+        return {.axes = axes,
+                .from_type = from_type,
+                .to_type = pick(0, 1) == 0 ? from_type : pick_type(),
+                .from_offset = granule * pick(0, 2),
+                .to_offset = granule * pick(1, 3)};
+    }
+
+  private:
+    static void copy_plainly(const Case& one, std::size_t axis, const Elements& from,
+                             long_index_t from_index, Elements& to, long_index_t to_index) {
+        if (axis == one.axes.size()) {
+            const double value = rounded(from[from_index], one.through);
+            return to.set(to_index, one.negated ? -value : value);
+        }
+        const auto [length, from_stride, to_stride] = one.axes[axis];
+        for (long_index_t i = 0; i < length; ++i) {
+            copy_plainly(one, axis + 1, from, from_index + i * from_stride, to,
+                         to_index + i * to_stride);
+        }
+    }
+};
+
+TEST_F(Copies, RoundEveryTypeToEveryOther) {
+    for (const ElementType from : kEveryType) {
+        const int length = std::array{256, 1 << 16, 8192}[std::min(facts_of(from).bytes, 3) - 1];
+        std::vector<Case> cases;
+        cases.reserve(kEveryType.size());
+        for (const ElementType to : kEveryType) cases.push_back({{{length, 1, 1}}, from, to});
+        check(cases, [&](Elements& source) { fill_with_hard_values(source); });
+    }
+}
+
+TEST_F(Copies, RoundThroughAThirdType) {
+    for (const ElementType through : kEveryType) {
+        if (through == I32) continue;
+        std::vector<Case> cases;
+        for (const ElementType from : {BF8Ocp, F32, F64, I32}) {
+            for (const ElementType to : {from, F16})
+                cases.push_back({{{999, 1, 1}}, from, to, through});
+        }
+        check(cases, [&](Elements& source) { fill_with_hard_values(source); });
+    }
+}
+
+TEST_F(Copies, Negate) {
+    for (const ElementType type : {F16, BF16, F32, F64, F8Ocp, F8Fnuz}) {
+        check({{.axes = {{999, 1, 1}}, .from_type = type, .to_type = type, .negated = true}},
+              [&](Elements& source) { fill_with_hard_values(source); });
+    }
+}
+
+TEST_F(Copies, TakeAnyStridesAndOffsets) {
+    for (int round = 0; round < 6; ++round) {
+        std::vector<Case> cases(40);
+        std::ranges::generate(cases, [&] { return random_case(); });
+        check(cases);
+    }
+}
+
+TEST_F(Copies, TransposeElementsOfEverySize) {
+    for (const ElementType type : {I8, F16, F32, F64}) {
+        check({{{{136, 1, 200}, {200, 136, 1}}, type, type},
+               {{{131, 1, 80}, {77, 144, 1}, {2, 12000, 12000}}, type, type},
+               {{{67, 1, 65}, {65, 67, 1}}, type, BF16, Other, 1, 3}});
+    }
+}
+
+TEST_F(Copies, TakeOneLongAxis) {
+    check({{{{20003, 1, 1}}, F16, F16}, {{{4097, 2, 3}}, I8, F32}, {{{2049, 0, 1}}, F32, F32}});
+}
+
+TEST_F(Copies, TakeManyAxes) {
+    Axes reversal;
+    for (int bit = 0; bit < 12; ++bit) reversal.push_back({2, 1 << bit, 1 << (11 - bit)});
+    reversal.resize(Copy::kMaxRank, {1, 5, 7});
+    check(std::vector<Case>(4, {reversal, F16, F32}));
+}
+
+using HugeCopies = PassTest;
+
+TEST_F(HugeCopies, ReachBeyond32Bits) {
+    constexpr long_index_t kFar = (long_index_t{1} << 31) + 5;
+    const DeviceMem far(2 * kFar + 3);
+    Elements from(I8, 9);
+    Elements back(I8, 9);
+    for (int i = 0; i < 9; ++i) from.set(i, i);
+    from.upload();
+
+    const auto run = [&](const void* source, void* destination, const Axes& axes) {
+        Copy copy = copy_along(axes);
+        copy.from = source;
+        copy.to = destination;
+        copy.from_type = copy.to_type = I8;
+        core::launch_copies({&copy, 1}, launch());
+    };
+    run(from.on_device(), far.GetDeviceBuffer(), {{3, 1, 1}, {3, 3, kFar}});
+    run(static_cast<std::byte*>(far.GetDeviceBuffer()) + 2 * kFar, back.on_device(), {{3, 1, 1}});
+    back.download();
+    EXPECT_EQ(back[2], 8);
+    run(far.GetDeviceBuffer(), back.on_device(), {{3, 1, 3}, {3, kFar, 1}});
+    back.download();
+    for (int i = 0; i < 9; ++i) EXPECT_EQ(back[i], i % 3 * 3 + i / 3);
+}
+
+TEST(CopyPlan, MergesAxesAndPutsTheClosestFirst) {
+    const Copy copy =
+        simplify(copy_along({{5, 1, 42}, {1, 9, 9}, {7, 30, 6}, {2, 5, 1}, {3, 10, 2}}));
+    ASSERT_EQ(copy.rank, 2);
+    EXPECT_EQ(copy.axes[0].length, 42);
+    EXPECT_EQ(copy.axes[1].length, 5);
+    EXPECT_TRUE(transposes(copy));
+}
+
+}  // namespace
+}  // namespace ck::test
