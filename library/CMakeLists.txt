@@ -1,10 +1,20 @@
 add_library(ck_instances SHARED
   instances.cpp
+  core/complex.cpp
+  core/contraction.cpp
+  core/contraction_recipes.cpp
+  core/conversion.cpp
   core/copy_plan.cpp
+  core/grouped.cpp
   core/limits.cpp
   core/matmul.cpp
   core/modes.cpp
-  core/timing.cpp)
+  core/normalizing.cpp
+  core/recipe.cpp
+  core/reducing.cpp
+  core/tensor_use.cpp
+  core/timing.cpp
+  core/workspace.cpp)
 add_library(composable_kernel::ck_instances ALIAS ck_instances)
 
 set_target_properties(ck_instances PROPERTIES

@@ -1,6 +1,7 @@
 // Where the kernel families of this build meet the core.
 #include "core/catalogue.hpp"
-#include "core/matmul.hpp"
+#include "core/composed.hpp"
+#include "core/family.hpp"
 
 #ifdef CK_HAS_CPU_KERNELS
 #include "cpu/kernels.hpp"
@@ -29,12 +30,88 @@ MatmulKernels matmul_kernels() {
     return kernels;
 }
 
+GroupedKernels grouped_kernels() {
+    GroupedKernels kernels;
+#ifdef CK_HAS_CPU_KERNELS
+    cpu::add_grouped_kernels(kernels);
+#endif
+    return kernels;
+}
+
+/// Only those that normalise inside the matmul. Their names differ from the matmul kernels'.
+NormalizingKernels normalizing_kernels() {
+    NormalizingKernels kernels;
+    return kernels;
+}
+
+/// The kernels that take `types` as they are, then those that take them after converting copies.
+template <class Problem>
+Roster<Problem> with_conversions(const MatmulTypes& types, const Kernels<Problem>& kernels) {
+    Kernels<Problem> others = kernels;
+    std::erase_if(others, [&](const auto& kernel) { return kernel->takes(types); });
+    return composed_from(takers_of(converted(types), others), takers_of(types, kernels));
+}
+
+// Kernels and catalogues are never destroyed: a client's static objects may use their instances as
+// the process ends.
+
+Roster<Matmul> matmul_roster(const MatmulTypes& types) {
+    static const auto& kernels = *new MatmulKernels(matmul_kernels());
+    return with_conversions(types, kernels);
+}
+
+Roster<GroupedMatmul> grouped_roster(const MatmulTypes& types) {
+    static const auto& kernels = *new GroupedKernels(grouped_kernels());
+    return with_conversions(types, kernels);
+}
+
+Roster<ComplexMatmul> complex_roster(const MatmulTypes& types) {
+    if (types.d_count > 0) return {};
+    return composed_from<ComplexMatmul>(matmul_roster(complex_product_types(types)));
+}
+
+template <class Problem>
+Roster<Problem> around_matmul(const MatmulTypes& types) {
+    return composed_from<Problem>(matmul_roster(types));
+}
+
+Roster<NormalizingMatmul> normalizing_roster(const MatmulTypes& types) {
+    static const auto& fused = *new NormalizingKernels(normalizing_kernels());
+    if (!can_be_normalized(types)) return {};
+    return composed_from(matmul_roster(normalizing_product_types(types)), takers_of(types, fused));
+}
+
+template <class Problem>
+std::vector<const Instance<Problem>*> instances(const MatmulTypes& types,
+                                                Roster<Problem> (*roster_for)(const MatmulTypes&)) {
+    static auto& catalogue = *new Catalogue<Problem>(roster_for);
+    return catalogue.instances(types);
+}
+
 }  // namespace
 
 std::vector<const Instance<Matmul>*> matmul_instances(const MatmulTypes& types) {
-    // Never destroyed: a client's static objects may use their instances as the process ends.
-    static auto& catalogue = *new Catalogue<Matmul>(matmul_kernels());
-    return catalogue.instances(types);
+    return instances(types, matmul_roster);
+}
+
+std::vector<const Instance<GroupedMatmul>*> grouped_instances(const MatmulTypes& types) {
+    return instances(types, grouped_roster);
+}
+
+std::vector<const Instance<ComplexMatmul>*> complex_instances(const MatmulTypes& types) {
+    return instances(types, complex_roster);
+}
+
+std::vector<const Instance<Contraction>*> contraction_instances(const MatmulTypes& types) {
+    return instances(types, around_matmul<Contraction>);
+}
+
+std::vector<const Instance<ReducingMatmul>*> reducing_instances(const MatmulTypes& types) {
+    return instances(types, around_matmul<ReducingMatmul>);
+}
+
+std::vector<const Instance<NormalizingMatmul>*> normalizing_instances(const MatmulTypes& types) {
+    return instances(types, normalizing_roster);
 }
 
 }  // namespace ck::core

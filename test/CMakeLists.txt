@@ -42,9 +42,21 @@ ck_add_test_program(test_unit
 set_target_properties(test_unit PROPERTIES CXX_STANDARD 17)  # As a client.
 ck_register_tests(test_unit unit *)
 
-# The library's own headers, where no problem of a testable size would reach their limits.
-ck_add_test_program(test_core core/divisor_test.cpp)
-target_include_directories(test_core PRIVATE ${PROJECT_SOURCE_DIR}/library)
+# For what the library does not export: these are built from its objects.
+function(ck_add_internal_test_program name)
+  add_executable(${name} ${ARGN} $<TARGET_OBJECTS:ck_instances>)
+  target_include_directories(${name} PRIVATE
+    ${PROJECT_SOURCE_DIR}/test $<TARGET_PROPERTY:ck_instances,INCLUDE_DIRECTORIES>)
+  get_target_property(libraries ck_instances LINK_LIBRARIES)
+  target_link_libraries(${name} PRIVATE ${libraries} GTest::gtest_main)
+  target_compile_options(${name} PRIVATE -O0)
+endfunction()
+
+ck_add_internal_test_program(test_core
+  core/conversion_test.cpp
+  core/divisor_test.cpp
+  core/recipe_test.cpp
+  core/simplify_test.cpp)
 ck_register_tests(test_core unit *)
 
 ck_add_test_program(test_gemm

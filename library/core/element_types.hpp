@@ -9,6 +9,37 @@ constexpr bool is_integer(ElementType type) {
     return type == ElementType::I8 || type == ElementType::I32;
 }
 
+/// Whether DTYPES asks for matmuls with such a factor.
+constexpr bool is_built(ElementType factor) {
+    switch (factor) {
+#ifdef CK_ENABLE_FP16
+        case ElementType::F16:
+#endif
+#ifdef CK_ENABLE_BF16
+        case ElementType::BF16:
+#endif
+#ifdef CK_ENABLE_FP32
+        case ElementType::F32:
+#endif
+#ifdef CK_ENABLE_FP64
+        case ElementType::F64:
+#endif
+#ifdef CK_ENABLE_INT8
+        case ElementType::I8:
+#endif
+#ifdef CK_ENABLE_FP8
+        case ElementType::F8Ocp:
+        case ElementType::F8Fnuz:
+#endif
+#ifdef CK_ENABLE_BF8
+        case ElementType::BF8Ocp:
+        case ElementType::BF8Fnuz:
+#endif
+            return true;
+        default: return false;
+    }
+}
+
 /// Whether every value of `narrow` is also a value of `wide`.
 constexpr bool holds(ElementType wide, ElementType narrow) {
     using enum ElementType;

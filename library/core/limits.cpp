@@ -32,4 +32,10 @@ Fault bad_memory(const char* tensor, const void* data, ElementType type, double 
     return {};
 }
 
+Fault bad_operand_count(const char* name, const Epilogue& epilogue) {
+    const int count = operand_count(epilogue);
+    if (count == 0) return {};
+    return Refusal{concat(name, " can read no D, but this one reads ", count)};
+}
+
 }  // namespace ck::core

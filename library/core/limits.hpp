@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "ck/core/element_type.hpp"
+#include "ck/core/epilogue.hpp"
 #include "runtime/result.hpp"
 
 namespace ck::core {
@@ -20,5 +21,7 @@ Fault bad_size(const char* name, long_index_t size);
 Fault bad_stride(const char* tensor, long_index_t stride, long_index_t limit);
 /// `elements` counts from the tensor's first to its last. As a double it cannot have overflowed.
 Fault bad_memory(const char* tensor, const void* data, ElementType type, double elements);
+/// For an epilogue that has no Ds to read.
+Fault bad_operand_count(const char* name, const Epilogue& epilogue);
 
 }  // namespace ck::core

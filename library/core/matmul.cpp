@@ -124,18 +124,11 @@ Result<Matmul> simplify(Matmul problem) {
     return problem;
 }
 
-TensorUses tensors_of(Matmul& problem) {
-    TensorUses uses;
-    for_each_matrix(problem, [&]<class Pointer>(const char* name, Matrix<Pointer>& matrix,
-                                                ElementType type, Shape shape) {
-        const int element_bytes = facts_of(type).bytes;
-        uses.add({.name = name,
-                  .data = const_cast<const void**>(&matrix.data),
-                  .bytes = span_of<std::size_t>(matrix, shape) * element_bytes,
-                  .element_bytes = element_bytes,
-                  .written = std::is_same_v<Pointer, void*>});
+void for_each_tensor(Matmul& problem, const TensorVisitor& visit) {
+    if (writes_nothing(problem)) return;
+    for_each_matrix(problem, [&](const char* name, auto& matrix, ElementType type, Shape shape) {
+        visit(use_of(name, matrix.data, type, span_of<std::size_t>(matrix, shape)));
     });
-    return uses;
 }
 
 std::string describe(const Matmul& problem) {
@@ -150,15 +143,22 @@ std::string describe(const Matmul& problem) {
     return line;
 }
 
-bool has_plain_outputs(const MatmulTypes& types) {
+bool is_plain_operand(ElementType type, ElementType factor) {
     using enum ElementType;
-    const std::span ds(types.ds, types.d_count);
-    if (types.a == F64 || types.b == F64) return all_are(types, F64);
-    const auto is_plain = [](ElementType type) {
-        return type == F16 || type == BF16 || type == F32 || type == I8 || type == I32;
-    };
-    return std::ranges::all_of(ds, is_plain) &&
-           (is_plain(types.e) || types.e == kElementType<f8_t> || types.e == kElementType<bf8_t>);
+    if (factor == F64) return type == F64;
+    return type == F16 || type == BF16 || type == F32 || is_integer(type);
+}
+
+bool is_plain_result(ElementType type, ElementType factor) {
+    const bool is_native_f8 = type == kElementType<f8_t> || type == kElementType<bf8_t>;
+    return is_plain_operand(type, factor) || (is_native_f8 && factor != ElementType::F64);
+}
+
+bool has_plain_outputs(const MatmulTypes& types) {
+    if ((types.a == ElementType::F64) != (types.b == ElementType::F64)) return false;
+    return is_plain_result(types.e, types.a) &&
+           std::all_of(types.ds, types.ds + types.d_count,
+                       [&](ElementType type) { return is_plain_operand(type, types.a); });
 }
 
 bool has_factors(const MatmulTypes& types, ElementType factor) {
@@ -171,8 +171,7 @@ int integer_steps(const Matmul& problem) {
     int count = 0;
     for (const Step& step : std::span(problem.epilogue.steps, problem.epilogue.count)) {
         if (step.kind != StepKind::Add || std::abs(step.p) != 1) break;
-        const ElementType type = problem.types.ds[count];
-        if (type != ElementType::I8 && type != ElementType::I32) break;
+        if (!is_integer(problem.types.ds[count])) break;
         ++count;
     }
     return count;

@@ -12,6 +12,7 @@ using MatmulKernel = Kernel<Matmul>;
 using MatmulKernels = Kernels<Matmul>;
 /// These see at least one group. Each is simplified, has a batch of one and has something to
 /// write, and all have the same types and epilogue. Their layouts and alignments may differ.
+/// A kernel needs its most workspace either when every pointer is aligned or when none is.
 using GroupedKernel = Kernel<GroupedMatmul>;
 using GroupedKernels = Kernels<GroupedMatmul>;
 /// For a back end that normalises inside its matmul. These see a simplified matmul that has not
@@ -87,8 +88,8 @@ inline bool writes_nothing(const Matmul& problem) {
     return problem.m == 0 || problem.n == 0 || problem.batch.outer == 0 || problem.batch.inner == 0;
 }
 
-/// The tensors that a valid `problem` reads or writes.
-TensorUses tensors_of(Matmul& problem);
+/// Visits the tensors that a valid `problem` reads or writes.
+void for_each_tensor(Matmul& problem, const TensorVisitor& visit);
 
 /// One line for a log.
 std::string describe(const Matmul& problem);
@@ -98,6 +99,10 @@ constexpr ElementType sum_type(ElementType factor) {
     if (factor == ElementType::F64) return ElementType::F64;
     return factor == ElementType::I8 ? ElementType::I32 : ElementType::F32;
 }
+
+/// The types of D and of E that `has_plain_outputs` allows with this factor.
+bool is_plain_operand(ElementType type, ElementType factor);
+bool is_plain_result(ElementType type, ElementType factor);
 
 /// Whether every kernel can finish its sums with these Ds and E, whose types are run-time values.
 /// With f64 factors all are f64. Otherwise each is f16, bf16, f32, i8 or i32, and E may also be

@@ -34,22 +34,22 @@ void for_each_number(Problem& problem, Modes& modes, Link link) {
     link(problem.m, modes[kM].length);
     link(problem.n, modes[kN].length);
     link(problem.k, modes[kK].length);
-    const auto link_strides = [&](auto& matrix, int tensor, Dimension rows, Dimension columns) {
+    const auto link_strides = [&](auto& matrix, int tensor) {
         link(matrix.batch_stride.outer, part_of(modes[kOuter], tensor));
         link(matrix.batch_stride.inner, part_of(modes[kInner], tensor));
-        link(matrix.row_stride, part_of(modes[rows], tensor));
-        link(matrix.column_stride, part_of(modes[columns], tensor));
+        link(matrix.row_stride, part_of(modes[rows_of(tensor)], tensor));
+        link(matrix.column_stride, part_of(modes[columns_of(tensor)], tensor));
     };
-    link_strides(problem.a, kA, kM, kK);
-    link_strides(problem.b, kB, kK, kN);
-    link_strides(problem.e, kE, kM, kN);
-    for (int d = 0; d < problem.types.d_count; ++d) link_strides(problem.ds[d], kD0 + d, kM, kN);
+    link_strides(problem.a, kA);
+    link_strides(problem.b, kB);
+    link_strides(problem.e, kE);
+    for (int d = 0; d < problem.types.d_count; ++d) link_strides(problem.ds[d], kD0 + d);
 }
 
 }  // namespace
 
 bool merge(Mode& into, Mode& from) {
-    if (from.length == 1 || !can_act_as(from, into.role)) return false;
+    if (from.length <= 1 || !can_act_as(from, into.role)) return false;
     if (into.length > kMaxIndex / from.length) return false;
     const bool from_is_inner = into.length == 1 || nests_everywhere(into, from);
     if (!from_is_inner && !nests_everywhere(from, into)) return false;

@@ -19,6 +19,13 @@ constexpr auto& part_of(Owner& owner, int tensor) {
     return tensor == kE ? owner.e : owner.ds[tensor - kD0];
 }
 
+/// The pointer to a tensor of a contraction other than E.
+template <class Problem>
+constexpr auto& input_of(Problem& problem, int tensor) {
+    if (tensor == kA) return problem.a;
+    return tensor == kB ? problem.b : problem.ds[tensor - kD0];
+}
+
 constexpr Mode unit_mode(Mode::Role role) {
     return {.role = role, .length = 1, .a = 0, .b = 0, .ds = {}, .e = 0};
 }
@@ -43,6 +50,9 @@ using MatmulModes = std::array<Mode, kDimensionCount>;
 inline constexpr MatmulModes kUnitModes{unit_mode(Mode::Role::Batch), unit_mode(Mode::Role::Batch),
                                         unit_mode(Mode::Role::M), unit_mode(Mode::Role::N),
                                         unit_mode(Mode::Role::K)};
+
+constexpr Dimension rows_of(int tensor) { return tensor == kB ? kK : kM; }
+constexpr Dimension columns_of(int tensor) { return tensor == kA ? kK : kN; }
 
 MatmulModes modes_of(const Matmul& problem);
 

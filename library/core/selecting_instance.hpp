@@ -1,27 +1,25 @@
-// The path of every call: simplify the problem, pick a kernel, find its workspace, launch it.
+// The path of every call: simplify the problem, pick a runner, find its workspace, launch it.
 #pragma once
-
-#include <list>
 
 #include "ck/core/instance.hpp"
 #include "ck/host_utility/hip_check_error.hpp"
 #include "core/arithmetic.hpp"
-#include "core/kernel.hpp"
+#include "core/roster.hpp"
 #include "core/tensor_use.hpp"
 #include "core/timing.hpp"
 
 namespace ck::core {
 
-/// Runs a problem on whichever of its kernels expects to be fastest. Instance 0 has every kernel
+/// Runs a problem on whichever of its runners expects to be fastest. Instance 0 has every kernel
 /// for its types, and each other instance has one. Nothing is kept between calls, so an argument
 /// may move freely between instances, threads and devices.
 ///
-/// A `Problem` comes with `simplify`, `writes_nothing`, `tensors_of` and `describe`.
+/// A `Problem` comes with `simplify`, `writes_nothing`, `for_each_tensor` and `describe`.
 template <class Problem>
 class SelectingInstance final : public Instance<Problem> {
   public:
-    SelectingInstance(std::string name, std::vector<const Kernel<Problem>*> kernels)
-        : name_(std::move(name)), kernels_(std::move(kernels)) {}
+    SelectingInstance(std::string name, Roster<Problem> roster)
+        : name_(std::move(name)), roster_(std::move(roster)) {}
 
     std::string name() const override { return name_; }
 
@@ -32,38 +30,32 @@ class SelectingInstance final : public Instance<Problem> {
 
     std::string kernel_name(const Problem& problem) const override {
         const Result<Choice> choice = choose(problem);
-        return choice && choice->kernel != nullptr ? choice->kernel->name() : name_;
+        return choice && choice->runner != nullptr ? choice->kernel_name() : name_;
     }
 
+    /// Clients size a workspace with null tensors and use it with real ones, which may be aligned
+    /// or not in any mixture.
     std::size_t workspace_bytes(const Problem& problem) const override {
+        if (const Result<Problem> simple = simplify(problem); !simple || writes_nothing(*simple)) {
+            return 0;
+        }
         Problem placed = problem;
-        if (!simplify(placed) || writes_nothing(placed)) return 0;
-
-        // Clients size a workspace with null tensors and use it with real ones. Any mixture of
-        // aligned and unaligned ones may need the most, so each bit of `mixture` places one.
-        TensorUses unplaced;
-        for (const TensorUse& tensor : tensors_of(placed)) {
-            if (*tensor.data == nullptr) unplaced.add(tensor);
-        }
-        alignas(16) static constexpr std::byte kAligned[16]{};
-        std::size_t bytes = 0;
-        for (unsigned mixture = 0; mixture < 1U << unplaced.size(); ++mixture) {
-            for (unsigned bits = mixture; const TensorUse& tensor : unplaced) {
-                *tensor.data = &kAligned[bits % 2 == 0 ? 0 : tensor.element_bytes];
-                bits /= 2;
-            }
-            bytes = std::max(bytes, workspace_of(choose(placed)));
-        }
-        return bytes;
+        std::vector<TensorUse> unplaced = tensors_of(placed);
+        std::erase_if(unplaced, [](const TensorUse& tensor) { return *tensor.data != nullptr; });
+        const std::size_t bytes = unplaced.size() <= kMostMixedTensors
+                                      ? most_for_any_mixture(placed, unplaced)
+                                      : most_for_any_kernel(placed, unplaced);
+        // Leaves room to align the client's workspace.
+        return bytes == 0 ? 0 : bytes + runtime::kScratchAlignment - 1;
     }
 
     float run(const Problem& problem, void* workspace, const StreamConfig& config) const override {
         const Result<Choice> choice = choose(problem);
         if (!choice) throw std::runtime_error(name_ + ": " + choice.refusal().reason);
-        if (choice->kernel == nullptr) return 0;
-        require_tensors(problem);
+        if (choice->runner == nullptr) return 0;
+        require_addresses(problem);
         if (config.log_level_ > 0) {
-            std::fprintf(stderr, "%s: %s\n", choice->kernel->name().c_str(),
+            std::fprintf(stderr, "%s: %s\n", choice->kernel_name().c_str(),
                          describe(problem).c_str());
         }
 
@@ -76,41 +68,81 @@ class SelectingInstance final : public Instance<Problem> {
             .stream = config.stream_id_,
         };
         if (config.time_kernel_) return run_timed(*choice, launch, config);
-        choice->kernel->launch(choice->problem, launch);
+        choice->runner->launch(choice->problem, launch);
         return 0;
     }
 
   private:
+    /// Only groups have more tensors than this.
+    static constexpr std::size_t kMostMixedTensors = 10;
+
     struct Choice {
         Problem problem;
         const runtime::Device* device;
-        const Kernel<Problem>* kernel;  ///< Null if there is nothing to write.
+        const Runner<Problem>* runner;  ///< Null if there is nothing to write.
         Plan plan;
+
+        std::string kernel_name() const { return runner->kernel_name(problem, plan, *device); }
     };
 
     Result<Choice> choose(const Problem& problem) const {
-        const Result<Problem> simple = simplify(problem);
+        Result<Problem> simple = simplify(problem);
         if (!simple) return simple.refusal();
         const Result<const runtime::Device*> device = runtime::current_device();
         if (!device) return device.refusal();
+        if (writes_nothing(*simple)) return Choice{*std::move(simple), *device, nullptr, {}};
 
-        Choice best{.problem = *simple, .device = *device, .kernel = nullptr, .plan = {}};
-        if (writes_nothing(best.problem)) return best;
-        for (const auto* kernel : kernels_) {
-            const Result<Plan> plan = kernel->plan(best.problem, *best.device);
-            if (plan && (best.kernel == nullptr || plan->microseconds < best.plan.microseconds)) {
-                best.kernel = kernel;
-                best.plan = *plan;
-            }
-            if (!plan && best.kernel == nullptr && kernel == kernels_.back()) return plan.refusal();
+        Fastest fastest;
+        const Runner<Problem>* chosen = nullptr;
+        for (const auto& runner : roster_.together) {
+            if (fastest.consider(runner->plan(*simple, **device))) chosen = runner.get();
         }
-        return best;
+        if (!fastest.plan()) return fastest.plan().refusal();
+        return Choice{*std::move(simple), *device, chosen, *fastest.plan()};
     }
 
-    /// Leaves room to align the client's workspace.
-    static std::size_t workspace_of(const Result<Choice>& choice) {
-        if (!choice || choice->plan.workspace_bytes == 0) return 0;
-        return choice->plan.workspace_bytes + runtime::kScratchAlignment - 1;
+    static std::vector<TensorUse> tensors_of(Problem& problem) {
+        std::vector<TensorUse> tensors;
+        for_each_tensor(problem, [&](const TensorUse& tensor) { tensors.push_back(tensor); });
+        return tensors;
+    }
+
+    static void place(const TensorUse& tensor, bool aligned) {
+        alignas(16) static constexpr std::byte kAligned[16]{};
+        *tensor.data = &kAligned[aligned ? 0 : tensor.element_bytes];
+    }
+
+    /// `unplaced` are tensors of `problem`, which changes as they are placed.
+    std::size_t most_for_any_mixture(Problem& problem,
+                                     const std::vector<TensorUse>& unplaced) const {
+        std::size_t bytes = 0;
+        for (unsigned mixture = 0; mixture < 1U << unplaced.size(); ++mixture) {
+            for (unsigned bits = mixture; const TensorUse& tensor : unplaced) {
+                place(tensor, bits % 2 == 0);
+                bits /= 2;
+            }
+            const Result<Choice> choice = choose(problem);
+            if (choice) bytes = std::max(bytes, choice->plan.workspace_bytes);
+        }
+        return bytes;
+    }
+
+    /// For too many mixtures to try. Some mixture may favour any kernel, so each is asked for its
+    /// worst case.
+    std::size_t most_for_any_kernel(Problem& problem,
+                                    const std::vector<TensorUse>& unplaced) const {
+        const Result<const runtime::Device*> device = runtime::current_device();
+        if (!device) return 0;
+        std::size_t bytes = 0;
+        for (const bool aligned : {true, false}) {
+            for (const TensorUse& tensor : unplaced) place(tensor, aligned);
+            const Result<Problem> simple = simplify(problem);
+            for (const auto& runner : roster_.apart) {
+                const Result<Plan> plan = runner->plan(*simple, **device);
+                if (plan) bytes = std::max(bytes, plan->workspace_bytes);
+            }
+        }
+        return bytes;
     }
 
     static std::byte* align(void* workspace) {
@@ -119,45 +151,29 @@ class SelectingInstance final : public Instance<Problem> {
                (round_up(address, runtime::kScratchAlignment) - address);
     }
 
-    void require_tensors(Problem problem) const {
-        for (const TensorUse& tensor : tensors_of(problem)) {
-            if (*tensor.data == nullptr) {
-                throw std::runtime_error(name_ + ": the pointer to " + tensor.name + " is null");
-            }
-        }
+    void require_addresses(Problem problem) const {
+        for_each_tensor(problem, [&](const TensorUse& tensor) { require_address(tensor, name_); });
     }
 
     /// Repeating a problem that overwrites one of its inputs would compound it, so the repeats of
     /// such a problem write to scratch, and one real run follows them.
     static float run_timed(const Choice& choice, const Launch& launch, const StreamConfig& config) {
         Problem repeated = choice.problem;
-        const TensorUses tensors = tensors_of(repeated);
-        std::list<runtime::Scratch> stand_ins;
-        for (const TensorUse& output : tensors) {
-            const auto feeds_on_output = [&](const TensorUse& input) {
-                return !input.written && input.overlaps(output);
-            };
-            if (!output.written || std::none_of(tensors.begin(), tensors.end(), feeds_on_output)) {
-                continue;
-            }
-            // The plan holds only for the same alignment.
-            const std::size_t skew =
-                reinterpret_cast<std::uintptr_t>(*output.data) % runtime::kScratchAlignment;
-            stand_ins.emplace_back(launch.device, skew + output.bytes, launch.stream);
-            *output.data = stand_ins.back().data() + skew;
-        }
+        const StandIns stand_ins(tensors_of(repeated));
+        const runtime::Scratch scratch(launch.device, stand_ins.bytes(), launch.stream);
+        stand_ins.redirect(scratch.data());
 
         const float milliseconds = mean_milliseconds(
-            launch.device, config, [&] { choice.kernel->launch(repeated, launch); });
-        if (!stand_ins.empty()) {
-            choice.kernel->launch(choice.problem, launch);
+            launch.device, config, [&] { choice.runner->launch(repeated, launch); });
+        if (stand_ins.bytes() > 0) {
+            choice.runner->launch(choice.problem, launch);
             HIP_CHECK_ERROR(hipStreamSynchronize(launch.stream));
         }
         return milliseconds;
     }
 
     std::string name_;
-    std::vector<const Kernel<Problem>*> kernels_;
+    Roster<Problem> roster_;
 };
 
 }  // namespace ck::core

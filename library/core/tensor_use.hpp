@@ -1,7 +1,9 @@
 // A problem's tensors as ranges of memory, for the rules that hold for every kind of problem.
 #pragma once
 
-#include "ck/ck.hpp"
+#include <optional>
+
+#include "ck/core/element_type.hpp"
 
 namespace ck::core {
 
@@ -13,25 +15,43 @@ struct TensorUse {
     std::size_t bytes;
     int element_bytes;
     bool written;
-
-    bool overlaps(const TensorUse& other) const {
-        const auto start = reinterpret_cast<std::uintptr_t>(*data);
-        const auto other_start = reinterpret_cast<std::uintptr_t>(*other.data);
-        return start < other_start + other.bytes && other_start < start + bytes;
-    }
+    std::optional<std::size_t> group{};
 };
 
-/// A short list that does not allocate, since every Run makes one.
-class TensorUses {
+/// The tensor is written if `Void` is not const.
+template <class Void>
+TensorUse use_of(const char* name, Void*& data, ElementType type, std::size_t elements) {
+    const int element_bytes = facts_of(type).bytes;
+    return {.name = name,
+            .data = const_cast<const void**>(&data),
+            .bytes = elements * element_bytes,
+            .element_bytes = element_bytes,
+            .written = !std::is_const_v<Void>};
+}
+
+using TensorVisitor = std::function<void(const TensorUse&)>;
+
+/// Throws if the tensor's pointer is null.
+void require_address(const TensorUse& tensor, const std::string& instance_name);
+
+/// Places in one block of scratch for the outputs that overlap an input. They keep their
+/// alignment, which a plan may rely on, and outputs that overlap each other still do.
+class StandIns {
   public:
-    void add(const TensorUse& use) { uses_.at(count_++) = use; }
-    std::size_t size() const { return count_; }
-    const TensorUse* begin() const { return uses_.data(); }
-    const TensorUse* end() const { return uses_.data() + count_; }
+    explicit StandIns(std::vector<TensorUse> tensors);
+
+    std::size_t bytes() const { return bytes_; }
+    /// Aims those outputs at `scratch`, which has the alignment of a `runtime::Scratch`.
+    void redirect(const std::byte* scratch) const;
 
   private:
-    std::array<TensorUse, 8> uses_{};
-    std::size_t count_ = 0;
+    struct Place {
+        const void** data;
+        std::size_t offset;
+    };
+
+    std::vector<Place> places_;
+    std::size_t bytes_ = 0;
 };
 
 }  // namespace ck::core

@@ -19,7 +19,8 @@ class [[nodiscard]] Result {
     Result(Refusal refusal) : state_(std::move(refusal)) {}
 
     explicit operator bool() const { return std::holds_alternative<T>(state_); }
-    const T& operator*() const { return std::get<T>(state_); }
+    const T& operator*() const& { return std::get<T>(state_); }
+    T&& operator*() && { return std::get<T>(std::move(state_)); }
     const T* operator->() const { return &**this; }
     const Refusal& refusal() const { return std::get<Refusal>(state_); }
 

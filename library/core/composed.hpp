@@ -1,0 +1,91 @@
+// The one runner behind every problem that has recipes.
+#pragma once
+
+#include "core/recipe.hpp"
+#include "core/roster.hpp"
+
+namespace ck::core {
+
+/// Runs the fastest pair of a recipe and a kernel for its products. A plan holds only which pair
+/// that is: the launch makes the recipe again, in the real workspace.
+template <class Problem, class Product>
+class Composed final : public Runner<Problem> {
+  public:
+    explicit Composed(Runners<Product> kernels) : kernels_(std::move(kernels)) {}
+
+    std::string name() const override { return kernels_.front()->name(); }
+
+    Result<Plan> plan(const Problem& problem, const runtime::Device& device) const override {
+        Fastest fastest;
+        for (int variant = 0; const Recipe<Product>& recipe : recipes_for(problem, nullptr)) {
+            const double passes_microseconds = recipe.microseconds(device);
+            for (const auto& kernel : kernels_) {
+                const Plan passes{.microseconds = passes_microseconds, .variant = variant++};
+                fastest.consider(with_products(passes, recipe, *kernel, device));
+            }
+        }
+        return fastest.plan();
+    }
+
+    void launch(const Problem& problem, const Launch& launch) const override {
+        const Recipe<Product> recipe = recipe_of(problem, launch.plan, launch.workspace);
+        const Runner<Product>& kernel = kernel_of(launch.plan);
+        recipe.launch_before(launch);
+        for (const Product& product : recipe.products) {
+            kernel.launch(product, {.device = launch.device,
+                                    .plan = *kernel.plan(product, launch.device),
+                                    .workspace = launch.workspace + recipe.workspace.bytes(),
+                                    .stream = launch.stream});
+        }
+        recipe.launch_after(launch);
+    }
+
+    std::string kernel_name(const Problem& problem, const Plan& plan,
+                            const runtime::Device& device) const override {
+        const Recipe<Product> recipe = recipe_of(problem, plan, nullptr);
+        const Runner<Product>& kernel = kernel_of(plan);
+        if (recipe.products.empty()) return kernel.name();
+        const Product& product = recipe.products.front();
+        return kernel.kernel_name(product, *kernel.plan(product, device), device);
+    }
+
+  private:
+    /// The kernel's workspace follows the recipe's, and serves each product in turn.
+    static Result<Plan> with_products(Plan total, const Recipe<Product>& recipe,
+                                      const Runner<Product>& kernel,
+                                      const runtime::Device& device) {
+        if (recipe.fault) return *recipe.fault;
+        for (const Product& product : recipe.products) {
+            Result<Plan> part = kernel.plan(product, device);
+            if (!part) return part;
+            total.microseconds += part->microseconds;
+            total.workspace_bytes = std::max(total.workspace_bytes, part->workspace_bytes);
+        }
+        total.workspace_bytes += recipe.workspace.bytes();
+        return total;
+    }
+
+    Recipe<Product> recipe_of(const Problem& problem, const Plan& plan,
+                              std::byte* workspace) const {
+        return std::move(recipes_for(problem, workspace).at(plan.variant / kernels_.size()));
+    }
+
+    const Runner<Product>& kernel_of(const Plan& plan) const {
+        return *kernels_[plan.variant % kernels_.size()];
+    }
+
+    Runners<Product> kernels_;
+};
+
+/// `roster`, followed by the recipes for its problem around each of `kernels`.
+template <class Problem, class Product>
+Roster<Problem> composed_from(const Roster<Product>& kernels, Roster<Problem> roster = {}) {
+    const auto compose = [](Runners<Product> some) {
+        return std::make_shared<const Composed<Problem, Product>>(std::move(some));
+    };
+    for (const auto& kernel : kernels.apart) roster.apart.push_back(compose({kernel}));
+    if (!kernels.together.empty()) roster.together.push_back(compose(kernels.together));
+    return roster;
+}
+
+}  // namespace ck::core
