@@ -33,6 +33,7 @@ endfunction()
 ck_add_test_program(test_unit
   unit/basic_types_test.cpp
   unit/functor_test.cpp
+  unit/functor_types_test.cpp
   unit/hip_test.cpp
   unit/host_tensor_test.cpp
   unit/host_values_test.cpp
@@ -41,6 +42,15 @@ ck_add_test_program(test_unit
   unit/reference_gemm_test.cpp)
 set_target_properties(test_unit PROPERTIES CXX_STANDARD 17)  # As a client.
 ck_register_tests(test_unit unit *)
+
+if(CK_BACKEND MATCHES "^(cuda|hip)$")
+  add_executable(test_device_functors unit/functor_device_test.cu)
+  target_link_libraries(test_device_functors PRIVATE test_support)
+  set_target_properties(test_device_functors PROPERTIES ${CK_KERNEL_LANGUAGE}_STANDARD 17)
+  set_source_files_properties(unit/functor_device_test.cu
+    PROPERTIES LANGUAGE ${CK_KERNEL_LANGUAGE} COMPILE_OPTIONS "${CK_KERNEL_OPTIONS}")
+  ck_register_tests(test_device_functors gpu *)
+endif()
 
 # For what the library does not export: these are built from its objects.
 function(ck_add_internal_test_program name)

@@ -109,7 +109,7 @@ void for_each_requantising_functor(Visit visit) {
           CK_FORMULA(kToI8(100 * tanh((x + d[0]) * d[1]))));
 }
 
-/// Functors that only rearrange the steps of those above, so kernels gain nothing from them.
+/// More functors made of steps. They would show nothing new about a kernel.
 template <class Visit>
 void for_each_derived_functor(Visit visit) {
     visit(op::UnaryConvert{}, CK_FORMULA(x));
@@ -119,6 +119,40 @@ void for_each_derived_functor(Visit visit) {
     visit(op::ConvScaleAdd{0.5F, 3, -2}, CK_FORMULA((x * 0.5 * 3 + d[0]) * -2));
     visit(op::ScaleScalePass{0.5F, -3, {}}, CK_FORMULA(x * 0.5 * -3), "(Pass)");
     visit(op::ScaleScaleRelu{0.5F, -3, {}}, CK_FORMULA(relu(x * 0.5 * -3)), "(Relu)");
+}
+
+/// `value`, from a function of libm or a division.
+inline Estimate approximately(double value) { return {value, 4 * kF32Rounding * std::abs(value)}; }
+
+inline Estimate sigmoid(Estimate x) {
+    return {1 / (1 + std::exp(-x.value)), x.error / 4 + 4 * kF32Rounding};
+}
+
+inline Estimate normalized(Estimate x, Estimate mean, double variance, Estimate gamma,
+                           Estimate beta) {
+    return (x + -1 * mean) * approximately(1 / std::sqrt(variance)) * gamma + beta;
+}
+
+/// Functors that are not made of steps, so no prebuilt kernel runs them.
+template <class Visit>
+void for_each_computed_functor(Visit visit) {
+    visit(op::UnaryDivide{-7}, CK_FORMULA(approximately(x.value / -7)));
+    visit(op::UnarySquare{}, CK_FORMULA(x * x));
+    visit(op::UnaryAbs{}, CK_FORMULA(Estimate(std::abs(x.value))));
+    visit(op::UnarySqrt{}, CK_FORMULA(approximately(std::sqrt(x.value))));
+    visit(op::Sigmoid{}, CK_FORMULA(sigmoid(x)));
+    visit(op::Gelu{}, CK_FORMULA(gated(x, (1 + std::erf(x.value / std::sqrt(2))) / 2)));
+    visit(op::Max{}, CK_FORMULA(Estimate(std::max(x.value, d[0].value))));
+    visit(op::Min{}, CK_FORMULA(Estimate(std::min(x.value, d[0].value))));
+    visit(op::UnaryCombinedOp{op::Scale{3}, op::UnarySquare{}, op::Clamp{1, 90}},
+          CK_FORMULA(clamp((3 * x) * (3 * x), 1, 90)), "(Square)");
+
+    // Epsilon is large, so that any operand serves as a variance.
+    visit(op::NormalizeInInfer{32}, CK_FORMULA(normalized(x, d[0], d[1].value + 32, d[2], d[3])));
+    visit(op::Normalize{32},
+          CK_FORMULA(normalized(x, d[0], d[1].value - d[0].value * d[0].value + 32, d[2], d[3])));
+    visit(op::BiasNormalizeInInferClamp{-2, 3, 32},
+          CK_FORMULA(clamp(normalized(x + d[0], d[1], d[2].value + 32, d[3], d[4]), -2, 3)));
 }
 
 #undef CK_FORMULA
