@@ -12,6 +12,7 @@
 #define HWY_TARGET_INCLUDE "cpu/routines.cpp"
 #include <hwy/foreach_target.h>
 
+#include "cpu/passes/simd.hpp"
 #include "cpu/simd/finish.hpp"
 #include "cpu/simd/multiply.hpp"
 #include "cpu/simd/widen.hpp"
@@ -44,27 +45,32 @@ RoutineTable routine_table() {
 
 #if HWY_ONCE
 namespace ck::cpu {
+namespace {
 
-RoutineTable chosen_routines() {
-    struct Target {
-        std::string_view name;
-        std::int64_t bit;
-        RoutineTable (*table)();  ///< Null if it is not built.
-    };
+struct Target {
+    std::string_view name;
+    std::int64_t bit;
+    RoutineTable (*table)();  ///< Null if it is not built.
+    LineRoutines (*lines)();
+};
+
+const Target& chosen_target() {
     static constexpr Target kWidestFirst[] = {
-        {"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(routine_table)},
-        {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(routine_table)},
-        {"neon", HWY_NEON, HWY_CHOOSE_NEON(routine_table)},
-        {"baseline", HWY_STATIC_TARGET, &HWY_STATIC_DISPATCH(routine_table)},
+        {"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(routine_table), HWY_CHOOSE_AVX3(line_routines)},
+        {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(routine_table), HWY_CHOOSE_AVX2(line_routines)},
+        {"neon", HWY_NEON, HWY_CHOOSE_NEON(routine_table), HWY_CHOOSE_NEON(line_routines)},
+        {"baseline", HWY_STATIC_TARGET, &HWY_STATIC_DISPATCH(routine_table),
+         &HWY_STATIC_DISPATCH(line_routines)},
     };
 
     const char* variable = std::getenv("CK_CPU_TARGET");
     const std::string_view wanted = variable == nullptr ? "" : variable;
     const std::int64_t supported = hwy::SupportedTargets() | HWY_STATIC_TARGET;
     std::string built;
-    for (const auto& [name, bit, table] : kWidestFirst) {
+    for (const Target& target : kWidestFirst) {
+        const auto& [name, bit, table, lines] = target;
         if (table == nullptr) continue;
-        if ((supported & bit) != 0 && (wanted.empty() || wanted == name)) return table();
+        if ((supported & bit) != 0 && (wanted.empty() || wanted == name)) return target;
         if (wanted == name) {
             throw std::runtime_error(
                 concat("CK_CPU_TARGET is ", name, ", which this processor lacks"));
@@ -73,6 +79,11 @@ RoutineTable chosen_routines() {
     }
     throw std::invalid_argument(concat("CK_CPU_TARGET is '", wanted, "', but takes only ", built));
 }
+
+}  // namespace
+
+RoutineTable chosen_routines() { return chosen_target().table(); }
+LineRoutines chosen_line_routines() { return chosen_target().lines(); }
 
 }  // namespace ck::cpu
 #endif

@@ -11,6 +11,9 @@ namespace {
 
 using core::Copy;
 
+/// A transposing tile is square, so that it uses up the cache lines which it touches.
+constexpr int kSquareSide = 64;
+
 template <int kBytes>
 void move_each(const InputLine& from, const OutputLine& to, int count) {
     const long_index_t from_step = from.stride * kBytes;
@@ -57,9 +60,26 @@ void copy_line(const Copy& copy, const InputLine& from, const OutputLine& to, in
     convert<double>(copy, from, to, count);
 }
 
+/// `from` and `to` are the tile's first lines.
+void copy_tile(const Copy& copy, InputLine from, const OutputLine& to, int width, int height) {
+    long_index_t from_pitch = copy.axes[1].from_stride;
+    alignas(double) std::byte square[sizeof(double) * kSquareSide * kSquareSide];
+    if (core::transposes(copy)) {
+        // Where they lie, the columns may all compete for one set of the cache.
+        const OutputLine columns{square, from.type, 1};
+        for (long_index_t i = 0; i < width; ++i) {
+            move_bits({from.from(i).data, from.type, from_pitch}, columns.moved(i * height),
+                      height);
+        }
+        from = {square, from.type, height};
+        from_pitch = 1;
+    }
+    for (int i = 0; i < height; ++i) {
+        copy_line(copy, from.moved(i * from_pitch), to.moved(i * copy.axes[1].to_stride), width);
+    }
+}
+
 void run(const Copy& copy, const runtime::Device& device) {
-    // A transposing tile is square, so that the cache lines which it reads are used up.
-    constexpr int kSquareSide = 64;
     const Copy::Axis& along = copy.axes[0];
     const Copy::Axis& across = copy.axes[1];
     const long_index_t width =
@@ -87,11 +107,9 @@ void run(const Copy& copy, const runtime::Device& device) {
             from = from.moved(index * axis.from_stride);
             to = to.moved(index * axis.to_stride);
         }
-        const int count = static_cast<int>(std::min(width, along.length - column));
-        for (long_index_t line = row; line < std::min(row + height, across.length); ++line) {
-            copy_line(copy, from.moved(line * across.from_stride),
-                      to.moved(line * across.to_stride), count);
-        }
+        copy_tile(copy, from.moved(row * across.from_stride), to.moved(row * across.to_stride),
+                  static_cast<int>(std::min(width, along.length - column)),
+                  static_cast<int>(std::min(height, across.length - row)));
     });
 }
 

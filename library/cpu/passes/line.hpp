@@ -1,8 +1,6 @@
 // A line is evenly spaced elements of a tensor, whose type is a run-time value.
 #pragma once
 
-#include <span>
-
 #include "ck/core/element_type.hpp"
 
 namespace ck::cpu {
@@ -33,10 +31,19 @@ inline OutputLine line_at(void* data, core::ElementType type, long_index_t strid
     return {static_cast<std::byte*>(data), type, stride};
 }
 
-/// `Real` is float or double. These convert as `round_to` does.
-template <class Real>
-void read(const InputLine& line, Real* values, int count);
-template <class Real>
-void write(const OutputLine& line, const Real* values, int count);
+/// These convert as `round_to` does.
+void read(const InputLine& line, float* values, int count);
+void read(const InputLine& line, double* values, int count);
+void write(const OutputLine& line, const float* values, int count);
+void write(const OutputLine& line, const double* values, int count);
+
+/// The same in vectors, for every type but f64.
+struct LineRoutines {
+    void (*read)(const InputLine& line, float* values, int count);
+    void (*write)(const OutputLine& line, const float* values, int count);
+};
+
+/// For the instruction set of `chosen_routines`.
+LineRoutines chosen_line_routines();
 
 }  // namespace ck::cpu

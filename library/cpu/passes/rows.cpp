@@ -12,6 +12,8 @@ using core::Moments;
 
 /// The values that go through a loop together. The compiler makes vectors of them.
 constexpr int kGroup = 16;
+/// The rows that a thread sums at a time.
+constexpr int kBandRows = 64;
 
 int piece_from(long_index_t first, long_index_t length) {
     return static_cast<int>(std::min<long_index_t>(kPieceLength, length - first));
@@ -49,22 +51,54 @@ Moments moments_of_row(long_index_t length, float origin, const PieceAt& piece_a
     return {static_cast<float>(sum), static_cast<float>(squares)};
 }
 
-void sum_row(const core::ReducingMatmul& problem, long_index_t index) {
+/// `e` is the first of `rows` rows.
+void sum_along_rows(const InputLine& e, long_index_t row_stride, int rows, long_index_t columns,
+                    Moments* moments) {
+    float values[kPieceLength];
+    for (int row = 0; row < rows; ++row) {
+        moments[row] = moments_of_row(columns, 0, [&](long_index_t first, int count) {
+            read(e.moved(row * row_stride).from(first), values, count);
+            return values;
+        });
+    }
+}
+
+/// The same, for an E whose elements lie closest down its columns.
+void sum_across_columns(const InputLine& e, long_index_t row_stride, int rows, long_index_t columns,
+                        Moments* moments) {
+    double sums[kBandRows]{};
+    double squares[kBandRows]{};
+    for (long_index_t column = 0; column < columns; ++column) {
+        float values[kBandRows];
+        read({e.from(column).data, e.type, row_stride}, values, rows);
+        for (int row = 0; row < rows; ++row) {
+            sums[row] += values[row];
+            squares[row] += values[row] * values[row];
+        }
+    }
+    for (int row = 0; row < rows; ++row) {
+        moments[row] = {static_cast<float>(sums[row]), static_cast<float>(squares[row])};
+    }
+}
+
+/// Of up to `kBandRows` rows from `first`, at one place in the batch.
+void sum_band(const core::ReducingMatmul& problem, long_index_t place, long_index_t first) {
     const core::Matmul& matmul = problem.matmul;
     const core::OutputMatrix& e = matmul.e;
-    const long_index_t place = index / matmul.m;
-    const long_index_t offset = e.offset({place / matmul.batch.inner, place % matmul.batch.inner}) +
-                                e.offset(index % matmul.m, 0);
-    const InputLine first_row =
-        line_at(static_cast<const void*>(e.data), matmul.types.e, e.column_stride);
+    const int rows = static_cast<int>(std::min<long_index_t>(kBandRows, matmul.m - first));
+    const long_index_t offset =
+        e.offset({place / matmul.batch.inner, place % matmul.batch.inner}) + e.offset(first, 0);
+    const InputLine line =
+        line_at(static_cast<const void*>(e.data), matmul.types.e, e.column_stride).moved(offset);
 
-    float values[kPieceLength];
-    const Moments moments = moments_of_row(matmul.n, 0, [&](long_index_t first, int count) {
-        read(first_row.moved(offset).from(first), values, count);
-        return values;
-    });
-    static_cast<float*>(problem.sums)[index] = moments.sum / problem.sum_divisor;
-    static_cast<float*>(problem.squares)[index] = moments.squares / problem.square_divisor;
+    Moments moments[kBandRows];
+    const bool by_columns = matmul.m > 1 && e.row_stride < e.column_stride;
+    (by_columns ? sum_across_columns : sum_along_rows)(line, e.row_stride, rows, matmul.n, moments);
+    for (int row = 0; row < rows; ++row) {
+        const long_index_t index = place * matmul.m + first + row;
+        static_cast<float*>(problem.sums)[index] = moments[row].sum / problem.sum_divisor;
+        static_cast<float*>(problem.squares)[index] = moments[row].squares / problem.square_divisor;
+    }
 }
 
 void normalize_row(const core::NormalizingMatmul& problem, const float* row, const OutputLine& e) {
@@ -102,10 +136,13 @@ namespace ck::core {
 
 void launch_row_sums(const ReducingMatmul& problem, const Launch& launch) {
     const Matmul& matmul = problem.matmul;
-    const long_index_t rows = count_of(matmul.batch) * matmul.m;
-    const double bytes = cpu::real(rows) * cpu::real(matmul.n) * facts_of(matmul.types.e).bytes;
-    cpu::share_out(rows, bytes, launch.device,
-                   [&](long_index_t index) { cpu::sum_row(problem, index); });
+    const long_index_t matrices = count_of(matmul.batch);
+    const long_index_t bands = ceil_div(matmul.m, cpu::kBandRows);
+    const double bytes =
+        cpu::real(matrices * matmul.m) * cpu::real(matmul.n) * facts_of(matmul.types.e).bytes;
+    cpu::share_out(matrices * bands, bytes, launch.device, [&](long_index_t index) {
+        cpu::sum_band(problem, index / bands, index % bands * cpu::kBandRows);
+    });
 }
 
 void launch_row_normalization(const NormalizingMatmul& problem, const float* rows,

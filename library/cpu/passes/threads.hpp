@@ -1,9 +1,7 @@
 // Sharing a pass between threads.
 #pragma once
 
-#include <omp.h>
-
-#include "cpu/costs.hpp"
+#include "cpu/schedule.hpp"
 
 namespace ck::cpu {
 
@@ -13,10 +11,13 @@ inline constexpr double kPassBytesPerCycle = 6;
 /// Calls `work(index)` for each index below `count`. Together they read and write `bytes`.
 template <class Work>
 void share_out(long_index_t count, double bytes, const runtime::Device& device, const Work& work) {
-    const int threads =
-        std::min(threads_for(bytes / kPassBytesPerCycle, device), omp_get_max_threads());
-#pragma omp parallel for schedule(static) num_threads(threads) if (threads > 1)
-    for (long_index_t index = 0; index < count; ++index) work(index);
+    const int threads = threads_for(bytes / kPassBytesPerCycle, device);
+    const long_index_t tasks = std::min(count, long_index_t{threads} * kTasksPerThread);
+    const Cut cut = Cut(count).into(tasks);
+    run_tasks(tasks, threads, [&](long_index_t task, int /*thread*/) {
+        const long_index_t end = cut.start(task + 1);
+        for (long_index_t index = cut.start(task); index < end; ++index) work(index);
+    });
 }
 
 }  // namespace ck::cpu
