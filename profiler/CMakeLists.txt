@@ -4,6 +4,12 @@ find_package(nlohmann_json 3.11 REQUIRED)
 # The time goes into the library's kernels, so these sources are built for a quick compile.
 add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
 
+set(families
+  ops/batched_gemms.cpp
+  ops/contractions.cpp
+  ops/fused_gemms.cpp
+  ops/plain_gemms.cpp
+  ops/row_wise_gemms.cpp)
 add_library(ck_profiler_common STATIC
   common/buffers.cpp
   common/device.cpp
@@ -11,10 +17,15 @@ add_library(ck_profiler_common STATIC
   common/op.cpp
   common/pattern.cpp
   common/problem.cpp
+  common/product.cpp
+  common/tensor.cpp
   common/text.cpp
   common/verifier.cpp
   ops/gemm.cpp
-  ops/ops.cpp)
+  ops/ops.cpp
+  ${families})
+# Each signature is an adapter to compile, and none of their code is in a loop.
+set_source_files_properties(${families} PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(ck_profiler_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ck_profiler_common PUBLIC composable_kernel::ck_instances)
 

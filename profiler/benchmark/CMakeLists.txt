@@ -7,12 +7,14 @@ add_library(ck_benchmark STATIC
   workload_list.cpp)
 target_link_libraries(ck_benchmark PUBLIC ck_profiler_common PRIVATE nlohmann_json::nlohmann_json)
 
-add_executable(ckBenchmark main.cpp device_name.cpp peers/helper_process.cpp peers/pytorch.cpp)
+add_executable(ckBenchmark main.cpp device_name.cpp peers/helper_process.cpp
+  peers/pytorch.cpp)
 target_link_libraries(ckBenchmark PRIVATE ck_benchmark CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Beside the program, so that bin/ and lib/ can be copied to another machine.
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-foreach(file IN ITEMS ../workloads.tsv ../workloads_cpu.tsv peers/pytorch_peer.py)
+foreach(file IN ITEMS ../workloads.tsv ../workloads_cpu.tsv ../workloads_family.tsv
+    peers/pytorch_ops.py peers/pytorch_peer.py)
   configure_file(${file} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} COPYONLY)
 endforeach()
 

@@ -8,14 +8,11 @@ namespace {
 constexpr double kRotatingBytes = 150e6;  // Three times the L2 cache of an H100.
 constexpr double kMaxSets = 512;          // Keeps the graph of a tiny problem within reason.
 constexpr int kMinGraphCalls = 8;
-constexpr long_index_t kSamples = 4096;
+constexpr Effort kEffort{.samples = 4096, .flops = 1e8};
 constexpr double kTurnMicroseconds = 2000;
 
 int sets_for(const Problem& problem) {
-    const TensorSpec output = problem.output();
-    const double input_bytes = bytes_moved(problem) - (static_cast<double>(output.element_count()) *
-                                                       output.element_bytes());
-    return static_cast<int>(std::min(kMaxSets, (kRotatingBytes / std::max(input_bytes, 1.0)) + 1));
+    return static_cast<int>(std::min(kMaxSets, (kRotatingBytes / problem.input_bytes()) + 1));
 }
 
 int graph_calls(int sets) { return (kMinGraphCalls + sets - 1) / sets * sets; }
@@ -24,11 +21,11 @@ int graph_calls(int sets) { return (kMinGraphCalls + sets - 1) / sets * sets; }
 
 Arena::Arena(const Problem& problem)
     : buffers(problem, Fill::Reals, sets_for(problem)),
-      verifier(problem, buffers.patterns(), kSamples),
+      verifier(problem, buffers.patterns(), kEffort),
       calls_per_replay(kOnGpu ? graph_calls(buffers.set_count()) : 1) {}
 
 void Candidate::qualify() {
-    poison_output();
+    poison_outputs();
     const double microseconds = time_replays(1);
     if (const std::string wrong = fault(); !wrong.empty()) throw std::runtime_error(wrong);
     estimate_ = microseconds / calls_per_replay();

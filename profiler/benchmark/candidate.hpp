@@ -27,7 +27,7 @@ class Candidate {
 
     const std::string& name() const { return name_; }
 
-    /// Runs on a poisoned output, and throws unless the result is right. Only then can it be timed.
+    /// Runs on poisoned outputs, and throws unless the result is right. Only then can it be timed.
     void qualify();
     /// The microseconds that a call took in `qualify`.
     double estimate() const { return estimate_; }
@@ -36,8 +36,8 @@ class Candidate {
 
   private:
     virtual int calls_per_replay() const = 0;
-    virtual void poison_output() = 0;
-    /// Empty if the output of set 0 is right.
+    virtual void poison_outputs() = 0;
+    /// Empty if the outputs of set 0 are right.
     virtual std::string fault() = 0;
     /// The microseconds that `replays` take in all. One more replay goes before them untimed: it
     /// wakes the device, and hides the time that the host takes to launch the others.

@@ -52,9 +52,9 @@ class LocalCandidate final : public Candidate {
   private:
     int calls_per_replay() const override { return arena_->calls_per_replay; }
 
-    void poison_output() override {
+    void poison_outputs() override {
         if (kOnGpu && !graph_) build_graph();  // First, so that the graph's own result is checked.
-        arena_->buffers.poison_output();
+        arena_->buffers.poison_outputs();
         arena_->next_set = 0;
     }
 

@@ -39,6 +39,7 @@ struct Options {
     std::string list = beside_program(kOnGpu ? "workloads.tsv" : "workloads_cpu.tsv");
     Names classes;
     Names ops;
+    Names skipped_ops;
     Names shapes;
     Names layouts;
     Names peers = linked_peer_names();
@@ -60,6 +61,7 @@ void declare_options(CLI::App& app, Options& options) {
         ->capture_default_str();
     add_names("--class", options.classes, "Only these classes, such as large,skinny");
     add_names("--op", options.ops, "Only these ops, as the list spells them");
+    add_names("--skip-op", options.skipped_ops, "All ops but these");
     add_names("--shape", options.shapes, "Only these shapes, such as 1024x1024x1024");
     add_names("--layout", options.layouts, "Run each row in these layouts: rr, rc, cr, cc");
     add_names("--peers", options.peers,
@@ -78,18 +80,20 @@ void declare_options(CLI::App& app, Options& options) {
     app.add_flag("--dry-run", options.dry_run, "Print the chosen workloads and run nothing");
 }
 
-/// Keeps the workloads whose `property` is among `wanted`, unless that is empty.
-template <class Property>
-void keep(std::vector<Workload>& workloads, const char* flag, const Names& wanted,
-          Property property) {
-    if (wanted.empty()) return;
-    for (const std::string& name : wanted) {
+enum class Matches : std::uint8_t { Keep, Drop };
+
+/// Keeps or drops the workloads whose `property` is among `names`, unless that is empty.
+void filter(std::vector<Workload>& workloads, const char* flag, const Names& names,
+            const std::function<std::string(const Workload&)>& property,
+            Matches matches = Matches::Keep) {
+    if (names.empty()) return;
+    for (const std::string& name : names) {
         if (std::ranges::count(workloads, name, property) == 0) {
             throw std::runtime_error(std::string(flag) + " " + name + " matches no workload");
         }
     }
     std::erase_if(workloads, [&](const Workload& workload) {
-        return std::ranges::count(wanted, std::invoke(property, workload)) == 0;
+        return (std::ranges::count(names, property(workload)) > 0) == (matches == Matches::Drop);
     });
 }
 
@@ -97,9 +101,11 @@ std::vector<Workload> choose_workloads(const Options& options) {
     std::ifstream list(options.list);
     if (!list) throw std::runtime_error("cannot read " + options.list);
     std::vector<Workload> workloads = read_workloads(list, options.list);
-    keep(workloads, "--class", options.classes, &Workload::group);
-    keep(workloads, "--op", options.ops, &Workload::name);
-    keep(workloads, "--shape", options.shapes, &Workload::sizes);
+    filter(workloads, "--class", options.classes, &Workload::group);
+    filter(workloads, "--op", options.ops, &Workload::name);
+    filter(workloads, "--shape", options.shapes, &Workload::sizes);
+    filter(workloads, "--skip-op", options.skipped_ops, &Workload::name, Matches::Drop);
+    if (workloads.empty()) throw std::runtime_error("--skip-op leaves no workload");
     if (options.layouts.empty()) return workloads;
 
     std::vector<Workload> in_layouts;
@@ -144,7 +150,7 @@ Peers make_peers(const Options& options) {
 /// A row that cannot be measured is a fault like any other: the rows after it still run.
 Measurement try_measure(const Workload& workload, const Peers& peers, const Options& options) {
     try {
-        return measure(workload, *workload.op->make_problem(workload.arguments), peers,
+        return measure(workload, workload.op->make_problem(workload.arguments), peers,
                        options.measure);
     } catch (const std::exception& error) {
         Measurement failure;

@@ -50,22 +50,26 @@ constexpr std::array<Ratio, 3> kRatios{{
     {"#0 x eager", "instance_0_over_eager", eager_peer, &Measurement::first},
 }};
 
-struct Mean {
-    Number value;
-    std::size_t rows;  ///< Those that have the ratio.
+/// Of one ratio, over the rows that have it.
+struct Summary {
+    Number geometric_mean;
+    Number lowest;
+    std::size_t rows = 0;
 };
 
-Mean geometric_mean(const std::vector<Row>& rows, const Ratio& ratio) {
+Summary summarize(const std::vector<Row>& rows, const Ratio& ratio) {
+    Summary summary;
     double log_sum = 0;
-    std::size_t count = 0;
     for (const Row& row : rows) {
         if (const Number value = ratio.of(row)) {
             log_sum += std::log(*value);
-            ++count;
+            summary.lowest = std::min(summary.lowest.value_or(*value), *value);
+            ++summary.rows;
         }
     }
-    if (count == 0) return {.value = std::nullopt, .rows = 0};
-    return {.value = std::exp(log_sum / static_cast<double>(count)), .rows = count};
+    if (summary.rows > 0)
+        summary.geometric_mean = std::exp(log_sum / static_cast<double>(summary.rows));
+    return summary;
 }
 
 /// The rows of each class in order of appearance, and then all of them.
@@ -170,15 +174,17 @@ void Report::print_means() const {
     if (peer_names_.empty()) return;
     std::vector<std::string> headings{"geometric mean", "rows"};
     for (const Ratio& ratio : kRatios) headings.emplace_back(ratio.heading);
+    headings.push_back(std::string("lowest ") + kRatios.front().heading);
     print_head(*out_, headings);
     for (const auto& [name, rows] : by_class(rows_)) {
         std::vector<std::string> cells{name, std::to_string(rows.size())};
         for (const Ratio& ratio : kRatios) {
-            const Mean mean = geometric_mean(rows, ratio);
-            const bool is_partial = mean.value && mean.rows < rows.size();
-            cells.push_back(cell(mean.value, 2) +
-                            (is_partial ? " (of " + std::to_string(mean.rows) + ")" : ""));
+            const Summary summary = summarize(rows, ratio);
+            const bool is_partial = summary.geometric_mean && summary.rows < rows.size();
+            cells.push_back(cell(summary.geometric_mean, 2) +
+                            (is_partial ? " (of " + std::to_string(summary.rows) + ")" : ""));
         }
+        cells.push_back(cell(summarize(rows, kRatios.front()).lowest, 2));
         print_line(*out_, cells);
     }
 }
@@ -197,7 +203,9 @@ void Report::write_json(std::ostream& file) const {
     for (const Row& row : rows_) json["rows"].push_back(json_of(row));
     for (const auto& [name, rows] : by_class(rows_)) {
         for (const Ratio& ratio : kRatios) {
-            json["geometric_means"][name][ratio.key] = json_of(geometric_mean(rows, ratio).value);
+            const Summary summary = summarize(rows, ratio);
+            json["geometric_means"][name][ratio.key] = json_of(summary.geometric_mean);
+            json["lowest"][name][ratio.key] = json_of(summary.lowest);
         }
     }
     file << json.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';

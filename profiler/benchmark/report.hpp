@@ -18,7 +18,7 @@ class Report {
     Report(std::ostream& out, const std::string& device, const Peers& peers);
 
     void add(const Row& row);
-    /// Geometric means by class and overall.
+    /// Geometric means and the lowest speed-up, by class and overall.
     void print_means() const;
     /// For each row, the times of its screening rounds.
     void print_instances() const;

@@ -63,27 +63,45 @@ Record name_cells(const Cells& header, const Cells& cells) {
     return record;
 }
 
+/// The words of an op's name in a list: those that name types, and the rest.
+struct SplitName {
+    Cells op;
+    Cells types;
+};
+
+SplitName split_name(const std::string& name) {
+    // Lists may spell types as DTYPES does.
+    static const Record kTypes{{"fp16", "f16"}, {"fp32", "f32"}, {"fp64", "f64"},  {"fp8", "f8"},
+                               {"int8", "i8"},  {"f16", "f16"},  {"f32", "f32"},   {"f64", "f64"},
+                               {"f8", "f8"},    {"i8", "i8"},    {"bf16", "bf16"}, {"bf8", "bf8"},
+                               {"as", "as"}};
+    SplitName split;
+    std::istringstream text(name);
+    for (std::string word; std::getline(text, word, '_');) {
+        if (kTypes.contains(word)) {
+            split.types.push_back(kTypes.at(word));
+        } else {
+            split.op.push_back(word);
+        }
+    }
+    return split;
+}
+
 /// Sets the op and its initial arguments from the name.
 void find_op(Workload& workload) {
-    std::vector<std::string> known;
-    for (const Op& op : all_ops()) {
-        workload.op = &op;
-        workload.arguments = op.initial_arguments();
-        if (workload.name == op.name) return;
-        const Parameter& type = op.parameter("type");
-        for (const std::string& word : type.words) {
-            // Lists spell f16 as DTYPES does, too.
-            const std::string long_word = word.starts_with('f') ? "fp" + word.substr(1) : word;
-            if (workload.name == op.name + "_" + word ||
-                workload.name == op.name + "_" + long_word) {
-                workload.arguments["type"] = type.parse(word);
-                return;
-            }
-        }
-        known.push_back(op.name);
+    const SplitName name = split_name(workload.name);
+    const auto op = std::ranges::find(all_ops(), join(name.op, "_"), &Op::name);
+    if (op == all_ops().end()) {
+        Cells known;
+        for (const Op& each : all_ops()) known.push_back(each.name);
+        throw std::runtime_error("op is '" + workload.name + "', but must be one of " +
+                                 join(known, ", ") + ", which may end in a type such as _bf16");
     }
-    throw std::runtime_error("op is '" + workload.name + "', but must be one of " +
-                             join(known, ", ") + ", which may end in a type such as _bf16");
+    workload.op = &*op;
+    workload.arguments = op->initial_arguments();
+    if (!name.types.empty()) {
+        workload.arguments["type"] = op->parameter("type").parse(join(name.types, "_"));
+    }
 }
 
 void read_shape(Workload& workload, const std::string& shape) {

@@ -9,7 +9,7 @@ namespace ck::profiler {
 
 struct Workload {
     std::string group;  ///< The list's class.
-    std::string name;   ///< The list's op, which may end in a type: `gemm_bf16`.
+    std::string name;   ///< The list's op, which may hold a type: `gemm_bf16`.
     const Op* op;
     Arguments arguments;
     std::optional<double> target;  ///< The speed-up wanted over the best peer.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ck/library/utility/device_memory.hpp"
-#include "common/pattern.hpp"
+#include "common/problem.hpp"
 
 namespace ck::profiler {
 
@@ -17,15 +17,15 @@ class Buffers {
     int set_count() const { return static_cast<int>(sets_.size()); }
     const Pointers& set(int number) const { return sets_.at(number); }
     /// What the inputs of set 0 hold.
-    std::span<const Pattern> patterns() const { return patterns_; }
+    Inputs patterns() const { return patterns_; }
 
-    /// Fills the output of set 0 with NaN, so that an element left unwritten is wrong.
-    void poison_output() const;
-    /// Waits for the device, and gives the output of set 0 at `offsets`, which must rise.
-    std::vector<double> read_output(const Extents& offsets) const;
+    /// Fills the outputs of set 0 with NaN, so that an element left unwritten is wrong.
+    void poison_outputs() const;
+    /// Waits for the device, and gives an output of set 0 at `offsets`, which must rise.
+    std::vector<double> read_output(std::size_t number, const Extents& offsets) const;
 
   private:
-    TensorSpec output_;
+    std::vector<TensorSpec> outputs_;
     std::vector<Pattern> patterns_;
     std::vector<DeviceMem> memory_;
     std::vector<Pointers> sets_;

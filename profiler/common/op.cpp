@@ -2,7 +2,6 @@
 
 #include <charconv>
 
-#include "common/pattern.hpp"
 #include "common/text.hpp"
 
 namespace ck::profiler {
@@ -11,16 +10,15 @@ index_t Parameter::parse(const std::string& text) const {
     const auto word = std::ranges::find(words, lower_case(text));
     if (word != words.end()) return static_cast<index_t>(word - words.begin());
 
-    const index_t maximum = words.empty() ? std::numeric_limits<index_t>::max()
-                                          : static_cast<index_t>(words.size()) - 1;
+    const index_t highest = words.empty() ? maximum : static_cast<index_t>(words.size()) - 1;
     index_t value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error == std::errc{} && *end == '\0' && value >= minimum && value <= maximum) return value;
+    if (error == std::errc{} && *end == '\0' && value >= minimum && value <= highest) return value;
 
     const std::string choices = words.empty() ? "" : join(words, ", ") + " or ";
     throw std::runtime_error(name + " is '" + text + "', but must be " + choices +
                              "a whole number from " + std::to_string(minimum) + " to " +
-                             std::to_string(maximum));
+                             std::to_string(highest));
 }
 
 std::string Parameter::spell(index_t value) const {

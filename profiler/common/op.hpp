@@ -2,8 +2,6 @@
 // help, and the meaning of a line in a workload list.
 #pragma once
 
-#include <map>
-
 #include "common/problem.hpp"
 
 namespace ck::profiler {
@@ -14,6 +12,7 @@ struct Parameter {
     std::string help;
     index_t initial;
     index_t minimum = 0;
+    index_t maximum = std::numeric_limits<index_t>::max();
     /// If there are any, the value is a position in this list, given as the number or the word.
     std::vector<std::string> words{};
 
@@ -30,12 +29,12 @@ struct Op {
     std::string description;
     /// Those of CK's positional form come first, in its order.
     std::vector<Parameter> parameters;
-    /// How many arguments the positional form may have.
+    /// How many arguments the positional form may have. Empty if the op takes only flags.
     std::vector<std::size_t> positional_counts;
     /// The parameters that make up the shape in a workload list.
     std::vector<std::string> shape;
     /// Throws if the arguments contradict each other.
-    std::function<std::unique_ptr<Problem>(const Arguments&)> make_problem;
+    std::function<Problem(const Arguments&)> make_problem;
 
     const Parameter& parameter(const std::string& wanted) const;
     Arguments initial_arguments() const;

@@ -21,23 +21,24 @@ double dot(Walk left, Walk right, long_index_t count) {
 }
 
 Pattern::Pattern(const TensorSpec& tensor, std::size_t ordinal, Fill fill)
-    : type_(tensor.type), block_(kPeriods.at(ordinal)) {
+    : block_(kPeriods.at(ordinal)) {
     std::mt19937 random(ordinal);
-    if (fill == Fill::Integers) {
+    // An integer type keeps its own range, or a requantised result would be all zeros.
+    if (fill == Fill::Integers && !is_integer(tensor.type)) {
         std::uniform_int_distribution integers(-3, 3);
         std::ranges::generate(block_, [&] { return integers(random); });
-    } else if (fill == Fill::Reals) {
+    } else if (fill != Fill::Zeros) {
         const double bound = std::numbers::sqrt3 * tensor.deviation;
         std::uniform_real_distribution reals(-bound, bound);
         std::ranges::generate(block_, [&] { return reals(random); });
     }
-    block_ = decode(type_, encode(type_, block_));
+    stored_ = encode(tensor.type, block_);
+    block_ = rounded(tensor.coarsest_type(), decode(tensor.type, stored_));
 }
 
 void Pattern::write(void* device, std::size_t bytes) const {
-    const std::vector<std::byte> encoded = encode(type_, block_);
-    std::size_t filled = std::min(bytes, encoded.size());
-    HIP_CHECK_ERROR(hipMemcpy(device, encoded.data(), filled, hipMemcpyHostToDevice));
+    std::size_t filled = std::min(bytes, stored_.size());
+    HIP_CHECK_ERROR(hipMemcpy(device, stored_.data(), filled, hipMemcpyHostToDevice));
     for (; filled < bytes; filled *= 2) {
         HIP_CHECK_ERROR(hipMemcpy(static_cast<std::byte*>(device) + filled, device,
                                   std::min(filled, bytes - filled), hipMemcpyDeviceToDevice));

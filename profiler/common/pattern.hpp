@@ -2,7 +2,7 @@
 // only the block, so gigabytes of input cost milliseconds to make.
 #pragma once
 
-#include "common/problem.hpp"
+#include "common/tensor.hpp"
 
 namespace ck::profiler {
 
@@ -31,7 +31,7 @@ class Pattern {
     /// Each `ordinal` among a problem's inputs has its own values and its own period.
     Pattern(const TensorSpec& tensor, std::size_t ordinal, Fill fill);
 
-    /// One period, already rounded to the tensor's type.
+    /// One period, as the op reads it: rounded to the tensor's type, and then to its precision.
     const std::vector<double>& block() const { return block_; }
     double at(long_index_t offset) const { return block_[offset % block_.size()]; }
     /// The values at `offset`, `offset + stride` and so on.
@@ -43,7 +43,7 @@ class Pattern {
     void write(void* device, std::size_t bytes) const;
 
   private:
-    ElementType type_;
+    std::vector<std::byte> stored_;
     std::vector<double> block_;
 };
 

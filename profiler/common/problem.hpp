@@ -1,41 +1,22 @@
 // What both programs know of an op: a problem described at run time, and instances without types.
 #pragma once
 
-#include <span>
+#include <map>
+#include <variant>
 
-#include "ck/core/element_type.hpp"
 #include "ck/tensor_operation/gpu/device/device_base.hpp"
+#include "common/pattern.hpp"
 
 namespace ck::profiler {
 
-using core::ElementType;
 using tensor_operation::device::BaseArgument;
 using tensor_operation::device::BaseInvoker;
 using tensor_operation::device::BaseOperator;
 
-using Extents = std::vector<long_index_t>;
-
-struct TensorSpec {
-    std::string name;
-    ElementType type;
-    Extents lengths;
-    Extents strides;
-    /// The standard deviation of random reals in an input, chosen so that results are of order 1.
-    double deviation = 1;
-
-    int element_bytes() const { return core::facts_of(type).bytes; }
-    long_index_t element_count() const;
-    /// Elements from the first to the last in memory.
-    long_index_t span() const;
-    long_index_t offset(const Extents& index) const;
-    /// The index of element number `ordinal`, counting with the last dimension fastest.
-    Extents index_of(long_index_t ordinal) const;
-};
-
 /// Device addresses of a problem's tensors.
 struct Pointers {
     std::vector<const void*> inputs;
-    void* output;
+    std::vector<void*> outputs;
 };
 
 /// An entry of a factory's list, together with the problem that it is to run.
@@ -49,26 +30,45 @@ struct Instance {
     }
 };
 
-class Pattern;
+/// Neighbours along the last axis of an output.
+struct Run {
+    /// The most that a sample has. Each run costs a copy from the device.
+    static constexpr long_index_t kUsualLength = 32;
 
-class Problem {
-  public:
-    virtual ~Problem() = default;
+    Extents first;
+    long_index_t length;
 
-    virtual std::vector<TensorSpec> inputs() const = 0;
-    /// Its last dimension is contiguous.
-    virtual TensorSpec output() const = 0;
-    virtual double flops() const = 0;
-    /// The factory's list, which is empty if the types are not built.
-    virtual std::vector<Instance> instances() const = 0;
-    /// One element of the output, in f64 and by the textbook formula.
-    virtual double expected(std::span<const Pattern> inputs, const Extents& index) const = 0;
-    /// What CK's profiler prints before the figures of the best instance.
-    virtual std::string summary_heading() const { return "Best Perf: "; }
+    /// `element(index)` for each of them.
+    std::vector<double> map(const std::function<double(const Extents&)>& element) const;
 };
 
-/// The least traffic that `problem` needs: a broadcast element counts once.
-double bytes_moved(const Problem& problem);
+using Inputs = std::span<const Pattern>;
+
+struct Output {
+    TensorSpec tensor;
+    /// In f64, and by the textbook formula.
+    std::function<std::vector<double>(Inputs, const Run&)> expected;
+    /// What `expected` spends on each element of a run of the usual length.
+    double flops_to_check;
+};
+
+/// The numbers in an op's formula, by name.
+using Constants = std::map<std::string, std::variant<double, Extents>>;
+
+struct Problem {
+    std::vector<TensorSpec> inputs;
+    std::vector<Output> outputs;
+    /// For peers, which have formulas of their own.
+    Constants constants;
+    double flops;
+    /// The factory's list, which is empty if the types are not built.
+    std::function<std::vector<Instance>()> instances;
+    /// What CK's profiler prints before the figures of the best instance.
+    std::string summary_heading = "Best Perf: ";
+
+    double input_bytes() const;
+    double bytes_moved() const;
+};
 
 /// The instances of `problem`. Throws if none is built.
 std::vector<Instance> built_instances(const Problem& problem);

@@ -1,6 +1,5 @@
 #include "common/verifier.hpp"
 
-#include <numeric>
 #include <random>
 
 #include "common/element.hpp"
@@ -9,71 +8,109 @@
 namespace ck::profiler {
 namespace {
 
-/// Samples come in runs of neighbours, since each run costs a copy from the device.
-constexpr long_index_t kRunLength = 32;
+constexpr long_index_t kLeastRuns = 16;
 
-/// Element numbers, in rising order.
-Extents choose_samples(const TensorSpec& output, long_index_t samples) {
-    Extents ordinals;
-    if (output.element_count() <= samples) {
-        ordinals.resize(output.element_count());
-        std::iota(ordinals.begin(), ordinals.end(), 0);
-        return ordinals;
+std::vector<Run> every_row(const TensorSpec& output) {
+    std::vector<Run> rows;
+    for (long_index_t first = 0; first < output.element_count(); first += output.lengths.back()) {
+        rows.push_back({.first = output.index_of(first), .length = output.lengths.back()});
     }
+    return rows;
+}
 
+/// About `samples` elements, in runs that may overlap.
+std::vector<Run> sample_runs(const TensorSpec& output, long_index_t samples) {
     const std::size_t rank = output.lengths.size();
-    const long_index_t run_length = std::min(kRunLength, output.lengths.back());
-    const long_index_t corners = long_index_t{1} << rank;
+    const long_index_t length = std::clamp<long_index_t>(
+        samples / kLeastRuns, 1, std::min(Run::kUsualLength, output.lengths.back()));
+    const std::size_t corners = std::size_t{1} << rank;
     std::mt19937_64 random(output.element_count());
-    for (long_index_t run = 0; run < std::max(corners, samples / run_length); ++run) {
-        long_index_t first = 0;
+    std::vector<Run> runs(corners + std::max(kLeastRuns, samples / length),
+                          {.first = Extents(rank), .length = length});
+    for (std::size_t run = 0; run < runs.size(); ++run) {
         for (std::size_t axis = 0; axis < rank; ++axis) {
-            const long_index_t last = output.lengths[axis] - (axis + 1 == rank ? run_length : 1);
+            const long_index_t last = output.lengths[axis] - (axis + 1 == rank ? length : 1);
             // On each axis, one run in eight is at the start and one at the end.
             const auto place = run < corners ? (run >> axis) & 1 : random() % 8;
-            const long_index_t index =
+            runs[run].first[axis] =
                 place < 2 ? static_cast<long_index_t>(place) * last
                           : std::uniform_int_distribution<long_index_t>(0, last)(random);
-            first = (first * output.lengths[axis]) + index;
         }
-        for (long_index_t i = 0; i < run_length; ++i) ordinals.push_back(first + i);
     }
-    std::sort(ordinals.begin(), ordinals.end());
-    ordinals.erase(std::unique(ordinals.begin(), ordinals.end()), ordinals.end());
-    return ordinals;
+    return runs;
 }
 
 }  // namespace
 
-Verifier::Verifier(const Problem& problem, std::span<const Pattern> inputs, long_index_t samples)
-    : output_(problem.output()), ordinals_(choose_samples(output_, samples)) {
-    for (const long_index_t ordinal : ordinals_) {
-        const Extents index = output_.index_of(ordinal);
-        offsets_.push_back(output_.offset(index));
-        expected_.push_back(problem.expected(inputs, index));
+OutputCheck::OutputCheck(const Output& output, Inputs inputs, Effort effort)
+    : tensor_(output.tensor) {
+    const auto samples = static_cast<long_index_t>(
+        std::min(static_cast<double>(effort.samples), effort.flops / output.flops_to_check));
+    const double largest = limits_of(tensor_.type).largest;
+    const double lowest = is_integer(tensor_.type) ? -largest - 1 : -largest;
+    TensorSpec numbered = tensor_;
+    numbered.pack(tensor_.axes);
+
+    for (const Run& run :
+         tensor_.element_count() <= samples ? every_row(tensor_) : sample_runs(tensor_, samples)) {
+        long_index_t offset = tensor_.offset(run.first);
+        long_index_t ordinal = numbered.offset(run.first);
+        for (const double value : output.expected(inputs, run)) {
+            samples_.push_back({offset, ordinal++, std::clamp(value, lowest, largest)});
+            offset += tensor_.strides.back();
+        }
     }
+    std::ranges::sort(samples_, {}, &Sample::offset);
+    const auto coincide = [](const Sample& left, const Sample& right) {
+        return left.offset == right.offset;
+    };
+    samples_.erase(std::unique(samples_.begin(), samples_.end(), coincide), samples_.end());
 }
 
-std::string Verifier::fault(std::span<const double> values, double slack) const {
-    assert(values.size() == expected_.size());
-    const double tolerance = slack * tolerance_of(output_.type);
+Extents OutputCheck::offsets() const {
+    Extents offsets(samples_.size());
+    std::ranges::transform(samples_, offsets.begin(), &Sample::offset);
+    return offsets;
+}
+
+std::string OutputCheck::fault(std::span<const double> values, double slack) const {
+    assert(values.size() == samples_.size());
+    const double tolerance = limits_of(tensor_.coarsest_type()).tolerance;
+    const double rounding = is_integer(tensor_.type) ? 0.5 : 0;
     std::vector<std::size_t> wrong;
-    for (std::size_t i = 0; i < expected_.size(); ++i) {
-        const double error = std::abs(values[i] - expected_[i]);
-        if (std::isnan(error) || error > tolerance * (1 + std::abs(expected_[i]))) {
-            wrong.push_back(i);
-        }
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+        const double expected = samples_[i].expected;
+        const double error = std::abs(values[i] - expected);
+        const double allowed = rounding + (tolerance * (1 + std::abs(expected)));
+        if (std::isnan(error) || error > slack * allowed) wrong.push_back(i);
     }
     if (wrong.empty()) return {};
 
-    const std::size_t first = wrong.front();
-    std::string element = output_.name;
-    for (const long_index_t i : output_.index_of(ordinals_[first])) {
+    const Sample& first = samples_[wrong.front()];
+    std::string element = tensor_.name;
+    for (const long_index_t i : tensor_.index_of(first.ordinal)) {
         element += "[" + std::to_string(i) + "]";
     }
-    return std::to_string(wrong.size()) + " of " + std::to_string(expected_.size()) +
-           " checked elements are wrong: " + element + " is " + fixed(values[first], 5) +
-           ", but should be " + fixed(expected_[first], 5);
+    return std::to_string(wrong.size()) + " of " + std::to_string(samples_.size()) +
+           " checked elements are wrong: " + element + " is " + fixed(values[wrong.front()], 5) +
+           ", but should be " + fixed(first.expected, 5);
+}
+
+Verifier::Verifier(const Problem& problem, Inputs inputs, Effort effort) {
+    for (const Output& output : problem.outputs) checks_.emplace_back(output, inputs, effort);
+}
+
+std::string Verifier::fault(const Reader& read, double slack) const {
+    for (std::size_t output = 0; output < checks_.size(); ++output) {
+        const OutputCheck& check = checks_[output];
+        std::string wrong = check.fault(read(output, check.offsets()), slack);
+        if (!wrong.empty()) return wrong;
+    }
+    return {};
+}
+
+std::string Verifier::fault(const Buffers& buffers, double slack) const {
+    return fault(std::bind_front(&Buffers::read_output, &buffers), slack);
 }
 
 }  // namespace ck::profiler

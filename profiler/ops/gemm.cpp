@@ -1,245 +1,266 @@
 #include "ops/gemm.hpp"
 
 #include <numbers>
-#include <sstream>
 
-#include "ck/library/tensor_operation_instance/gpu/gemm.hpp"
-#include "ck/library/tensor_operation_instance/gpu/gemm_multiple_d.hpp"
-#include "common/pattern.hpp"
+#include "common/element.hpp"
+#include "common/product.hpp"
+#include "common/text.hpp"
 
 namespace ck::profiler {
 namespace {
 
-namespace device = tensor_operation::device;
-namespace element_wise = tensor_operation::element_wise;
-using element_wise::PassThrough;
-using Row = tensor_layout::gemm::RowMajor;
-using Column = tensor_layout::gemm::ColumnMajor;
+std::string stride_name(const TensorSpec& matrix) { return "stride-" + lower_case(matrix.name); }
+std::string operand_name(std::size_t number) { return "D" + std::to_string(number); }
 
-/// In the order of CK's codes.
-constexpr std::array kTypes{ElementType::F32, ElementType::F16, ElementType::BF16, ElementType::I8,
-                            core::kElementType<f8_t>};
+void lay_out_matrix(TensorSpec& matrix, bool is_row_major, const Arguments& arguments) {
+    const std::size_t rank = matrix.axes.size();
+    const std::size_t slow = is_row_major ? rank - 2 : rank - 1;
+    const std::size_t fast = is_row_major ? rank - 1 : rank - 2;
+    const auto given = arguments.find(stride_name(matrix));
+    const bool is_packed = given == arguments.end() || given->second < 0;
+    matrix.strides.assign(rank, 1);
+    matrix.strides[slow] = is_packed ? matrix.lengths[fast] : given->second;
+    for (std::size_t axis = rank - 2, inner = slow; axis-- > 0; inner = axis) {
+        matrix.strides[axis] = to_index(matrix.strides[inner] * matrix.lengths[inner],
+                                        "a batch stride of " + matrix.name);
+    }
+}
 
-/// The factory's list. `make_argument(op, pointers)` calls `MakeArgumentPointer`.
-template <class DeviceOp, class MakeArgument>
-std::vector<Instance> erase_types(const MakeArgument& make_argument) {
+TensorSpec sized(const std::string& name, ElementType type, const std::string& axes,
+                 const Shape& shape, const Arguments& arguments) {
+    TensorSpec tensor{.name = name, .type = type, .axes = axes};
+    double elements = 1;
+    for (const char axis : axes) {
+        tensor.lengths.push_back(
+            arguments.at(std::ranges::find(shape.sizes, axis, &Size::axis)->parameter.name));
+        elements *= static_cast<double>(tensor.lengths.back());
+    }
+    if (elements > 0x1p62) throw std::runtime_error(name + " would have more than 2^62 elements");
+    return tensor;
+}
+
+void set_precisions(Gemm& g, ElementType compute) {
+    g.a.precision = g.b.precision = compute;
+    if (compute == ElementType::F32) g.e.precision = compute;
+    // Hopper's products of 8-bit floats keep about 14 bits.
+    const auto is_float8 = [](const TensorSpec& factor) {
+        return core::facts_of(factor.coarsest_type()).bytes == 1 && !is_integer(factor.type);
+    };
+    if (is_float8(g.a) && is_float8(g.b) && g.e.element_bytes() > 1)
+        g.e.precision = ElementType::BF16;
+}
+
+/// Scales the random inputs so that results use the range of their type, and seldom leave it.
+void set_deviations(Gemm& g, const Epilogue& epilogue) {
+    constexpr double kWidestI8 = 73;      // Uniform over the whole range.
+    constexpr double kNarrowestI8 = 0.6;  // -1, 0 and 1.
+    constexpr double kI8Result = 40;
+    const double root_depth = std::sqrt(Product(g.a, g.b, g.e.axes).depth());
+    const double sum = (g.e.type == ElementType::I8 ? kI8Result : 1) / epilogue.gain;
+    const double product = sum / root_depth;
+
+    const auto is_narrow = [](const TensorSpec& factor) {
+        return core::facts_of(factor.coarsest_type()).bytes == 1;
+    };
+    if (is_integer(g.a.type) && is_integer(g.b.type)) {
+        const double fitting = std::clamp(std::sqrt(product), kNarrowestI8, kWidestI8);
+        g.a.deviation = g.b.deviation = g.e.type == ElementType::I8 ? fitting : kWidestI8;
+    } else if (is_narrow(g.a) && is_narrow(g.b)) {
+        g.a.deviation = g.b.deviation = std::sqrt(product);
+    } else if (is_narrow(g.b)) {
+        g.b.deviation = is_integer(g.b.type) ? kWidestI8 : 1;
+        g.a.deviation = product / g.b.deviation;
+    } else {
+        g.b.deviation = product;
+    }
+    for (std::size_t i = 0; i < g.ds.size(); ++i) {
+        // The only columns are scales, which bring sums of i8 back to order 1.
+        const bool is_scale = epilogue.operands[i] == Operand::Column;
+        g.ds[i].deviation = is_scale ? product / (g.a.deviation * g.b.deviation) : sum / 2;
+    }
+}
+
+GeluForm gelu_form(const Arguments& arguments) {
+    return arguments.contains("gelu") ? static_cast<GeluForm>(arguments.at("gelu"))
+                                      : GeluForm::Tanh;
+}
+
+Gemm read_gemm(const GemmOp& op, const Signature& types, const Arguments& arguments) {
+    const Shape& shape = op.shape;
+    Gemm gemm{.arguments = arguments,
+              .a = sized("A", types.a, shape.a, shape, arguments),
+              .b = sized("B", types.b, shape.b, shape, arguments),
+              .ds = {},
+              .e = sized(op.output, types.e, shape.e, shape, arguments),
+              .steps = op.epilogue.steps.at(static_cast<std::size_t>(gelu_form(arguments)))};
+    for (const Operand operand : op.epilogue.operands) {
+        TensorSpec d = sized(operand_name(gemm.ds.size()), types.d, shape.e, shape, arguments);
+        if (shape.takes_strides) lay_out_matrix(d, operand != Operand::Column, arguments);
+        gemm.ds.push_back(std::move(d));
+    }
+    shape.lay_out(gemm);
+    for (const TensorSpec* tensor : {&gemm.a, &gemm.b, &gemm.e}) {
+        to_index(std::ranges::max(tensor->strides), "a stride of " + tensor->name);
+    }
+    set_precisions(gemm, types.compute);
+    set_deviations(gemm, op.epilogue);
+    return gemm;
+}
+
+Output product_output(const Gemm& gemm, const Epilogue& epilogue) {
+    const Product product(gemm.a, gemm.b, gemm.e.axes);
+    const auto expected = [product, ds = gemm.ds, formula = epilogue.formula,
+                           form = gelu_form(gemm.arguments)](Inputs inputs, const Run& run) {
+        return run.map([&](const Extents& index) {
+            const auto d = [&](std::size_t i) {
+                return i < ds.size() ? inputs[2 + i].at(ds[i].offset(index)) : 0;
+            };
+            return formula({product.at(inputs[0], inputs[1], index), d(0), d(1), form});
+        });
+    };
+    return {.tensor = gemm.e,
+            .expected = expected,
+            .flops_to_check = 2 * static_cast<double>(product.depth())};
+}
+
+std::vector<Instance> instances_for(const std::shared_ptr<const Gemm>& gemm,
+                                    std::vector<Offer> offers) {
     std::vector<Instance> instances;
-    for (auto& op : device::instance::DeviceOperationInstanceFactory<DeviceOp>::GetInstances()) {
-        Instance& instance = instances.emplace_back();
-        instance.invoker = op->MakeInvokerPointer();
-        instance.make_argument = [make_argument, typed = op.get()](const Pointers& pointers) {
-            return make_argument(*typed, pointers);
+    for (Offer& offer : offers) {
+        const std::shared_ptr<BaseOperator> op = std::move(offer.op);
+        const auto make_argument = [op, gemm,
+                                    make = offer.make_argument](const Pointers& pointers) {
+            return make(*op, *gemm, pointers);
         };
-        instance.op = std::unique_ptr<BaseOperator>(std::move(op));
+        instances.push_back({op, std::move(offer.invoker), make_argument});
     }
     return instances;
 }
 
-template <class T, class ALayout, class BLayout>
-std::vector<Instance> plain_instances(const Gemm& g) {
-    using DeviceOp =
-        device::DeviceGemm<ALayout, BLayout, Row, T, T, T, PassThrough, PassThrough, PassThrough>;
-    return erase_types<DeviceOp>([g](DeviceOp& op, const Pointers& p) {
-        return op.MakeArgumentPointer(p.inputs[0], p.inputs[1], p.output, g.m, g.n, g.k, g.stride_a,
-                                      g.stride_b, g.stride_e, {}, {}, {});
-    });
-}
-
-template <class T, std::size_t>
-using Repeated = T;
-
-template <class T, class ALayout, class BLayout, class Functor, std::size_t... kDs>
-std::vector<Instance> fused_instances(const Gemm& g) {
-    using DeviceOp = device::DeviceGemmMultipleD<ALayout, BLayout, Tuple<Repeated<Row, kDs>...>,
-                                                 Row, T, T, Tuple<Repeated<T, kDs>...>, T,
-                                                 PassThrough, PassThrough, Functor>;
-    return erase_types<DeviceOp>([g](DeviceOp& op, const Pointers& p) {
-        return op.MakeArgumentPointer(p.inputs[0], p.inputs[1], {p.inputs[2 + kDs]...}, p.output,
-                                      g.m, g.n, g.k, g.stride_a, g.stride_b, {g.stride_ds[kDs]...},
-                                      g.stride_e, {}, {}, Functor(g.gelu_form));
-    });
-}
-
-template <class T, class ALayout, class BLayout>
-std::vector<Instance> instances_in_layout(const Gemm& g) {
-    if (!g.has_gelu) return plain_instances<T, ALayout, BLayout>(g);
-    switch (g.stride_ds.size()) {
-        case 0: return fused_instances<T, ALayout, BLayout, element_wise::FastGelu>(g);
-        case 1: return fused_instances<T, ALayout, BLayout, element_wise::AddFastGelu, 0>(g);
-        default: return fused_instances<T, ALayout, BLayout, element_wise::AddAddFastGelu, 0, 1>(g);
-    }
-}
-
-template <class T>
-std::vector<Instance> instances_of_type(const Gemm& g) {
-    if (g.a_is_row_major) {
-        return g.b_is_row_major ? instances_in_layout<T, Row, Row>(g)
-                                : instances_in_layout<T, Row, Column>(g);
-    }
-    return g.b_is_row_major ? instances_in_layout<T, Column, Row>(g)
-                            : instances_in_layout<T, Column, Column>(g);
-}
-
-Extents strides_of(bool is_row_major, index_t stride) {
-    return is_row_major ? Extents{stride, 1} : Extents{1, stride};
-}
-
-double fast_gelu(double x, GeluForm form) {
-    if (form == GeluForm::Sigmoid) return x / (1 + std::exp(-1.702 * x));
-    const double inner = std::sqrt(2 / std::numbers::pi) * (x + (0.044715 * x * x * x));
-    return x * (1 + std::tanh(inner)) / 2;
-}
-
-struct Epilogue {
-    int d_count;
-    bool has_gelu;
-
-    /// CK calls the output of a plain GEMM C.
-    std::string output_stride() const { return has_gelu ? "stride-e" : "stride-c"; }
-};
-
-Gemm read_gemm(const Arguments& arguments, Epilogue epilogue) {
-    const auto stride = [&](const std::string& name, const char* packed) {
-        return arguments.at(arguments.at(name) < 0 ? packed : name);
+Problem make_problem(const GemmOp& op, const Arguments& arguments) {
+    const Signature& signature = op.signatures.at(arguments.at("type"));
+    const auto gemm = std::make_shared<const Gemm>(read_gemm(op, signature, arguments));
+    const Output output = product_output(*gemm, op.epilogue);
+    // An op with layouts of its own has none in its interface, so any factory serves.
+    const auto factory = signature.factories[arguments.at("layout") % signature.factories.size()];
+    Problem problem{
+        .inputs = {gemm->a, gemm->b},
+        .outputs = {output},
+        .constants = op.epilogue.constants,
+        .flops = output.flops_to_check * static_cast<double>(output.tensor.element_count()),
+        .instances = [gemm, factory] { return instances_for(gemm, factory()); },
     };
-    const bool a_is_row_major = arguments.at("layout") / 2 == 0;
-    const bool b_is_row_major = arguments.at("layout") % 2 == 0;
-    Gemm gemm{
-        .type = kTypes.at(arguments.at("type")),
-        .a_is_row_major = a_is_row_major,
-        .b_is_row_major = b_is_row_major,
-        .m = arguments.at("m"),
-        .n = arguments.at("n"),
-        .k = arguments.at("k"),
-        .stride_a = stride("stride-a", a_is_row_major ? "k" : "m"),
-        .stride_b = stride("stride-b", b_is_row_major ? "n" : "k"),
-        .stride_ds = {},
-        .stride_e = stride(epilogue.output_stride(), "n"),
-        .has_gelu = epilogue.has_gelu,
-        .gelu_form = epilogue.has_gelu ? static_cast<GeluForm>(arguments.at("gelu")) : GeluForm{},
-    };
-    for (int d = 0; d < epilogue.d_count; ++d) {
-        gemm.stride_ds.push_back(stride("stride-d" + std::to_string(d), "n"));
-    }
-    if (gemm.m > 1 && gemm.stride_e < gemm.n) {
-        throw std::runtime_error(epilogue.output_stride() + " is " + std::to_string(gemm.stride_e) +
-                                 ", so the output's rows of " + std::to_string(gemm.n) +
-                                 " would overlap: give at least that, or -1");
-    }
-    return gemm;
+    problem.inputs.insert(problem.inputs.end(), gemm->ds.begin(), gemm->ds.end());
+    if (op.extend != nullptr) op.extend(*gemm, problem);
+    return problem;
 }
 
-Op gemm_op(std::string name, std::string description, Epilogue epilogue) {
-    Op op{
-        .name = std::move(name),
-        .description = std::move(description),
-        .parameters = {{.name = "type",
-                        .help = "Type of every tensor",
-                        .initial = 1,
-                        .words = {"f32", "f16", "bf16", "i8", "f8"}},
-                       {.name = "layout",
-                        .help = "A and B, row-major or column-major",
-                        .initial = 1,
-                        .words = {"rr", "rc", "cr", "cc"}}},
-        .positional_counts = {},
-        .shape = {"m", "n", "k"},
-        .make_problem =
-            [epilogue](const Arguments& arguments) {
-                return std::make_unique<GemmProblem>(read_gemm(arguments, epilogue));
-            },
-    };
-    const auto add = [&](const std::vector<Parameter>& more) {
-        op.parameters.insert(op.parameters.end(), more.begin(), more.end());
-    };
-    const auto add_stride = [&](const std::string& stride, index_t initial) {
-        add({{.name = stride,
-              .help = "In elements; negative means packed",
-              .initial = initial,
-              .minimum = std::numeric_limits<index_t>::min()}});
-    };
+Parameter choice(const char* name, const char* help, const std::vector<std::string>& words,
+                 const std::string& initial) {
+    Parameter parameter{.name = name, .help = help, .initial = 0, .words = words};
+    parameter.initial = parameter.parse(initial);
+    return parameter;
+}
 
-    add(run_parameters());
-    add({{.name = "m", .help = "Rows of A and of the output", .initial = 1024, .minimum = 1},
-         {.name = "n", .help = "Columns of B and of the output", .initial = 1024, .minimum = 1},
-         {.name = "k", .help = "Columns of A and rows of B", .initial = 1024, .minimum = 1}});
-    add_stride("stride-a", -1);
-    add_stride("stride-b", -1);
-    if (epilogue.d_count > 0) add_stride("stride-d0", 0);  // A bias.
-    if (epilogue.d_count > 1) add_stride("stride-d1", -1);
-    add_stride(epilogue.output_stride(), -1);
-    op.positional_counts.push_back(op.parameters.size());
-
-    if (epilogue.has_gelu) {
-        add(effort_parameters(StreamConfig{}.cold_niters_, StreamConfig{}.nrepeat_));
-        add({{.name = "gelu",
-              .help = "Form of FastGelu",
-              .initial = 0,
-              .words = {"tanh", "sigmoid"}}});
-    } else {
-        op.positional_counts.push_back(op.parameters.size() + 2);  // With warmup and iterations.
-        add(effort_parameters(1, 10));
-    }
-    return op;
+std::vector<Parameter> stride_parameters(const GemmOp& op) {
+    std::vector<Parameter> parameters;
+    const auto add = [&](const std::string& matrix, index_t initial) {
+        parameters.push_back({.name = "stride-" + lower_case(matrix),
+                              .help = "In elements; negative means packed",
+                              .initial = initial,
+                              .minimum = std::numeric_limits<index_t>::min()});
+    };
+    add("A", -1);
+    add("B", -1);
+    const std::vector<Operand>& operands = op.epilogue.operands;
+    for (std::size_t i = 0; i < operands.size(); ++i)
+        add(operand_name(i), operands[i] == Operand::Matrix ? -1 : 0);
+    add(op.output, -1);
+    return parameters;
 }
 
 }  // namespace
 
-std::vector<TensorSpec> GemmProblem::inputs() const {
-    const Gemm& g = gemm_;
-    std::vector<TensorSpec> tensors{
-        {"A", g.type, {g.m, g.k}, strides_of(g.a_is_row_major, g.stride_a)},
-        {"B", g.type, {g.k, g.n}, strides_of(g.b_is_row_major, g.stride_b), 1 / std::sqrt(g.k)},
+double Terms::fast_gelu(double x) const {
+    if (gelu_form == GeluForm::Sigmoid) return x / (1 + std::exp(-1.702 * x));
+    const double inner = std::sqrt(2 / std::numbers::pi) * (x + (0.044715 * x * x * x));
+    return x * (1 + std::tanh(inner)) / 2;
+}
+
+index_t to_index(long_index_t value, const std::string& what) {
+    if (value <= std::numeric_limits<index_t>::max()) return static_cast<index_t>(value);
+    throw std::runtime_error(what + " would be " + std::to_string(value) +
+                             ", but the interface takes at most 2147483647");
+}
+
+index_t leading_stride(const TensorSpec& matrix) {
+    const auto last = matrix.strides.rbegin();
+    return to_index(last[0] == 1 ? last[1] : last[0]);
+}
+
+void lay_out_matrices(Gemm& g) {
+    lay_out_matrix(g.a, a_is_row_major(g.arguments), g.arguments);
+    lay_out_matrix(g.b, b_is_row_major(g.arguments), g.arguments);
+    lay_out_matrix(g.e, true, g.arguments);
+    if (g.e.element_count() > g.n() && g.stride_e() < g.n()) {
+        throw std::runtime_error(stride_name(g.e) + " is " + std::to_string(g.stride_e()) +
+                                 ", so the output's rows of " + std::to_string(g.n()) +
+                                 " would overlap: give at least that, or -1");
+    }
+}
+
+Size size(char axis, const char* name, const char* help, index_t initial) {
+    return {axis, {.name = name, .help = help, .initial = initial, .minimum = 1}};
+}
+
+Shape matrices(std::vector<Size> batch) {
+    std::string axes;
+    for (const Size& each : batch) axes += each.axis;
+    const index_t initial = batch.empty() ? 1024 : 256;
+    batch.push_back(size('m', "m", "Rows of A and of the output", initial));
+    batch.push_back(size('n', "n", "Columns of B and of the output", initial));
+    batch.push_back(size('k', "k", "Columns of A and rows of B", initial));
+    return {.sizes = std::move(batch), .a = axes + "mk", .b = axes + "kn", .e = axes + "mn"};
+}
+
+Op make_op(const GemmOp& description) {
+    const Shape& shape = description.shape;
+    std::vector<std::string> types;
+    for (const Signature& signature : description.signatures) types.push_back(signature.word);
+    std::vector<std::string> layouts{"rr", "rc", "cr", "cc"};
+    layouts.insert(layouts.end(), shape.more_layouts.begin(), shape.more_layouts.end());
+
+    Op op{.name = description.name,
+          .description = description.description,
+          .parameters = {choice("type", "Type of every tensor, or of A, B and the output", types,
+                                description.initial_type),
+                         choice("layout", "A and B, row-major or column-major", layouts,
+                                description.initial_layout)},
+          .positional_counts = {},
+          .shape = {},
+          .make_problem = std::bind_front(make_problem, description)};
+    const auto add = [&](const std::vector<Parameter>& more) {
+        op.parameters.insert(op.parameters.end(), more.begin(), more.end());
     };
-    for (std::size_t d = 0; d < g.stride_ds.size(); ++d) {
-        tensors.push_back({"D" + std::to_string(d), g.type, {g.m, g.n}, {g.stride_ds[d], 1}, 0.5});
+    add(run_parameters());
+    for (const Size& each : shape.sizes) {
+        add({each.parameter});
+        op.shape.push_back(each.parameter.name);
     }
-    return tensors;
-}
+    if (shape.takes_strides) add(stride_parameters(description));
 
-TensorSpec GemmProblem::output() const {
-    return {gemm_.has_gelu ? "E" : "C", gemm_.type, {gemm_.m, gemm_.n}, {gemm_.stride_e, 1}};
-}
-
-std::vector<Instance> GemmProblem::instances() const {
-    switch (gemm_.type) {
-        case ElementType::F16: return instances_of_type<half_t>(gemm_);
-        case ElementType::BF16: return instances_of_type<bhalf_t>(gemm_);
-        case ElementType::F32: return instances_of_type<float>(gemm_);
-        default: return {};
+    if (description.positional != Positional::None)
+        op.positional_counts.push_back(op.parameters.size());
+    if (description.positional == Positional::ToIterations) {
+        op.positional_counts.push_back(op.parameters.size() + 2);
+        add(effort_parameters(1, 10));
+    } else {
+        add(effort_parameters(StreamConfig{}.cold_niters_, StreamConfig{}.nrepeat_));
     }
-}
-
-double GemmProblem::expected(std::span<const Pattern> inputs, const Extents& index) const {
-    const long_index_t row = index[0];
-    const long_index_t column = index[1];
-    const Extents a = strides_of(gemm_.a_is_row_major, gemm_.stride_a);
-    const Extents b = strides_of(gemm_.b_is_row_major, gemm_.stride_b);
-    double x = dot(inputs[0].walk(row * a[0], a[1]), inputs[1].walk(column * b[1], b[0]), gemm_.k);
-    for (std::size_t d = 0; d < gemm_.stride_ds.size(); ++d) {
-        x += inputs[2 + d].at((row * gemm_.stride_ds[d]) + column);
-    }
-    return gemm_.has_gelu ? fast_gelu(x, gemm_.gelu_form) : x;
-}
-
-std::string GemmProblem::summary_heading() const {
-    const Gemm& g = gemm_;
-    if (g.has_gelu) return Problem::summary_heading();
-    std::ostringstream heading;
-    heading << "Best Perf for datatype = " << core::facts_of(g.type).name
-            << " ALayout =  " << (g.a_is_row_major ? Row::name : Column::name)
-            << " BLayout =  " << (g.b_is_row_major ? Row::name : Column::name) << " M = " << g.m
-            << " N = " << g.n << " K = " << g.k << " StrideA = " << g.stride_a
-            << " StrideB = " << g.stride_b << " StrideC = " << g.stride_e << " : ";
-    return heading.str();
-}
-
-void add_gemm_ops(std::vector<Op>& ops) {
-    ops.push_back(gemm_op("gemm", "C = A B", {.d_count = 0, .has_gelu = false}));
-    ops.push_back(gemm_op("gemm_fastgelu", "E = FastGelu(A B)", {.d_count = 0, .has_gelu = true}));
-    ops.push_back(
-        gemm_op("gemm_add_fastgelu", "E = FastGelu(A B + D0)", {.d_count = 1, .has_gelu = true}));
-    ops.push_back(gemm_op("gemm_add_add_fastgelu", "E = FastGelu(A B + D0 + D1)",
-                          {.d_count = 2, .has_gelu = true}));
+    if (description.epilogue.has_gelu)
+        add({choice("gelu", "Form of FastGelu", {"tanh", "sigmoid"}, "tanh")});
+    add(description.options);
+    return op;
 }
 
 }  // namespace ck::profiler

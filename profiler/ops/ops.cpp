@@ -1,12 +1,14 @@
-#include "common/op.hpp"
-#include "ops/gemm.hpp"
+#include "ops/families.hpp"
 
 namespace ck::profiler {
 
 const std::vector<Op>& all_ops() {
     static const std::vector<Op> kOps = [] {
         std::vector<Op> ops;
-        add_gemm_ops(ops);
+        for (const auto family :
+             {plain_gemms, fused_gemms, batched_gemms, row_wise_gemms, contractions}) {
+            for (const GemmOp& op : family()) ops.push_back(make_op(op));
+        }
         return ops;
     }();
     return kOps;

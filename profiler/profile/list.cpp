@@ -19,7 +19,7 @@ Names instance_names(const Op& op, index_t type, index_t layout) {
     arguments["type"] = type;
     arguments["layout"] = layout;
     Names names;
-    for (const Instance& instance : op.make_problem(arguments)->instances()) {
+    for (const Instance& instance : op.make_problem(arguments).instances()) {
         names.push_back(instance.op->GetTypeString());
     }
     return names;

@@ -1,4 +1,4 @@
-// ckProfiler: a command for each op, which takes CK's positional form, named flags or both.
+// ckProfiler: a command for each op, which takes named flags and perhaps CK's positional form.
 #include <CLI/CLI.hpp>
 #include <iostream>
 
@@ -30,7 +30,9 @@ std::string help_for(const Parameter& parameter) {
 }
 
 Arguments read_arguments(const Op& op, const CLI::App& command) {
-    const std::vector<std::string>& positional = command.get_option("arguments")->results();
+    const std::vector<std::string> positional = op.positional_counts.empty()
+                                                    ? std::vector<std::string>{}
+                                                    : command.get_option("arguments")->results();
     if (!positional.empty() && std::ranges::count(op.positional_counts, positional.size()) == 0) {
         throw std::runtime_error(
             op.name + " was given " + std::to_string(positional.size()) +
@@ -61,15 +63,17 @@ void run(const Op& op, const CLI::App& command) {
         .samples = arguments.at("samples"),
         .instance_filter = command.get_option("--instances")->as<std::string>(),
     };
-    profile(*op.make_problem(arguments), options, std::cout);
+    profile(op.make_problem(arguments), options, std::cout);
 }
 
 void add_command(CLI::App& app, const Op& op) {
     CLI::App* command = app.add_subcommand(op.name, op.description);
-    command->add_option("arguments")
-        ->description("CK's form: " + positional_form(op))
-        ->expected(0, CLI::detail::expected_max_vector_size)
-        ->allow_extra_args();
+    if (!op.positional_counts.empty()) {
+        command->add_option("arguments")
+            ->description("CK's form: " + positional_form(op))
+            ->expected(0, CLI::detail::expected_max_vector_size)
+            ->allow_extra_args();
+    }
     for (const Parameter& parameter : op.parameters) {
         // One letter also makes a short flag: -m as well as --m.
         const std::string short_flag = parameter.name.size() == 1 ? "-" + parameter.name + "," : "";

@@ -10,12 +10,8 @@
 namespace ck::profiler {
 namespace {
 
-/// As many as the host computes in about a third of a second.
-long_index_t quick_samples(const Problem& problem) {
-    constexpr double kFlops = 5e8;
-    const double each = problem.flops() / static_cast<double>(problem.output().element_count());
-    return static_cast<long_index_t>(std::clamp(kFlops / each, 256.0, 1e6));
-}
+/// What the host checks in about a third of a second.
+constexpr Effort kQuick{.samples = 1'000'000, .flops = 5e8};
 
 /// One line for each run of the last dimension. `value_at` takes an offset in memory.
 template <class ValueAt>
@@ -28,18 +24,24 @@ void print_tensor(std::ostream& out, const TensorSpec& tensor, ValueAt value_at)
 }
 
 void print_inputs(std::ostream& out, const Problem& problem, const Buffers& buffers) {
-    const std::vector<TensorSpec> inputs = problem.inputs();
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-        print_tensor(out, inputs[i],
+    for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+        print_tensor(out, problem.inputs[i],
                      [&](long_index_t offset) { return buffers.patterns()[i].at(offset); });
+    }
+}
+
+void print_outputs(std::ostream& out, const Problem& problem, const Buffers& buffers) {
+    for (std::size_t i = 0; i < problem.outputs.size(); ++i) {
+        print_tensor(out, problem.outputs[i].tensor,
+                     [&](long_index_t offset) { return buffers.read_output(i, {offset}).front(); });
     }
 }
 
 /// What CK calls PERF, less the instance's name.
 std::string figures(const Problem& problem, double milliseconds) {
     std::ostringstream text;
-    text << milliseconds << " ms, " << problem.flops() / 1e9 / milliseconds << " TFlops, "
-         << bytes_moved(problem) / 1e6 / milliseconds << " GB/s, ";
+    text << milliseconds << " ms, " << problem.flops / 1e9 / milliseconds << " TFlops, "
+         << problem.bytes_moved() / 1e6 / milliseconds << " GB/s, ";
     return text.str();
 }
 
@@ -55,16 +57,15 @@ std::vector<Instance> chosen_instances(const Problem& problem, const std::string
 class Trial {
   public:
     Trial(const Problem& problem, const ProfileOptions& options, std::ostream& out)
-        : output_(problem.output()),
-          options_(options),
-          out_(&out),
-          buffers_(problem, options.fill, 1) {
+        : problem_(&problem), options_(options), out_(&out), buffers_(problem, options.fill, 1) {
         if (options.print) print_inputs(out, problem, buffers_);
         if (!options.verify) return;
         verifier_.emplace(problem, buffers_.patterns(),
-                          options.samples > 0 ? options.samples : quick_samples(problem));
-        out << "checking " << verifier_->offsets().size() << " of the " << output_.element_count()
-            << " elements of " << output_.name << '\n';
+                          options.samples > 0 ? Effort{options.samples} : kQuick);
+        for (const OutputCheck& check : verifier_->checks()) {
+            out << "checking " << check.offsets().size() << " of the "
+                << check.tensor().element_count() << " elements of " << check.tensor().name << '\n';
+        }
     }
 
     const Buffers& buffers() const { return buffers_; }
@@ -72,14 +73,10 @@ class Trial {
     /// Returns the milliseconds of a run, or 0 if runs are not timed. Throws if the result is
     /// wrong.
     double run(BoundInstance& instance) const {
-        buffers_.poison_output();
+        buffers_.poison_outputs();
         const double milliseconds = instance.run(0, options_.timing);
         HIP_CHECK_ERROR(hipDeviceSynchronize());
-        if (options_.print) {
-            print_tensor(*out_, output_, [&](long_index_t offset) {
-                return buffers_.read_output({offset}).front();
-            });
-        }
+        if (options_.print) print_outputs(*out_, *problem_, buffers_);
         const std::string fault = verifier_ ? verifier_->fault(buffers_) : "";
         if (!fault.empty()) throw std::runtime_error(fault);
         if (options_.timing.time_kernel_ && milliseconds <= 0) {
@@ -89,7 +86,7 @@ class Trial {
     }
 
   private:
-    TensorSpec output_;
+    const Problem* problem_;
     ProfileOptions options_;
     std::ostream* out_;
     Buffers buffers_;
@@ -131,7 +128,7 @@ void profile(const Problem& problem, const ProfileOptions& options, std::ostream
     }
 
     if (best) {
-        out << problem.summary_heading() << figures(problem, best->first) << best->second
+        out << problem.summary_heading << figures(problem, best->first) << best->second
             << std::endl;
     }
     if (refusals == instances.size()) throw std::runtime_error("no instance supports this problem");

@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "common/pattern.hpp"
+#include "common/problem.hpp"
 
 namespace ck::profiler {
 
@@ -13,7 +13,7 @@ struct ProfileOptions {
     bool print = false;
     /// Whether and how to time.
     StreamConfig timing{.time_kernel_ = true};
-    /// How many elements of the output to check. With 0, as many as take a fraction of a second.
+    /// How many elements of each output to check. With 0, as many as take a fraction of a second.
     long_index_t samples = 0;
     /// Only instances whose name holds this are run.
     std::string instance_filter{};

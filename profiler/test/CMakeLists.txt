@@ -3,6 +3,7 @@ include(GoogleTest)
 
 add_executable(test_profiler
   benchmark_test.cpp
+  ops_test.cpp
   profile_test.cpp
   programs_test.cpp
   workload_list_test.cpp)

@@ -19,7 +19,7 @@ class ScriptedCandidate final : public Candidate {
 
   private:
     int calls_per_replay() const override { return 8; }
-    void poison_output() override {}
+    void poison_outputs() override {}
     std::string fault() override { return fault_; }
     double time_replays(int replays) override {
         return times_[std::min(turn_++, times_.size() - 1)] * replays * calls_per_replay();
@@ -85,18 +85,18 @@ using Measure = NeedsDevice;
 TEST_F(Measure, RotatesOverMoreThanTheCacheHolds) {
     Arguments arguments = workload_in("any").arguments;
     arguments["m"] = arguments["n"] = arguments["k"] = 1000;  // 4 MB of inputs
-    const Arena arena(*workload_in("any").op->make_problem(arguments));
+    const Arena arena(workload_in("any").op->make_problem(arguments));
     EXPECT_EQ(arena.buffers.set_count(), 38);
     EXPECT_EQ(arena.calls_per_replay, test::kOnGpu ? 38 : 1);
 }
 
 TEST_F(Measure, AWrongInstanceNeverWins) {
-    const FakeProblem problem({{"first"},
-                               {"idle", Flaw::WritesNothing},
-                               {"wrong", Flaw::SpoilsLastElement},
-                               {"picky", Flaw::Refuses},
-                               {"broken", Flaw::Throws},
-                               {"right"}});
+    const Problem problem = fake_problem({{"first"},
+                                          {"idle", Flaw::WritesNothing},
+                                          {"wrong", Flaw::SpoilsLastElement},
+                                          {"picky", Flaw::Refuses},
+                                          {"broken", Flaw::Throws},
+                                          {"right"}});
     const Measurement result = measure(workload_in("any"), problem, {}, {.rounds = 1});
     EXPECT_EQ(result.first.name, "first");
     EXPECT_EQ(result.best.name, "right");
@@ -106,7 +106,7 @@ TEST_F(Measure, AWrongInstanceNeverWins) {
 }
 
 TEST_F(Measure, TheFilterLeavesInstanceZero) {
-    const FakeProblem problem({{"first"}, {"hopper"}, {"portable"}});
+    const Problem problem = fake_problem({{"first"}, {"hopper"}, {"portable"}});
     const Measurement result =
         measure(workload_in("any"), problem, {},
                 {.instance_filter = "port", .time_every_instance = true, .rounds = 1});
@@ -123,7 +123,7 @@ TEST_F(Measure, APeerGetsItsBestRightWay) {
     add_peer(peers, "absent");
     add_peer(peers, "wrong", {ScriptedCandidate({1}, "bad sign")});
     const Measurement result =
-        measure(workload_in("any"), FakeProblem({Fake{"first"}}), peers, {.rounds = 1});
+        measure(workload_in("any"), fake_problem({Fake{"first"}}), peers, {.rounds = 1});
     EXPECT_EQ(result.peers[0].microseconds, 20);
     EXPECT_FALSE(result.peers[1].microseconds || result.peers[1].failed);
     EXPECT_TRUE(result.peers[2].failed);
@@ -155,8 +155,8 @@ TEST(Report, ShowsRatiosTargetsAndMeans) {
              "| 40.0 | 20.0 | 20.0 | 80.0 | 0.50 | 1.00 | 2.00 | 2.05 missed |",
              "| 10.0 | 5.0 | - | 80.0 | 8.00 | 16.00 | 8.00 | 2.05 met |",
              "| 10.0 | 5.0 | FAILED | 80.0 | - | - | 8.00 | 2.05 |",
-             "| large | 2 | 1.00 | 2.00 | 4.00 |",
-             "| overall | 4 | 2.00 (of 3) | 4.00 (of 3) | 5.66 |",
+             "| large | 2 | 1.00 | 2.00 | 4.00 | 0.50 |",
+             "| overall | 4 | 2.00 (of 3) | 4.00 (of 3) | 5.66 | 0.50 |",
          }) {
         EXPECT_THAT(out.str(), HasSubstr(line));
     }

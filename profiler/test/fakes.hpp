@@ -1,9 +1,9 @@
-// A real GEMM whose instances misbehave on request.
+// Real problems whose instances misbehave on request.
 #pragma once
 
 #include <gmock/gmock.h>
 
-#include "ops/gemm.hpp"
+#include "common/op.hpp"
 #include "support/device.hpp"
 
 namespace ck::profiler {
@@ -25,13 +25,14 @@ struct Fake {
     std::string name;
     Flaw flaw = Flaw::None;
     float milliseconds = 1;  ///< What a timed run claims.
+    std::size_t spoiled_output = 0;
 };
 
 class FakeInstance final : public BaseOperator, public BaseInvoker {
   public:
     struct Argument final : BaseArgument {
         std::unique_ptr<BaseArgument> real;
-        half_t* last_element = nullptr;
+        std::span<std::byte> last_element;
     };
 
     FakeInstance(Fake fake, Instance real) : fake_(std::move(fake)), real_(std::move(real)) {}
@@ -47,9 +48,9 @@ class FakeInstance final : public BaseOperator, public BaseInvoker {
         if (fake_.flaw != Flaw::WritesNothing) {
             real_.invoker->Run(argument.real.get(), {config.stream_id_});
         }
-        if (fake_.flaw == Flaw::SpoilsLastElement) {  // With about 61000.
-            HIP_CHECK_ERROR(
-                hipMemsetAsync(argument.last_element, 0x7B, sizeof(half_t), config.stream_id_));
+        if (fake_.flaw == Flaw::SpoilsLastElement) {  // With about 61000 in f16.
+            HIP_CHECK_ERROR(hipMemsetAsync(argument.last_element.data(), 0x7B,
+                                           argument.last_element.size(), config.stream_id_));
         }
         return config.time_kernel_ ? fake_.milliseconds : 0;
     }
@@ -59,41 +60,38 @@ class FakeInstance final : public BaseOperator, public BaseInvoker {
     Instance real_;
 };
 
-class FakeProblem final : public GemmProblem {
-  public:
-    explicit FakeProblem(std::vector<Fake> fakes)
-        : GemmProblem({.type = ElementType::F16,
-                       .a_is_row_major = true,
-                       .b_is_row_major = false,
-                       .m = 70,
-                       .n = 90,
-                       .k = 32,
-                       .stride_a = 32,
-                       .stride_b = 32,
-                       .stride_ds = {0, 90},
-                       .stride_e = 90,
-                       .has_gelu = true,
-                       .gelu_form = GeluForm::Tanh}),
-          fakes_(std::move(fakes)) {}
-
-    std::vector<Instance> instances() const override {
-        const Instance real = GemmProblem::instances().front();
-        const auto make_argument = [real, last = output().span() - 1](const Pointers& pointers) {
+/// `problem`, with instances that wrap its instance 0.
+inline Problem with_fakes(Problem problem, const std::vector<Fake>& fakes) {
+    const Instance real = problem.instances().front();
+    std::vector<Instance> list;
+    for (const Fake& fake : fakes) {
+        const TensorSpec& output = problem.outputs.at(fake.spoiled_output).tensor;
+        const auto make_argument = [=](const Pointers& pointers) {
             auto argument = std::make_unique<FakeInstance::Argument>();
             argument->real = real.make_argument(pointers);
-            argument->last_element = static_cast<half_t*>(pointers.output) + last;
+            auto* first = static_cast<std::byte*>(pointers.outputs[fake.spoiled_output]);
+            const std::size_t bytes = output.element_bytes();
+            argument->last_element = {first + ((output.span() - 1) * bytes), bytes};
             return argument;
         };
-        std::vector<Instance> list;
-        for (const Fake& fake : fakes_) {
-            const auto instance = std::make_shared<FakeInstance>(fake, real);
-            list.push_back({.op = instance, .invoker = instance, .make_argument = make_argument});
-        }
-        return list;
+        const auto instance = std::make_shared<FakeInstance>(fake, real);
+        list.push_back({.op = instance, .invoker = instance, .make_argument = make_argument});
     }
+    problem.instances = [list] { return list; };
+    return problem;
+}
 
-  private:
-    std::vector<Fake> fakes_;
-};
+/// 70 x 90 x 32 in f16, with a bias, a residual and FastGelu in the given form.
+inline Problem small_gemm(const std::string& gelu = "tanh") {
+    const Op& op = *std::ranges::find(all_ops(), "gemm_add_add_fastgelu", &Op::name);
+    Arguments arguments{
+        {"m", 70}, {"n", 90}, {"k", 32}, {"gelu", op.parameter("gelu").parse(gelu)}};
+    arguments.merge(op.initial_arguments());
+    return op.make_problem(arguments);
+}
+
+inline Problem fake_problem(const std::vector<Fake>& fakes) {
+    return with_fakes(small_gemm(), fakes);
+}
 
 }  // namespace ck::profiler

@@ -13,9 +13,9 @@ using testing::Not;
 class Profile : public NeedsDevice {
   protected:
     /// The error that ends the run, or nothing.
-    std::string run(std::vector<Fake> fakes, const ProfileOptions& options = {}) {
+    std::string run(const std::vector<Fake>& fakes, const ProfileOptions& options = {}) {
         try {
-            profile(FakeProblem(std::move(fakes)), options, out_);
+            profile(fake_problem(fakes), options, out_);
             return "";
         } catch (const std::runtime_error& error) {
             return error.what();
@@ -59,7 +59,7 @@ TEST_F(Profile, AWrongInstanceNeverWins) {
 
 TEST_F(Profile, TheSmallestSampleFindsAWrongCorner) {
     EXPECT_EQ(run({{"wrong", Flaw::SpoilsLastElement}}, {.samples = 1}), "1 of 1 instances failed");
-    EXPECT_THAT(output(), HasSubstr("checking 128 of the 6300 elements"));
+    EXPECT_THAT(output(), ContainsRegex("checking [12][0-9] of the 6300 elements"));
     EXPECT_THAT(output(), Not(HasSubstr("Perf")));
 }
 
@@ -70,19 +70,16 @@ TEST_F(Profile, NamesNoBestWithoutTiming) {
 }
 
 TEST_F(Profile, TheCheckTellsTheGeluFormsApart) {
-    const GemmProblem tanh_form(FakeProblem({}).gemm());
-    Gemm gemm = tanh_form.gemm();
-    gemm.gelu_form = GeluForm::Sigmoid;
-
+    const Problem tanh_form = small_gemm("tanh");
     const Buffers buffers(tanh_form, Fill::Reals, 1);
     const Instance instance = tanh_form.instances().front();
     instance.invoker->Run(instance.make_argument(buffers.set(0)).get());
     const auto fault_as = [&](const Problem& problem) {
-        const Verifier verifier(problem, buffers.patterns(), 1000);
+        const Verifier verifier(problem, buffers.patterns(), {.samples = 1000});
         return verifier.fault(buffers);
     };
     EXPECT_EQ(fault_as(tanh_form), "");
-    EXPECT_THAT(fault_as(GemmProblem(gemm)), HasSubstr("elements are wrong"));
+    EXPECT_THAT(fault_as(small_gemm("sigmoid")), HasSubstr("elements are wrong"));
 }
 
 }  // namespace

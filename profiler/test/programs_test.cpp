@@ -65,27 +65,12 @@ TEST_F(Profiler, PrintsCksFusedSummary) {
     EXPECT_NEAR(std::stod(fields[2]) * std::stod(fields[4]) * 1e9, 2 * 33 * 20 * 9, 1);
 }
 
-TEST_F(Profiler, VerifiesEachOpTypeLayoutAndForm) {
-    std::vector<std::string> variants{"gemm"};
-    for (const std::string op : {"gemm_fastgelu", "gemm_add_fastgelu", "gemm_add_add_fastgelu"}) {
-        variants.insert(variants.end(), {op, op + " --gelu sigmoid"});
-    }
-    std::vector<std::string> types{"f16"};
-#ifdef CK_ENABLE_BF16
-    types.emplace_back("bf16");
-#endif
-    // A process is slow to start on a GPU, so the layouts take turns.
-    std::size_t turn = 0;
-    for (const std::string& type : types) {
-        for (const std::string& variant : variants) {
-            const std::string layout = std::to_string(turn++ % 4);
-            const std::string command =
-                join({"./ckProfiler", variant, "-m 37 -n 41 -k 43 --time no --type", type,
-                      "--layout", layout},
-                     " ");
-            EXPECT_THAT(output_of(command), ContainsRegex("checking 1517 of the 1517 .*Correct: "));
-        }
-    }
+TEST_F(Profiler, VerifiesEveryOutputByDefault) {
+    EXPECT_THAT(output_of("./ckProfiler batched_gemm_reduce --batch 2 -m 37 -n 41 -k 43 --layout "
+                          "cr --stride-a 40 --time no"),
+                ContainsRegex("checking 3034 of the 3034 elements of C\n"
+                              "checking 74 of the 74 elements of Mean\n"
+                              "checking 74 of the 74 elements of MeanSquare\n.*Correct: "));
 }
 
 TEST_F(Profiler, PrintsTensors) {
@@ -104,7 +89,9 @@ TEST_F(Profiler, PrintsTensors) {
 
 TEST_F(Profiler, RefusesWhatCannotRun) {
     expect_error("./ckProfiler gemm -m 2147483647 -n 2147483647 -k 2147483647", "GB of memory");
-    expect_error("./ckProfiler gemm --type f8", "this build has no f8");
+#ifndef CK_ENABLE_FP64
+    expect_error("./ckProfiler gemm --type f64", "this build has no f64");
+#endif
     expect_error("./ckProfiler gemm --instances nonesuch", "no instance has 'nonesuch'");
 }
 
@@ -119,6 +106,14 @@ TEST(ProfilerArguments, BadOnesAreNamed) {
     expect_error("./ckProfiler gemm -k 4294967297", "k is '4294967297'");
     expect_error("./ckProfiler gemm_fastgelu --gelu erf", "must be tanh, sigmoid");
     expect_error("./ckProfiler gemm_fastgelu --stride-e 5", "would overlap");
+    expect_error("./ckProfiler cgemm --type f64", "type is 'f64', but must be f32, f16, bf16, i8");
+    expect_error("./ckProfiler grouped_gemm 1 1", "not expected");
+    expect_error("./ckProfiler grouped_gemm --groups 2000000000", "from 1 to 65536");
+    expect_error("./ckProfiler batched_gemm -m 65536 -k 65536", "a batch stride of A would be");
+    expect_error("./ckProfiler batched_gemm -m 1 --stride-c 5", "would overlap");
+    expect_error("./ckProfiler contraction_scale --m0 2000000000 --m1 2000000000",
+                 "A would have more than");
+    expect_error("./ckProfiler gemm_add_add_reduce --stride-d0 -1", "stride-d0 must be 0");
 }
 
 TEST(ProfilerArguments, HelpGivesThePositionalForm) {
@@ -149,17 +144,27 @@ TEST(BenchmarkArguments, ChooseWorkloads) {
             "./ckBenchmark workloads.tsv --dry-run --class Skinny --op gemm_bf16 --layout rc,cr"),
         "skinny\tgemm_bf16\t16x7168x2048\t1.00\nskinny\tgemm_bf16\t16x7168x2048 cr\t1.00\n");
     EXPECT_THAT(output_of("./ckBenchmark workloads_cpu.tsv --dry-run"), HasSubstr("unaligned"));
+    EXPECT_THAT(output_of("./ckBenchmark workloads_family.tsv --dry-run"),
+                HasSubstr("grouped_gemm"));
+    EXPECT_THAT(output_of("./ckBenchmark workloads.tsv --dry-run --skip-op gemm_bf16"),
+                testing::AllOf(HasSubstr("gemm_fp32"), testing::Not(HasSubstr("gemm_bf16"))));
+    expect_error("./ckBenchmark workloads.tsv --op gemm_bf16 --skip-op gemm_bf16",
+                 "leaves no workload");
     expect_error("./ckBenchmark --class large,lage", "--class lage matches no workload");
 }
 
 class Benchmark : public NeedsDevice {
   protected:
-    /// The command for small workloads with every epilogue and layout.
+    /// The command for small workloads of several ops, in every layout.
     static std::string command(const std::string& flags) {
         return "printf 'class\\top\\tshape\\tlayout\\n"
                "a\\tgemm\\t32 40 48\\trr\\n"
                "a\\tgemm_fastgelu\\t32 40 48\\tcc\\n"
                "b\\tgemm_add_fastgelu\\t32 40 48\\tcr\\n"
+               "c\\tbatched_gemm_permute\\t2 3 32 40 48\\n"
+               "c\\tgrouped_gemm_fp16\\t3 32 40 48\\n"
+               "c\\tcgemm\\t32 40 48\\n"
+               "c\\tgemm_reduce\\t32 40 48\\n"
                "b\\tgemm_add_add_fastgelu\\t33 41 49\\trc\\n' | ./ckBenchmark /dev/stdin --rounds "
                "1 " +
                flags;
@@ -194,7 +199,7 @@ TEST_F(Benchmark, RunsWithPyTorch) {
         GTEST_SKIP() << "python3 has no PyTorch for this device";
     }
     EXPECT_THAT(output_of(command("--peers eager,compile")),
-                ContainsRegex("\\| overall \\| 4( \\| [0-9.]+){3} \\|"));
+                ContainsRegex("\\| overall \\| 8( \\| [0-9.]+){4} \\|"));
 }
 
 TEST_F(Benchmark, APeerThatCannotRunIsAnError) {

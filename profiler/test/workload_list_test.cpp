@@ -42,6 +42,18 @@ TEST(WorkloadList, TargetAndLayoutAreOptional) {
     EXPECT_EQ(workloads.at(1).shape(), "1x2x3 cr");
 }
 
+TEST(WorkloadList, ATypeMayStandAnywhereInTheOp) {
+    for (const auto& [name, op, type] :
+         {std::tuple{"gemm_fp8_multiply_multiply", "gemm_multiply_multiply", "f8"},
+          {"gemm_int8_requant", "gemm_requant", "i8"},
+          {"gemm_add_bf16_int8_bf16", "gemm_add", "bf16_i8_bf16"},
+          {"gemm_splitk_f16_as_f8", "gemm_splitk", "f16_as_f8"}}) {
+        const Workload row = read(std::string("class\top\tshape\na\t") + name + "\t1 2 3").front();
+        EXPECT_EQ(row.op->name, op);
+        EXPECT_EQ(row.op->parameter("type").spell(row.arguments.at("type")), type);
+    }
+}
+
 void expect_error(const std::string& text, const std::string& message) {
     EXPECT_THAT([&] { read(text); },
                 testing::ThrowsMessage<std::runtime_error>(testing::StartsWith(message)));
@@ -50,6 +62,9 @@ void expect_error(const std::string& text, const std::string& message) {
 TEST(WorkloadList, NamesTheBadLine) {
     const std::string head = "# title\r\nclass\top\tshape\ttarget\tlayout\r\n\r\n";
     expect_error(head + "a\tgemv\t1 2 3", "list:4: op is 'gemv'");
+    expect_error(head + "a\tcgemm_fp64\t1 2 3", "list:4: type is 'f64'");
+    expect_error(head + "a\tbatched_gemm\t1 2 3",
+                 "list:4: shape is '1 2 3', but must be batch m n k");
     expect_error(head + "a\tgemm\t1 2", "list:4: shape is '1 2', but must be m n k");
     expect_error(head + "a\tgemm\t1 0 3", "list:4: n is '0'");
     expect_error(head + "a\tgemm\t1 2 4,096", "list:4: k is '4,096'");

@@ -1,4 +1,4 @@
-// cuBLASLt, which fuses a bias, a residual and the tanh form of GELU into its GEMM.
+// cuBLASLt, which fuses a bias, a residual, an activation or 8-bit scales into its GEMM.
 //
 // Its matrices are column-major, and a row-major matrix is the column-major form of its transpose.
 // So it computes E^T = B^T A^T: its A is our B, its B is our A, its C the residual and its D our E.
@@ -8,7 +8,7 @@
 
 #include "benchmark/local_candidate.hpp"
 #include "benchmark/peer.hpp"
-#include "ops/gemm.hpp"
+#include "benchmark/peers/fused_gemm.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -32,28 +32,78 @@ Owned<Handle> make(cublasStatus_t (*destroy)(Handle), Create create, Arguments..
     return {handle, destroy};
 }
 
-/// The alignment that every column of a matrix has.
-std::uint32_t alignment_of(std::int64_t stride_bytes) {
-    return static_cast<std::uint32_t>(std::gcd(stride_bytes, std::int64_t{Buffers::kAlignment}));
+/// The alignment that every column of `matrix` has.
+std::uint32_t alignment_of(const TensorSpec& matrix) {
+    const long_index_t step = std::gcd(leading_stride(matrix), matrix.stride('g'));
+    return static_cast<std::uint32_t>(std::gcd(step * matrix.element_bytes(), Buffers::kAlignment));
 }
 
-/// One GEMM in cuBLASLt's terms. D0 is a bias and D1 a residual, as in every workload.
+const std::map<ElementType, cudaDataType> kDataTypes{
+    {ElementType::F16, CUDA_R_16F}, {ElementType::BF16, CUDA_R_16BF},
+    {ElementType::F32, CUDA_R_32F}, {ElementType::F64, CUDA_R_64F},
+    {ElementType::I8, CUDA_R_8I},   {ElementType::F8Ocp, CUDA_R_8F_E4M3},
+};
+
+/// Whether cuBLASLt documents these types with this epilogue.
+bool is_offered(const FusedGemm& gemm) {
+    const ElementType type = gemm.a.type;
+    if (!kDataTypes.contains(type) || gemm.b.type != type) return false;
+    if (type == ElementType::F8Ocp) return gemm.e.type != type;
+    if (gemm.fusion.scales || gemm.e.type != type || gemm.a.coarsest_type() != type) return false;
+    return type != ElementType::I8 || gemm.fusion == Fusion{};
+}
+
+Owned<cublasLtMatmulDesc_t> make_operation(ElementType type) {
+    const auto described = [](cublasComputeType_t sums, cudaDataType alpha_and_beta) {
+        return make(cublasLtMatmulDescDestroy, cublasLtMatmulDescCreate, sums, alpha_and_beta);
+    };
+    if (type == ElementType::F64) return described(CUBLAS_COMPUTE_64F, CUDA_R_64F);
+    // For f32 this is exact arithmetic: TF32 is another compute type.
+    return described(type == ElementType::I8 ? CUBLAS_COMPUTE_32I : CUBLAS_COMPUTE_32F, CUDA_R_32F);
+}
+
+using Layout = Owned<cublasLtMatrixLayout_t>;
+
+/// `matrix` as it lies in memory: a row of ours is a column to cuBLASLt.
+Layout make_layout(const TensorSpec& matrix, bool is_row_major) {
+    const auto rows = static_cast<std::uint64_t>(matrix.lengths.rbegin()[1]);
+    const auto columns = static_cast<std::uint64_t>(matrix.lengths.back());
+    Layout layout =
+        make(cublasLtMatrixLayoutDestroy, cublasLtMatrixLayoutCreate, kDataTypes.at(matrix.type),
+             is_row_major ? columns : rows, is_row_major ? rows : columns, leading_stride(matrix));
+    const auto set = [&](cublasLtMatrixLayoutAttribute_t attribute, auto value) {
+        check(cublasLtMatrixLayoutSetAttribute(layout.get(), attribute, &value, sizeof(value)),
+              "cublasLtMatrixLayoutSetAttribute");
+    };
+    if (matrix.axes.starts_with('g')) {
+        set(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, static_cast<std::int32_t>(matrix.length('g')));
+        set(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, std::int64_t{matrix.stride('g')});
+    }
+    return layout;
+}
+
+cublasLtEpilogue_t epilogue_of(const Fusion& fusion) {
+    if (fusion.gelu) return fusion.bias ? CUBLASLT_EPILOGUE_GELU_BIAS : CUBLASLT_EPILOGUE_GELU;
+    if (fusion.relu) return fusion.bias ? CUBLASLT_EPILOGUE_RELU_BIAS : CUBLASLT_EPILOGUE_RELU;
+    return fusion.bias ? CUBLASLT_EPILOGUE_BIAS : CUBLASLT_EPILOGUE_DEFAULT;
+}
+
+/// One GEMM in cuBLASLt's terms.
 class Matmul {
   public:
-    Matmul(cublasLtHandle_t library, const Gemm& gemm)
+    Matmul(cublasLtHandle_t library, const FusedGemm& gemm)
         : library_(library),
           gemm_(gemm),
-          a_(gemm.b_is_row_major ? layout(gemm.n, gemm.k, gemm.stride_b)
-                                 : layout(gemm.k, gemm.n, gemm.stride_b)),
-          b_(gemm.a_is_row_major ? layout(gemm.k, gemm.m, gemm.stride_a)
-                                 : layout(gemm.m, gemm.k, gemm.stride_a)),
-          c_(layout(gemm.n, gemm.m, stride_c())),
-          d_(layout(gemm.n, gemm.m, gemm.stride_e)) {
+          operation_(make_operation(gemm.a.type)),
+          a_(make_layout(gemm.b, gemm.b_is_row_major)),
+          b_(make_layout(gemm.a, gemm.a_is_row_major)),
+          c_and_d_(make_layout(gemm.e, true)) {
         set(CUBLASLT_MATMUL_DESC_TRANSA, gemm.b_is_row_major ? CUBLAS_OP_N : CUBLAS_OP_T);
         set(CUBLASLT_MATMUL_DESC_TRANSB, gemm.a_is_row_major ? CUBLAS_OP_N : CUBLAS_OP_T);
-        if (gemm.has_gelu) {
-            set(CUBLASLT_MATMUL_DESC_EPILOGUE,
-                has_bias() ? CUBLASLT_EPILOGUE_GELU_BIAS : CUBLASLT_EPILOGUE_GELU);
+        set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue_of(gemm.fusion));
+        if (gemm.fusion.scales) {
+            set(CUBLASLT_MATMUL_DESC_A_SCALE_MODE, CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F);
+            set(CUBLASLT_MATMUL_DESC_B_SCALE_MODE, CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F);
         }
     }
 
@@ -66,19 +116,18 @@ class Matmul {
                                                        sizeof(value)),
                   "cublasLtMatmulPreferenceSetAttribute");
         };
-        const std::int64_t bytes = core::facts_of(gemm_.type).bytes;
         prefer(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, kWorkspaceBytes);
-        prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, alignment_of(gemm_.stride_b * bytes));
-        prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, alignment_of(gemm_.stride_a * bytes));
-        prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, alignment_of(stride_c() * bytes));
-        prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, alignment_of(gemm_.stride_e * bytes));
-        set_bias(pointers);  // The search reads its alignment.
+        prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, alignment_of(gemm_.b));
+        prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, alignment_of(gemm_.a));
+        prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, alignment_of(gemm_.e));
+        prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, alignment_of(gemm_.e));
+        set_vectors(pointers);  // The search reads their alignment.
 
         std::vector<cublasLtMatmulHeuristicResult_t> results(kSuggestions);
         int count = 0;
         const cublasStatus_t status = cublasLtMatmulAlgoGetHeuristic(
-            library_, operation_.get(), a_.get(), b_.get(), c_.get(), d_.get(), preference.get(),
-            kSuggestions, results.data(), &count);
+            library_, operation_.get(), a_.get(), b_.get(), c_and_d_.get(), c_and_d_.get(),
+            preference.get(), kSuggestions, results.data(), &count);
         if (status == CUBLAS_STATUS_NOT_SUPPORTED) return {};
         check(status, "cublasLtMatmulAlgoGetHeuristic");
         results.resize(count);
@@ -89,27 +138,24 @@ class Matmul {
 
     void enqueue(const cublasLtMatmulAlgo_t& algorithm, const Pointers& pointers, void* workspace,
                  hipStream_t stream) {
-        const float alpha = 1;
-        const float beta = has_residual() ? 1 : 0;
-        const void* c = has_residual() ? pointers.inputs[3] : pointers.output;
-        set_bias(pointers);
-        check(cublasLtMatmul(library_, operation_.get(), &alpha, pointers.inputs[1], a_.get(),
-                             pointers.inputs[0], b_.get(), &beta, c, c_.get(), pointers.output,
-                             d_.get(), &algorithm, workspace, kWorkspaceBytes, stream),
+        const Fusion& fusion = gemm_.fusion;
+        const void* beta = scalar(fusion.residual ? 1 : 0);
+        const void* c = fusion.residual ? pointers.inputs[3] : pointers.outputs[0];
+        set_vectors(pointers);
+        check(cublasLtMatmul(library_, operation_.get(), scalar(1), pointers.inputs[1], a_.get(),
+                             pointers.inputs[0], b_.get(), beta, c, c_and_d_.get(),
+                             pointers.outputs[0], c_and_d_.get(), &algorithm, workspace,
+                             kWorkspaceBytes, stream),
               "cublasLtMatmul");
     }
 
   private:
-    using Layout = Owned<cublasLtMatrixLayout_t>;
-
-    bool has_bias() const { return !gemm_.stride_ds.empty(); }
-    bool has_residual() const { return gemm_.stride_ds.size() > 1; }
-    index_t stride_c() const { return has_residual() ? gemm_.stride_ds[1] : gemm_.stride_e; }
-
-    Layout layout(index_t rows, index_t columns, index_t stride) const {
-        const cudaDataType type = gemm_.type == ElementType::F16 ? CUDA_R_16F : CUDA_R_16BF;
-        return make(cublasLtMatrixLayoutDestroy, cublasLtMatrixLayoutCreate, type, rows, columns,
-                    stride);
+    /// 0 or 1, in the type of alpha and beta.
+    const void* scalar(int value) const {
+        static constexpr std::array<float, 2> kNarrow{0, 1};
+        static constexpr std::array<double, 2> kWide{0, 1};
+        if (gemm_.a.type == ElementType::F64) return &kWide.at(value);
+        return &kNarrow.at(value);
     }
 
     template <class Value>
@@ -119,18 +165,20 @@ class Matmul {
               "cublasLtMatmulDescSetAttribute");
     }
 
-    void set_bias(const Pointers& pointers) {
-        if (has_bias()) set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, pointers.inputs[2]);
+    void set_vectors(const Pointers& pointers) {
+        if (gemm_.fusion.bias) set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, pointers.inputs[2]);
+        if (gemm_.fusion.scales) {
+            set(CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, pointers.inputs[2]);
+            set(CUBLASLT_MATMUL_DESC_B_SCALE_POINTER, pointers.inputs[3]);
+        }
     }
 
     cublasLtHandle_t library_;
-    Gemm gemm_;
-    Owned<cublasLtMatmulDesc_t> operation_ =
-        make(cublasLtMatmulDescDestroy, cublasLtMatmulDescCreate, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+    FusedGemm gemm_;
+    Owned<cublasLtMatmulDesc_t> operation_;
     Layout a_;
     Layout b_;
-    Layout c_;
-    Layout d_;
+    Layout c_and_d_;
 };
 
 class CublasLtPeer final : public Peer {
@@ -143,11 +191,11 @@ class CublasLtPeer final : public Peer {
                " suggestions; - where it has none";
     }
 
-    Candidates candidates(const Workload& /*workload*/, const Problem& problem,
+    Candidates candidates(const Workload& workload, const Problem& problem,
                           const std::shared_ptr<Arena>& arena) override {
-        const auto* gemm = dynamic_cast<const GemmProblem*>(&problem);
-        if (gemm == nullptr) return {};
-        const auto matmul = std::make_shared<Matmul>(library_.get(), gemm->gemm());
+        const std::optional<FusedGemm> gemm = as_fused_gemm(workload, problem);
+        if (!gemm || !is_offered(*gemm)) return {};
+        const auto matmul = std::make_shared<Matmul>(library_.get(), *gemm);
         Candidates result;
         for (const auto& suggestion : matmul->suggestions(arena->buffers.set(0))) {
             const auto call = [this, matmul, arena, suggestion](int set, hipStream_t stream) {

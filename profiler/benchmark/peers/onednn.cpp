@@ -1,10 +1,10 @@
-// oneDNN's matmul with fused post-ops. Version 2.6 has no f16 on the CPU, so it runs the problem in
-// f32, on data of its own.
+// oneDNN's matmul with fused post-ops, and its sgemm. Version 2.6 has no f16 on the CPU, so it runs
+// a problem of any other type in f32, on data of its own.
 #include <oneapi/dnnl/dnnl.hpp>
 
 #include "benchmark/local_candidate.hpp"
 #include "benchmark/peer.hpp"
-#include "ops/gemm.hpp"
+#include "benchmark/peers/fused_gemm.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -15,32 +15,30 @@ Description describe(const TensorSpec& tensor) {
     return {tensor.lengths, dnnl::memory::data_type::f32, tensor.strides};
 }
 
-/// One GEMM in oneDNN's terms. D0 is a bias and D1 a residual, as in every workload.
+/// One GEMM in oneDNN's terms.
 class Matmul {
   public:
-    explicit Matmul(const GemmProblem& problem) {
-        const Gemm& gemm = problem.gemm();
-        std::vector<TensorSpec> inputs = problem.inputs();
-        if (!gemm.stride_ds.empty()) {
-            inputs[2].lengths = {1, gemm.n};
-            inputs[2].strides = {gemm.n, 1};
+    Matmul(const Problem& problem, const Fusion& fusion) {
+        std::vector<TensorSpec> inputs = problem.inputs;
+        if (fusion.bias) {
+            inputs[2].lengths.front() = 1;
+            inputs[2].pack("mn");
         }
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             memory_[kInputRoles.at(i)] = {describe(inputs[i]), engine_, nullptr};
         }
-        memory_[DNNL_ARG_DST] = {describe(problem.output()), engine_, nullptr};
+        const Description output = describe(problem.outputs.front().tensor);
+        memory_[DNNL_ARG_DST] = {output, engine_, nullptr};
 
         dnnl::post_ops steps;
-        if (gemm.stride_ds.size() > 1) {
-            steps.append_binary(dnnl::algorithm::binary_add, describe(inputs[3]));
-        }
-        if (gemm.has_gelu) steps.append_eltwise(1, dnnl::algorithm::eltwise_gelu_tanh, 0, 0);
+        if (fusion.residual) steps.append_binary(dnnl::algorithm::binary_add, describe(inputs[3]));
+        if (fusion.relu) steps.append_eltwise(1, dnnl::algorithm::eltwise_relu, 0, 0);
+        if (fusion.gelu) steps.append_eltwise(1, dnnl::algorithm::eltwise_gelu_tanh, 0, 0);
         dnnl::primitive_attr attributes;
         attributes.set_post_ops(steps);
 
-        const Description bias = gemm.stride_ds.empty() ? Description() : describe(inputs[2]);
-        const dnnl::matmul::desc operation(describe(inputs[0]), describe(inputs[1]), bias,
-                                           describe(problem.output()));
+        const Description bias = fusion.bias ? describe(inputs[2]) : Description();
+        const dnnl::matmul::desc operation(describe(inputs[0]), describe(inputs[1]), bias, output);
         primitive_ = dnnl::matmul({operation, attributes, engine_});
     }
 
@@ -48,7 +46,7 @@ class Matmul {
         for (std::size_t i = 0; i < pointers.inputs.size(); ++i) {
             memory_[kInputRoles.at(i)].set_data_handle(const_cast<void*>(pointers.inputs[i]));
         }
-        memory_[DNNL_ARG_DST].set_data_handle(pointers.output);
+        memory_[DNNL_ARG_DST].set_data_handle(pointers.outputs[0]);
         primitive_.execute(stream_, memory_);
         stream_.wait();
     }
@@ -63,6 +61,17 @@ class Matmul {
     dnnl::matmul primitive_;
 };
 
+void sgemm(const FusedGemm& g, const Pointers& pointers) {
+    const auto* a = static_cast<const float*>(pointers.inputs[0]);
+    const auto* b = static_cast<const float*>(pointers.inputs[1]);
+    dnnl::error::wrap_c_api(
+        dnnl_sgemm(g.a_is_row_major ? 'N' : 'T', g.b_is_row_major ? 'N' : 'T', g.e.length('m'),
+                   g.e.length('n'), g.a.length('k'), 1, a, leading_stride(g.a), b,
+                   leading_stride(g.b), 0, static_cast<float*>(pointers.outputs[0]),
+                   leading_stride(g.e)),
+        "dnnl_sgemm failed");
+}
+
 class OneDnnPeer final : public Peer {
   public:
     std::string name() const override { return "onednn"; }
@@ -70,24 +79,33 @@ class OneDnnPeer final : public Peer {
     std::string description() override {
         const dnnl::version_t* version = dnnl::version();
         return "oneDNN " + std::to_string(version->major) + "." + std::to_string(version->minor) +
-               ", matmul with fused post-ops, in f32 whatever the row's type";
+               ", the faster of sgemm and matmul with fused post-ops, in f32 whatever the row's "
+               "type";
     }
 
-    Candidates candidates(const Workload& /*workload*/, const Problem& problem,
-                          const std::shared_ptr<Arena>& /*arena*/) override {
-        const auto* original = dynamic_cast<const GemmProblem*>(&problem);
-        if (original == nullptr) return {};
-        Gemm gemm = original->gemm();
-        gemm.type = ElementType::F32;
-        const GemmProblem widened(gemm);
+    Candidates candidates(const Workload& workload, const Problem& problem,
+                          const std::shared_ptr<Arena>& shared_arena) override {
+        const std::optional<FusedGemm> gemm = as_fused_gemm(workload, problem);
+        const std::vector<std::string>& types = workload.op->parameter("type").words;
+        if (!gemm || gemm->fusion.scales || std::ranges::count(types, "f32") == 0) return {};
+        Arguments arguments = workload.arguments;
+        arguments["type"] = workload.op->parameter("type").parse("f32");
+        const Problem widened = workload.op->make_problem(arguments);
+        const auto arena =
+            arguments == workload.arguments ? shared_arena : std::make_shared<Arena>(widened);
 
-        const auto arena = std::make_shared<Arena>(widened);
-        const auto matmul = std::make_shared<Matmul>(widened);
-        const auto call = [matmul, arena](int set, hipStream_t /*stream*/) {
-            matmul->run(arena->buffers.set(set));
-        };
         Candidates result;
-        result.push_back(make_local_candidate(name(), arena, call, kPeerSlack));
+        const auto add = [&](const std::string& way,
+                             const std::function<void(const Pointers&)>& run) {
+            const auto call = [run, arena](int set, hipStream_t /*stream*/) {
+                run(arena->buffers.set(set));
+            };
+            result.push_back(make_local_candidate(name() + " " + way, arena, call, kPeerSlack));
+        };
+        add("matmul",
+            std::bind_front(&Matmul::run, std::make_shared<Matmul>(widened, gemm->fusion)));
+        if (gemm->fusion == Fusion{} && gemm->e.axes == "mn")
+            add("sgemm", std::bind_front(sgemm, *gemm));
         return result;
     }
 };

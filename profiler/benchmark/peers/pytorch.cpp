@@ -22,29 +22,57 @@ struct Remote {
     }
 };
 
-/// Its inputs hold the arena's values, so the arena's verifier judges its output.
+/// Its inputs hold the arena's values, so the arena's verifier judges its outputs.
 class PyTorchCandidate final : public Candidate {
   public:
-    PyTorchCandidate(Remote remote, std::shared_ptr<Arena> arena)
-        : Candidate(remote.mode), remote_(std::move(remote)), arena_(std::move(arena)) {}
+    PyTorchCandidate(Remote remote, const std::string& way, std::shared_ptr<Arena> arena)
+        : Candidate(remote.mode + " " + way),
+          remote_(std::move(remote)),
+          way_(way),
+          arena_(std::move(arena)) {}
 
   private:
     int calls_per_replay() const override { return arena_->calls_per_replay; }
 
-    void poison_output() override { remote_.call("poison_output"); }
+    void poison_outputs() override { remote_.call("poison_outputs", {{"way", way_}}); }
 
     std::string fault() override {
-        const Json values = remote_.call("read_output", {{"offsets", arena_->verifier.offsets()}});
-        return arena_->verifier.fault(values.get<std::vector<double>>(), kPeerSlack);
+        const auto read = [&](std::size_t number, const Extents& offsets) {
+            return remote_
+                .call("read_output", {{"way", way_}, {"number", number}, {"offsets", offsets}})
+                .get<std::vector<double>>();
+        };
+        return arena_->verifier.fault(read, kPeerSlack);
     }
 
     double time_replays(int replays) override {
-        return remote_.call("time_replays", {{"replays", replays}}).get<double>();
+        return remote_.call("time_replays", {{"way", way_}, {"replays", replays}}).get<double>();
     }
 
     Remote remote_;
+    std::string way_;
     std::shared_ptr<Arena> arena_;
 };
+
+Json describe_inputs(const Problem& problem, Inputs patterns) {
+    Json inputs = Json::array();
+    for (const TensorSpec& tensor : problem.inputs) {
+        inputs.push_back({{"type", core::facts_of(tensor.type).name},
+                          {"lengths", tensor.lengths},
+                          {"strides", tensor.strides},
+                          {"span", tensor.span()},
+                          {"block", patterns[inputs.size()].block()}});
+    }
+    return inputs;
+}
+
+Json describe_constants(const Problem& problem) {
+    Json constants = Json::object();
+    for (const auto& [name, constant] : problem.constants) {
+        constants[name] = std::visit([](const auto& value) { return Json(value); }, constant);
+    }
+    return constants;
+}
 
 class PyTorchPeer final : public Peer {
   public:
@@ -58,20 +86,16 @@ class PyTorchPeer final : public Peer {
 
     Candidates candidates(const Workload& workload, const Problem& problem,
                           const std::shared_ptr<Arena>& arena) override {
-        Json inputs = Json::array();
-        for (const TensorSpec& tensor : problem.inputs()) {
-            inputs.push_back({{"type", core::facts_of(tensor.type).name},
-                              {"lengths", tensor.lengths},
-                              {"strides", tensor.strides},
-                              {"span", tensor.span()},
-                              {"block", arena->buffers.patterns()[inputs.size()].block()}});
-        }
-        remote_.call("prepare", {{"op", workload.op->name},
-                                 {"inputs", inputs},
-                                 {"sets", arena->buffers.set_count()},
-                                 {"calls", arena->calls_per_replay}});
+        const Json ways = remote_.call(
+            "prepare", {{"op", workload.op->name},
+                        {"inputs", describe_inputs(problem, arena->buffers.patterns())},
+                        {"constants", describe_constants(problem)},
+                        {"sets", arena->buffers.set_count()},
+                        {"calls", arena->calls_per_replay}});
         Candidates result;
-        result.push_back(std::make_unique<PyTorchCandidate>(remote_, arena));
+        for (const std::string& way : ways.get<std::vector<std::string>>()) {
+            result.push_back(std::make_unique<PyTorchCandidate>(remote_, way, arena));
+        }
         return result;
     }
 

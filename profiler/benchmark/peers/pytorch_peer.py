@@ -4,6 +4,7 @@ Standard input is a socket. Each line on it is a JSON call to a method of `Peer`
 in reply. The device is idle between calls, so this process never disturbs another's turn.
 """
 
+import functools
 import json
 import math
 import socket
@@ -14,43 +15,25 @@ from collections.abc import Callable
 from typing import TypedDict
 
 import torch
+from pytorch_ops import WAYS, Way
 from torch import Tensor
 
-TYPES = {"f16": torch.float16, "bf16": torch.bfloat16, "f32": torch.float32}
+TYPES = {
+    "f16": torch.float16,
+    "bf16": torch.bfloat16,
+    "f32": torch.float32,
+    "f64": torch.float64,
+    "i8": torch.int8,
+    "i32": torch.int32,
+    "f8_ocp": torch.float8_e4m3fn,
+    "bf8_ocp": torch.float8_e5m2,
+    "f8_fnuz": torch.float8_e4m3fnuz,
+    "bf8_fnuz": torch.float8_e5m2fnuz,
+}
 NOT_FINITE = 1e30  # Stands for NaN and infinity, which JSON lacks.
 
-
-def fast_gelu(x: Tensor) -> Tensor:
-    return torch.nn.functional.gelu(x, approximate="tanh")
-
-
-def gemm(a: Tensor, b: Tensor) -> Tensor:
-    return a @ b
-
-
-def gemm_add(a: Tensor, b: Tensor, bias: Tensor) -> Tensor:
-    # The compiler folds the bias into the kernel that follows; eager mode needs it in the GEMM.
-    return a @ b + bias if torch.compiler.is_compiling() else torch.addmm(bias, a, b)
-
-
-def gemm_fastgelu(a: Tensor, b: Tensor) -> Tensor:
-    return fast_gelu(a @ b)
-
-
-def gemm_add_fastgelu(a: Tensor, b: Tensor, bias: Tensor) -> Tensor:
-    return fast_gelu(gemm_add(a, b, bias))
-
-
-def gemm_add_add_fastgelu(a: Tensor, b: Tensor, bias: Tensor, residual: Tensor) -> Tensor:
-    return fast_gelu(gemm_add(a, b, bias).add_(residual))
-
-
-OPS: dict[str, Callable[..., Tensor]] = {
-    "gemm": gemm,
-    "gemm_fastgelu": gemm_fastgelu,
-    "gemm_add_fastgelu": gemm_add_fastgelu,
-    "gemm_add_add_fastgelu": gemm_add_add_fastgelu,
-}
+Tensors = tuple[Tensor, ...]
+Function = Callable[..., Tensor | Tensors]
 
 
 class Input(TypedDict):
@@ -65,7 +48,7 @@ class Input(TypedDict):
 
 def make_sets(spec: Input, sets: int, device: str) -> list[Tensor]:
     """One tensor for each set, without the dimensions along which it is broadcast."""
-    block = torch.tensor(spec["block"]).to(device, TYPES[spec["type"]])
+    block = torch.tensor(spec["block"], dtype=torch.float64).to(TYPES[spec["type"]]).to(device)
     memory = block.repeat(math.ceil(sets * spec["span"] / len(block)))
     kept = [axis for axis, stride in enumerate(spec["strides"]) if stride != 0]
     lengths = [spec["lengths"][axis] for axis in kept]
@@ -75,52 +58,19 @@ def make_sets(spec: Input, sets: int, device: str) -> list[Tensor]:
     ]
 
 
-class Peer:
-    """Eager or compiled PyTorch, holding one workload at a time."""
+class Runner:
+    """One way to run one workload."""
 
-    def __init__(self, compiled: bool) -> None:
-        self.compiled = compiled
-        self.device = "cpu"
-        self.function: Callable[..., Tensor] = gemm
-        self.sets: list[tuple[Tensor, ...]] = []
-        # Each set keeps its output, so that outputs rotate through memory as the others' do.
-        self.outputs: dict[int, Tensor] = {}
+    def __init__(self, function: Function, sets: list[Tensors], calls: int) -> None:
+        self.function = function
+        self.sets = sets
+        self.calls = calls
+        # Each set keeps its outputs, so that outputs rotate through memory as the others' do.
+        self.outputs: dict[int, Tensors] = {}
         self.next_set = 0
         self.graph: torch.cuda.CUDAGraph | None = None
 
-    def start(self, device: str) -> str:
-        """Takes the device, and describes this peer."""
-        self.device = device
-        torch.zeros(1, device=device)
-        how = "torch.compile with static shapes" if self.compiled else "eager"
-        return f"PyTorch {torch.__version__}, {how}"
-
-    def prepare(self, op: str, inputs: list[Input], sets: int, calls: int) -> None:
-        self.graph, self.sets, self.outputs = None, [], {}
-        self.sets = list(zip(*(make_sets(spec, sets, self.device) for spec in inputs), strict=True))
-        # The compiler's own choice of whether to pad odd sizes may be the slower one.
-        odd = any(length % 8 != 0 for tensor in self.sets[0] for length in tensor.shape)
-        self.build(op, calls, force_padding=False)
-        if self.compiled and self.device == "cuda" and odd:
-            unforced = self.time_replays(1)
-            self.build(op, calls, force_padding=True)
-            if self.time_replays(1) > unforced:
-                self.build(op, calls, force_padding=False)
-
-    def build(self, op: str, calls: int, force_padding: bool) -> None:
-        self.graph, self.outputs = None, {}
-        self.function = OPS[op]
-        if self.compiled:
-            torch.compiler.reset()  # The compiler takes only a few shapes for one function.
-            # There is one small kernel to build: a pool of workers costs more than it saves.
-            options = {"compile_threads": 1, "force_shape_pad": force_padding}
-            self.function = torch.compile(OPS[op], dynamic=False, fullgraph=True, options=options)
-        if self.device == "cuda":
-            self.capture(calls)
-        else:
-            self.outputs[0] = self.function(*self.sets[0])
-
-    def capture(self, calls: int) -> None:
+    def capture(self) -> None:
         stream = torch.cuda.Stream()
         torch.cuda.synchronize()
         with torch.cuda.stream(stream):  # Compiling, tuning and loading cannot be captured.
@@ -128,22 +78,29 @@ class Peer:
                 self.function(*self.sets[0])
         torch.cuda.synchronize()
         graph = torch.cuda.CUDAGraph()
-        self.next_set = 0
         with torch.cuda.graph(graph, stream=stream):
-            for _ in range(calls):
+            for _ in range(self.calls):
                 self.call()
         self.graph = graph
 
     def call(self) -> None:
-        self.outputs[self.next_set] = self.function(*self.sets[self.next_set])
+        result = self.function(*self.sets[self.next_set])
+        self.outputs[self.next_set] = result if isinstance(result, tuple) else (result,)
         self.next_set = (self.next_set + 1) % len(self.sets)
 
-    def poison_output(self) -> None:
-        self.outputs[0].fill_(math.nan)
+    def poison_outputs(self) -> None:
+        if not self.outputs:  # Built here, so that a way that fails loses no other.
+            if self.sets[0][0].is_cuda:
+                self.capture()
+            else:
+                self.call()
+        for output in self.outputs[0]:
+            output.fill_(math.nan if output.is_floating_point() else torch.iinfo(output.dtype).min)
         self.next_set = 0
 
-    def read_output(self, offsets: list[int]) -> list[float]:
-        values = self.outputs[0].flatten()[torch.tensor(offsets, device=self.device)].cpu().double()
+    def read_output(self, number: int, offsets: list[int]) -> list[float]:
+        output = self.outputs[0][number].view(-1)
+        values = output[torch.tensor(offsets, device=output.device)].cpu().double()
         return list(values.nan_to_num(NOT_FINITE, NOT_FINITE, -NOT_FINITE).tolist())
 
     def time_replays(self, replays: int) -> float:
@@ -162,6 +119,64 @@ class Peer:
         stop.record()
         stop.synchronize()
         return float(start.elapsed_time(stop)) * 1e3
+
+
+def compiled_forms(way: Way, a: Tensor, b: Tensor) -> dict[str, Function]:
+    """The forms in which the compiler may beat eager mode, by name."""
+
+    def form(force_padding: bool) -> Function:
+        # There is one small kernel to build: a pool of workers costs more than it saves.
+        options = {"compile_threads": 1, "force_shape_pad": force_padding}
+        return torch.compile(way.function, dynamic=False, fullgraph=True, options=options)
+
+    forms = {way.function.__name__: form(force_padding=False)} if way.fuses else {}
+    # The compiler's own choice of whether to pad odd sizes may be the slower one.
+    if way.pads and a.is_cuda and any(size % 8 != 0 for size in a.shape[-2:] + b.shape[-2:]):
+        forms[f"{way.function.__name__}, padded"] = form(force_padding=True)
+    return forms
+
+
+class Peer:
+    """Eager or compiled PyTorch, holding one workload at a time."""
+
+    def __init__(self, compiled: bool) -> None:
+        self.compiled = compiled
+        self.device = "cpu"
+        self.runners: dict[str, Runner] = {}
+
+    def start(self, device: str) -> str:
+        """Takes the device, and describes this peer."""
+        self.device = device
+        torch.zeros(1, device=device)
+        torch.set_float32_matmul_precision("highest")  # No TF32.
+        how = "torch.compile with static shapes; - where it has nothing to fuse or pad"
+        return f"PyTorch {torch.__version__}, {how if self.compiled else 'eager'}"
+
+    def prepare(
+        self, op: str, inputs: list[Input], constants: dict[str, object], sets: int, calls: int
+    ) -> list[str]:
+        """Takes a workload, and names the ways to run it."""
+        self.runners = {}
+        if self.compiled:
+            torch.compiler.reset()  # The compiler takes only a few shapes for one function.
+        tensors = list(zip(*(make_sets(spec, sets, self.device) for spec in inputs), strict=True))
+        a, b = tensors[0][:2]
+        for way in WAYS.get(op, []):
+            if not way.suits(a, b):
+                continue
+            eager = {way.function.__name__: way.function}
+            for name, form in (compiled_forms(way, a, b) if self.compiled else eager).items():
+                self.runners[name] = Runner(functools.partial(form, **constants), tensors, calls)
+        return list(self.runners)
+
+    def poison_outputs(self, way: str) -> None:
+        self.runners[way].poison_outputs()
+
+    def read_output(self, way: str, number: int, offsets: list[int]) -> list[float]:
+        return self.runners[way].read_output(number, offsets)
+
+    def time_replays(self, way: str, replays: int) -> float:
+        return self.runners[way].time_replays(replays)
 
 
 def main() -> None:

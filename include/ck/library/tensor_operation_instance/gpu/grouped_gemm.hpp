@@ -56,9 +56,9 @@ struct DeviceGroupedGemmAdapter final
     }
 
     void SetKBatchSize(BaseArgument* argument, index_t k_parts) const override {
-        using Argument = ProblemArgument<core::GroupedMatmul>;
-        auto* grouped = dynamic_cast<Argument*>(argument);
-        if (grouped == nullptr) throw std::runtime_error(Argument::kForeign);
+        using Grouped = ProblemArgument<core::GroupedMatmul>;
+        auto* grouped = dynamic_cast<Grouped*>(argument);
+        if (grouped == nullptr) throw std::runtime_error(Grouped::kForeign);
         for (core::Matmul& group : grouped->problem.groups) group.k_parts = k_parts;
     }
 };

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ops/gemm.hpp"
+
+namespace ck::profiler {
+
+std::vector<GemmOp> plain_gemms();
+std::vector<GemmOp> fused_gemms();
+std::vector<GemmOp> batched_gemms();
+std::vector<GemmOp> row_wise_gemms();
+std::vector<GemmOp> contractions();
+
+}  // namespace ck::profiler
