@@ -6,14 +6,6 @@
 
 namespace ck::tensor_operation::device::instance {
 
-/// Whether every value of `type` is also a value of `wide`.
-constexpr bool holds_every_value(core::ElementType wide, core::ElementType type) {
-    using Type = core::ElementType;
-    if (wide == type || wide == Type::F64) return true;
-    if (wide == Type::I32) return type == Type::I8;
-    return core::facts_of(wide).bytes > core::facts_of(type).bytes;
-}
-
 /// A functor without steps has no instances, but a compiler may instantiate its adapter anyway.
 template <class Functor>
 constexpr core::Epilogue epilogue_of(const Functor& functor) {
@@ -43,18 +35,13 @@ struct MatmulParameters<AData, BData, Tuple<DDatas...>, EData, AOp, BOp, CDEOp, 
         element_wise::kOperandsOf<CDEOp> == kDs &&
         (std::is_void_v<ComputeData> || kCompute != core::ElementType::Other);
 
-    /// A rounding that can change no value is left out, as it would cost a pass over the operand.
-    template <class Data>
-    static constexpr core::ElementType kRounding =
-        holds_every_value(kCompute, core::kElementType<Data>) ? core::ElementType::Other : kCompute;
-
     static constexpr core::MatmulTypes kTypes{core::kElementType<AData>,
                                               core::kElementType<BData>,
                                               core::kElementType<EData>,
                                               {core::kElementType<DDatas>...},
                                               kDs,
-                                              kRounding<AData>,
-                                              kRounding<BData>};
+                                              kCompute,
+                                              kCompute};
 };
 
 }  // namespace ck::tensor_operation::device::instance

@@ -97,8 +97,9 @@ struct DeviceOperationInstanceFactory<DeviceGemmReduce<NumDTensor, NumReduce>, T
           DeviceGemmReduce<NumDTensor, NumReduce>,
           GemmReduceSignature<element_wise::UnaryDivide, SignatureOf<Tag>>> {};
 
-// CK's clients declare these themselves, so the library exports them. Each appends the f16 instances
-// for the layouts in its name. The out-ops are UnaryDivide, but PassThrough for the batched ones.
+// CK's clients declare these themselves, so the library exports them. Each appends the f16
+// instances for the layouts in its name. The out-ops are UnaryDivide, but PassThrough for the
+// batched ones.
 CK_API void add_device_gemm_reduce_xdl_cshuffle_f16_f16_f16_f32_f32_mk_kn_mn_instances(
     std::vector<DeviceGemmReducePtr<0, 2>>& instances);
 CK_API void add_device_gemm_reduce_xdl_cshuffle_f16_f16_f16_f32_f32_mk_nk_mn_instances(
