@@ -1,5 +1,6 @@
 add_library(ck_instances SHARED
   instances.cpp
+  named_lists.cpp
   core/complex.cpp
   core/contraction.cpp
   core/contraction_recipes.cpp

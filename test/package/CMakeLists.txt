@@ -23,6 +23,8 @@ foreach(name IN ITEMS
     headers_compile_alone
     every_target_links
     unbuilt_ops_give_empty_lists
+    every_family_lists_instances
+    lists_link_by_name
     absent_optional_component_is_marked
     absent_required_component_is_named
     archive_names_link
@@ -37,6 +39,7 @@ foreach(name IN ITEMS
   add_package_test(${name} FIXTURES_REQUIRED moved_install)
 endforeach()
 
-# Never built here: this only gives the client a compile command, for editors and clang-tidy.
-add_library(package_client OBJECT EXCLUDE_FROM_ALL client/lists_instances.cpp)
+# Never built here: this only gives the clients compile commands, for editors and clang-tidy.
+add_library(package_client OBJECT EXCLUDE_FROM_ALL
+  client/declares_lists.cpp client/lists_family.cpp client/lists_instances.cpp)
 target_link_libraries(package_client PRIVATE ck_instances)

@@ -124,6 +124,16 @@ unbuilt_ops_give_empty_lists() {
     ./program
 }
 
+every_family_lists_instances() {
+    build_with_flags "$SOURCE_DIR/test/package/client/lists_family.cpp"
+    ./program
+}
+
+lists_link_by_name() {
+    build_with_flags "$SOURCE_DIR/test/package/client/declares_lists.cpp"
+    ./program
+}
+
 archive_names_link() {
     link_flags=("${link_flags[@]/#-lck_instances/-ldevice_gemm_operations}" -lutility)
     unbuilt_ops_give_empty_lists

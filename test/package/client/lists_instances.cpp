@@ -1,44 +1,26 @@
-// Asks the factory for ops that are built and ops that are not. All must link, and a list must be
-// empty just when ck/config.h says so. Needs no device.
+// Asks the factory for GEMMs that are built and GEMMs that are not. All must link, and a list must
+// be empty just when ck/config.h says so.
 #include "ck/library/tensor_operation_instance/gpu/gemm.hpp"
 
-namespace {
+#include "lists.hpp"
 
-using ck::tensor_operation::element_wise::PassThrough;
-using Row = ck::tensor_layout::gemm::RowMajor;
-
-struct FunctorWithoutSteps {};
-
-template <class Data, class Layout = Row, class Op = PassThrough>
-bool lists(const char* what, bool expected) {
-    namespace device = ck::tensor_operation::device;
-    using DeviceOp =
-        device::DeviceGemm<Layout, Row, Row, Data, Data, Data, PassThrough, PassThrough, Op>;
-    const auto ops = device::instance::DeviceOperationInstanceFactory<DeviceOp>::GetInstances();
-    const bool right = ops.empty() != expected;
-    std::printf("%s: %zu instances%s\n", what, ops.size(), right ? "" : ", which is wrong");
-    return right;
-}
-
-}  // namespace
+template <class A, class B = A, class C = A, class Layout = Row, class Op = Pass>
+using Gemm = ck::tensor_operation::device::DeviceGemm<Layout, Row, Row, A, B, C, Pass, Pass, Op>;
 
 int main() {
-    bool right = true;
-#ifdef CK_ENABLE_FP16
-    right &= lists<ck::half_t>("f16", true);
-#else
-    right &= lists<ck::half_t>("f16", false);
-#endif
-#ifdef CK_ENABLE_BF16
-    right &= lists<ck::bhalf_t>("bf16", true);
-#else
-    right &= lists<ck::bhalf_t>("bf16", false);
-#endif
-#ifndef CK_ENABLE_FP32
-    right &= lists<float>("f32", false);
-#endif
-    right &= lists<ck::bhalf16_t>("a vector type", false);
-    right &= lists<ck::half_t, ck::tensor_layout::convolution::NHWC>("an image layout", false);
-    right &= lists<ck::half_t, Row, FunctorWithoutSteps>("a functor without steps", false);
+    using F16 = ck::half_t;
+    bool right = lists<Gemm<F16>>("f16", IS_ON(CK_ENABLE_FP16));
+    right &= lists<Gemm<ck::bhalf_t>>("bf16", IS_ON(CK_ENABLE_BF16));
+    right &= lists<Gemm<float>>("f32", IS_ON(CK_ENABLE_FP32));
+    right &= lists<Gemm<double>>("f64", IS_ON(CK_ENABLE_FP64));
+    right &= lists<Gemm<std::int8_t>>("i8", IS_ON(CK_ENABLE_INT8));
+    right &= lists<Gemm<ck::f8_t>>("f8", IS_ON(CK_ENABLE_FP8));
+    right &= lists<Gemm<ck::bf8_t>>("bf8", IS_ON(CK_ENABLE_BF8));
+    right &= lists<Gemm<F16, ck::f8_t>>("f16 times f8", IS_ON(CK_ENABLE_FP8));
+
+    right &= lists<Gemm<ck::bhalf16_t>>("a vector type", false);
+    right &=
+        lists<Gemm<F16, F16, F16, ck::tensor_layout::convolution::NHWC>>("an image layout", false);
+    right &= lists<Gemm<F16, F16, F16, Row, FunctorWithoutSteps>>("a functor without steps", false);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }
