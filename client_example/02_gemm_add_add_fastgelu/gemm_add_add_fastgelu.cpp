@@ -21,8 +21,8 @@ int main(int argc, char** argv) try {
     require_device(ops);
 
     GemmProblem gemm(size);
-    const Matrix bias = Matrix::random(1, size.n, Row{});
-    const Matrix residual = Matrix::random(size.m, size.n, Row{});
+    const Matrix bias = Matrix::random(row_major(1, size.n));
+    const Matrix residual = Matrix::random(row_major(size.m, size.n));
 
     // With a stride of 0, every row of E reads the same bias.
     const auto make_argument = [&](DeviceOp& op) {

@@ -33,7 +33,7 @@ int main(int argc, char** argv) try {
     require_device(ops);
 
     GemmProblem gemm(size);
-    const Matrix bias = Matrix::random(1, size.n, Row{});
+    const Matrix bias = Matrix::random(row_major(1, size.n));
 
     const auto make_argument = [&](DeviceOp& op) {
         return op.MakeArgumentPointer(gemm.a.device(), gemm.b.device(), {bias.device()},

@@ -56,9 +56,10 @@ ck::Tensor<float> reference_product(const Matrix& a, const Matrix& b,
     using Reference = ck::tensor_operation::host::ReferenceGemm<F16, F16, float, float, PassThrough,
                                                                 PassThrough, PassThrough>;
 
-    ck::Tensor<F16> a_rows({rows.size(), a.columns()});
+    const std::vector<std::size_t>& k_by_n = b.descriptor().GetLengths();
+    ck::Tensor<F16> a_rows({rows.size(), k_by_n[0]});
     a_rows.GenerateTensorValue([&](std::size_t i, std::size_t k) { return a(rows[i], k); });
-    ck::Tensor<float> product({rows.size(), b.columns()});
+    ck::Tensor<float> product({rows.size(), k_by_n[1]});
     Reference::MakeInvoker().Run(Reference::MakeArgument(a_rows, b.host(), product, {}, {}, {}));
     return product;
 }
@@ -75,21 +76,23 @@ GemmSize take_gemm_size(CommandLine& command_line) {
 
 // B's range gives A B a variance of 1 at any k. Much larger, and GELU would look like ReLU.
 GemmProblem::GemmProblem(const GemmSize& size)
-    : a(Matrix::random(size.m, size.k, Row{})),
-      b(Matrix::random(size.k, size.n, Col{}, 3 / std::sqrt(static_cast<float>(size.k)))),
-      e(Matrix::output(size.m, size.n)) {
+    : a(Matrix::random(row_major(size.m, size.k))),
+      b(Matrix::random(column_major(size.k, size.n), 3 / std::sqrt(static_cast<float>(size.k)))),
+      e(Matrix::output(row_major(size.m, size.n))) {
     std::printf("M = %d, N = %d, K = %d, f16\n", size.m, size.n, size.k);
 }
 
 ExitStatus GemmProblem::verify(const Expected& expected) {
     e.download();
-    const std::vector<std::size_t> rows = spread_over(e.rows());
+    const std::size_t m = e.descriptor().GetLengths()[0];
+    const std::size_t n = e.descriptor().GetLengths()[1];
+    const std::vector<std::size_t> rows = spread_over(m);
     const ck::Tensor<float> product = reference_product(a, b, rows);
 
-    std::vector<float> actual(e.columns());
-    std::vector<float> reference(e.columns());
+    std::vector<float> actual(n);
+    std::vector<float> reference(n);
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        for (std::size_t column = 0; column < e.columns(); ++column) {
+        for (std::size_t column = 0; column < n; ++column) {
             actual[column] = e(rows[i], column);
             reference[column] = expected(product(i, column), rows[i], column);
         }
@@ -99,8 +102,7 @@ ExitStatus GemmProblem::verify(const Expected& expected) {
             return kFailed;
         }
     }
-    std::printf("Verified: %zu of %zu rows checked against the host's reference\n", rows.size(),
-                e.rows());
+    std::printf("Verified: %zu of %zu rows checked against the host's reference\n", rows.size(), m);
     return kVerified;
 }
 

@@ -1,7 +1,7 @@
 // What the GEMM examples share: a size, the matrices A, B and E, and the check of E.
 #pragma once
 
-#include "matrix.hpp"
+#include "device_tensor.hpp"
 #include "program.hpp"
 
 namespace example {
