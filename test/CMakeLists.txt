@@ -66,6 +66,7 @@ ck_add_internal_test_program(test_core
   core/conversion_test.cpp
   core/divisor_test.cpp
   core/recipe_test.cpp
+  core/selection_test.cpp
   core/simplify_test.cpp)
 ck_register_tests(test_core unit *)
 

@@ -12,7 +12,6 @@ using MatmulKernel = Kernel<Matmul>;
 using MatmulKernels = Kernels<Matmul>;
 /// These see at least one group. Each is simplified, has a batch of one and has something to
 /// write, and all have the same types and epilogue. Their layouts and alignments may differ.
-/// A kernel needs its most workspace either when every pointer is aligned or when none is.
 using GroupedKernel = Kernel<GroupedMatmul>;
 using GroupedKernels = Kernels<GroupedMatmul>;
 /// For a back end that normalises inside its matmul. These see a simplified matmul that has not

@@ -44,7 +44,7 @@ class SelectingInstance final : public Instance<Problem> {
         std::erase_if(unplaced, [](const TensorUse& tensor) { return *tensor.data != nullptr; });
         const std::size_t bytes = unplaced.size() <= kMostMixedTensors
                                       ? most_for_any_mixture(placed, unplaced)
-                                      : most_for_any_kernel(placed, unplaced);
+                                      : most_for_any_kernel(std::move(placed));
         // Leaves room to align the client's workspace.
         return bytes == 0 ? 0 : bytes + runtime::kScratchAlignment - 1;
     }
@@ -53,12 +53,15 @@ class SelectingInstance final : public Instance<Problem> {
         const Result<Choice> choice = choose(problem);
         if (!choice) throw std::runtime_error(name_ + ": " + choice.refusal().reason);
         if (choice->runner == nullptr) return 0;
-        require_addresses(problem);
+        const Addresses addresses = require_addresses(problem);
         if (config.log_level_ > 0) {
             std::fprintf(stderr, "%s: %s\n", choice->kernel_name().c_str(),
                          describe(problem).c_str());
         }
 
+        if (workspace != nullptr && may_be_too_small(problem, addresses, choice->plan)) {
+            workspace = nullptr;
+        }
         const std::size_t scratch_bytes = workspace == nullptr ? choice->plan.workspace_bytes : 0;
         const runtime::Scratch scratch(*choice->device, scratch_bytes, config.stream_id_);
         const Launch launch{
@@ -73,8 +76,15 @@ class SelectingInstance final : public Instance<Problem> {
     }
 
   private:
+    /// All that a plan may ask about a pointer.
+    static constexpr std::size_t kAlignment = 16;
     /// Only groups have more tensors than this.
     static constexpr std::size_t kMostMixedTensors = 10;
+
+    struct Addresses {
+        std::size_t count = 0;
+        bool all_aligned = true;
+    };
 
     struct Choice {
         Problem problem;
@@ -108,7 +118,7 @@ class SelectingInstance final : public Instance<Problem> {
     }
 
     static void place(const TensorUse& tensor, bool aligned) {
-        alignas(16) static constexpr std::byte kAligned[16]{};
+        alignas(kAlignment) static constexpr std::byte kAligned[kAlignment]{};
         *tensor.data = &kAligned[aligned ? 0 : tensor.element_bytes];
     }
 
@@ -127,15 +137,14 @@ class SelectingInstance final : public Instance<Problem> {
         return bytes;
     }
 
-    /// For too many mixtures to try. Some mixture may favour any kernel, so each is asked for its
-    /// worst case.
-    std::size_t most_for_any_kernel(Problem& problem,
-                                    const std::vector<TensorUse>& unplaced) const {
+    /// For too many mixtures to try. Some mixture may favour any kernel, so each is asked what it
+    /// needs with every tensor aligned, and with none.
+    std::size_t most_for_any_kernel(Problem problem) const {
         const Result<const runtime::Device*> device = runtime::current_device();
         if (!device) return 0;
         std::size_t bytes = 0;
         for (const bool aligned : {true, false}) {
-            for (const TensorUse& tensor : unplaced) place(tensor, aligned);
+            for_each_tensor(problem, [&](const TensorUse& tensor) { place(tensor, aligned); });
             const Result<Problem> simple = simplify(problem);
             for (const auto& runner : roster_.apart) {
                 const Result<Plan> plan = runner->plan(*simple, **device);
@@ -145,14 +154,28 @@ class SelectingInstance final : public Instance<Problem> {
         return bytes;
     }
 
+    /// A kernel that limits its copies may refuse unaligned tensors but take a mixture, for which
+    /// `most_for_any_kernel` has then not allowed.
+    bool may_be_too_small(const Problem& problem, Addresses addresses, const Plan& plan) const {
+        return addresses.count > kMostMixedTensors && !addresses.all_aligned &&
+               plan.workspace_bytes > most_for_any_kernel(problem);
+    }
+
     static std::byte* align(void* workspace) {
         const auto address = reinterpret_cast<std::uintptr_t>(workspace);
         return static_cast<std::byte*>(workspace) +
                (round_up(address, runtime::kScratchAlignment) - address);
     }
 
-    void require_addresses(Problem problem) const {
-        for_each_tensor(problem, [&](const TensorUse& tensor) { require_address(tensor, name_); });
+    Addresses require_addresses(const Problem& problem) const {
+        Addresses addresses;
+        // Nothing is changed, and a copy of many groups would be slow.
+        for_each_tensor(const_cast<Problem&>(problem), [&](const TensorUse& tensor) {
+            require_address(tensor, name_);
+            ++addresses.count;
+            addresses.all_aligned &= is_aligned(*tensor.data, kAlignment);
+        });
+        return addresses;
     }
 
     /// Repeating a problem that overwrites one of its inputs would compound it, so the repeats of
