@@ -75,8 +75,9 @@ class Runner:
         torch.cuda.synchronize()
         with torch.cuda.stream(stream):  # Compiling, tuning and loading cannot be captured.
             for _ in range(2):
-                self.function(*self.sets[0])
+                self.call()
         torch.cuda.synchronize()
+        self.outputs, self.next_set = {}, 0
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph, stream=stream):
             for _ in range(self.calls):
@@ -85,7 +86,9 @@ class Runner:
 
     def call(self) -> None:
         result = self.function(*self.sets[self.next_set])
-        self.outputs[self.next_set] = result if isinstance(result, tuple) else (result,)
+        results = result if isinstance(result, tuple) else (result,)
+        # A padded product may come back as a view of a larger matrix, which is not yet the result.
+        self.outputs[self.next_set] = tuple(each.contiguous() for each in results)
         self.next_set = (self.next_set + 1) % len(self.sets)
 
     def poison_outputs(self) -> None:
