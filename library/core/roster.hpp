@@ -36,7 +36,7 @@ class Fastest {
   public:
     /// Returns whether `candidate` is the fastest so far.
     bool consider(Result<Plan> candidate) {
-        if (best_ && !(candidate && candidate->microseconds < best_->microseconds)) return false;
+        if (best_ && (!candidate || candidate->microseconds >= best_->microseconds)) return false;
         best_ = std::move(candidate);
         return static_cast<bool>(best_);
     }
