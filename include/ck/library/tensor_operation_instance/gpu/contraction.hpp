@@ -78,7 +78,7 @@ struct ContractionAdapter final
                   [](Mode& mode) -> auto& { return mode.b; });
         modes.add("E", Mode::Role::K, e_lengths, e_strides,
                   [](Mode& mode) -> auto& { return mode.e; });
-        for (std::size_t d = 0; d < ds.size(); ++d) {
+        for (index_t d = 0; d < DsData::Size(); ++d) {
             problem.ds[d] = ds[d];
             modes.add("D" + std::to_string(d), Mode::Role::K, ds_lengths[d], ds_strides[d],
                       [d](Mode& mode) -> auto& { return mode.ds[d]; });

@@ -32,7 +32,7 @@ struct DeviceGroupedGemmAdapter final
                      count);
         expect_equal(fault, "the number of pointers to E", es.size(), "the number of groups",
                      count);
-        if (kDs > 0) {
+        if (kDs != 0) {
             expect_equal(fault, "the number of lists of Ds", dss.size(), "the number of groups",
                          count);
         }
@@ -41,14 +41,14 @@ struct DeviceGroupedGemmAdapter final
         for (std::size_t group = 0; group < count && fault.empty(); ++group) {
             const GemmDesc& desc = descs[group];
             std::array<index_t, kDs> stride_ds{};
-            if (desc.stride_Ds_.size() >= kDs) {
-                std::copy_n(desc.stride_Ds_.begin(), kDs, stride_ds.begin());
-            } else if (desc.M_ != 0) {
+            const std::size_t given = std::min(desc.stride_Ds_.size(), stride_ds.size());
+            std::copy_n(desc.stride_Ds_.begin(), given, stride_ds.begin());
+            if (given != kDs && desc.M_ != 0) {
                 expect_equal(fault, "the number of D strides in group " + std::to_string(group),
-                             desc.stride_Ds_.size(), "the number of Ds", kDs);
+                             given, "the number of Ds", kDs);
             }
             problem.groups.push_back(
-                this->matmul_for(as[group], bs[group], kDs > 0 ? dss[group] : Ds{}, es[group],
+                this->matmul_for(as[group], bs[group], kDs != 0 ? dss[group] : Ds{}, es[group],
                                  desc.M_, desc.N_, desc.K_, desc.stride_A_, desc.stride_B_,
                                  stride_ds, desc.stride_C_, epilogue_of(cde_op)));
         }
