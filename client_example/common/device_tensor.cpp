@@ -45,6 +45,7 @@ DeviceTensor<T> DeviceTensor<T>::output(const ck::HostTensorDescriptor& descript
 // An f16, a bf16 or an f32 with every bit set is a NaN.
 template <class T>
 void DeviceTensor<T>::fill_with_nan() {
+    if (host_.size() == 0) return;
     HIP_CHECK_ERROR(hipMemset(device(), 0xFF, device_.GetBufferSize()));
 }
 
