@@ -145,7 +145,8 @@ struct CopyPatches {
     template <class Write>
     static CK_DEVICE void convert(const CopyJob& job, Run<Bits> run, const Write& write) {
         Real values[kRunLength]{};
-        widen_as(job.from_type, {run}, values);
+        with_type_of_size<Bits>(job.from_type, [&]<class T>(std::type_identity<T>)
+                                                   CK_INLINE_LAMBDA { widen<T>(run, values); });
         if (job.through != core::ElementType::Other) {
             core::with_type(job.through, [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
                 widen<T>(rounded_run<T>(values), values);

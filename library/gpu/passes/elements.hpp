@@ -35,15 +35,11 @@ CK_DEVICE Run<BitsOf<T>> rounded_run(const Real (&values)[kRunLength]) {
     }
 }
 
-/// `widen` for each run, whose elements are of `type`.
-template <class Bits, int kCount, class Real>
-CK_DEVICE void widen_as(core::ElementType type, const Run<Bits> (&runs)[kCount],
-                        Real (&values)[kCount * kRunLength]) {
-    core::with_type(type, [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
-        if constexpr (sizeof(T) == sizeof(Bits)) {
-            CK_UNROLL
-            for (int run = 0; run < kCount; ++run) widen<T>(runs[run], &values[run * kRunLength]);
-        }
+/// `core::with_type` for a `type` that is as large as `Bits`.
+template <class Bits, class Use>
+CK_DEVICE void with_type_of_size(core::ElementType type, const Use& use) {
+    core::with_type(type, [&]<class T>(std::type_identity<T> tag) CK_INLINE_LAMBDA {
+        if constexpr (sizeof(T) == sizeof(Bits)) use(tag);
     });
 }
 

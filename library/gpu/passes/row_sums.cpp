@@ -2,7 +2,6 @@
 #include "core/passes.hpp"
 #include "gpu/passes/elements.hpp"
 #include "gpu/passes/team.hpp"
-#include "gpu/tile.hpp"
 
 namespace ck::gpu {
 
@@ -12,15 +11,15 @@ struct SumRows {
     static constexpr int kLdsBytes = Teams::kLdsBytes;
     static constexpr int kResidentBlocks = 4;
     static constexpr bool kOverlapsNeighbours = true;
-    /// At most 64 bytes.
-    static constexpr int kRuns = std::min<int>(4, 8 / sizeof(Bits));
+    /// That a thread has in flight: at most 128 bytes.
+    static constexpr int kRuns = std::min<int>(8, 16 / sizeof(Bits));
 
     core::OutputMatrix e;
     core::ElementType type;
     Access access;
     Teams teams;
     long_index_t m;
-    long_index_t n;
+    index_t n;
     long_index_t blocks_in_matrix;
     long_index_t inner_batch;
     float* sums;
@@ -35,16 +34,17 @@ struct SumRows {
 
   private:
     CK_DEVICE void sum_row(long_index_t block, Team team) const {
-        const long_index_t place = block / blocks_in_matrix;
-        const long_index_t row = team.row(block % blocks_in_matrix);
+        long_index_t place = 0;
+        core::BatchIndex batch{0, 0};
+        if (block >= blocks_in_matrix) {  // Dividing is a good part of a thread's work.
+            place = block / blocks_in_matrix;
+            batch = {place / inner_batch, place % inner_batch};
+        }
+        const long_index_t row = team.row(block - place * blocks_in_matrix);
         core::Moments own;
         if (row < m) {
-            const long_index_t offset =
-                e.offset({place / inner_batch, place % inner_batch}) + e.offset(row, 0);
-            CK_NO_UNROLL
-            for (int first = 0; team.column(first) < n; first += kRuns) {
-                own.add(moments_of(static_cast<const Bits*>(e.data) + offset, team, first));
-            }
+            own = share_of(static_cast<const Bits*>(e.data) + e.offset(batch) + e.offset(row, 0),
+                           team.member());
         }
         const core::Moments all = team.total(own);
         if (row >= m || team.member() != 0) return;
@@ -52,21 +52,46 @@ struct SumRows {
         store_global(squares + place * m + row, all.squares / square_divisor);
     }
 
-    /// Of `kRuns` of the thread's runs. What lies beyond the row is loaded as zeros.
-    CK_DEVICE core::Moments moments_of(const Bits* row, const Team& team, int first) const {
-        const auto stride = static_cast<std::uint32_t>(e.column_stride);
-        Run<Bits> runs[kRuns];
-        CK_UNROLL
-        for (int run = 0; run < kRuns; ++run) {
-            const long_index_t column = team.column(first + run);
-            runs[run] = Run<Bits>::load(row + column * stride, stride,
-                                        count_below(n, column, kRunLength), access);
+    CK_DEVICE core::Moments share_of(const Bits* row, int member) const {
+        core::Moments share;
+        const int wide_runs = access == Access::Wide ? n / kRunLength : 0;
+        CK_NO_UNROLL
+        for (int first = member; first < wide_runs; first += kRuns * teams.members) {
+            Run<Bits> runs[kRuns];
+            CK_UNROLL
+            for (int i = 0; i < kRuns; ++i) {
+                const int run = first + i * teams.members;
+                runs[i] = Run<Bits>::load(row + long_index_t{run} * kRunLength, 1,
+                                          run < wide_runs ? kRunLength : 0, Access::Wide);
+            }
+            share.add(moments_of(runs));
         }
-        float values[kRuns * kRunLength]{};
-        widen_as(type, runs, values);
+
+        const auto stride = static_cast<std::uint32_t>(e.column_stride);
+        const int step = teams.members * kRunLength;
+        CK_NO_UNROLL
+        for (auto column = long_index_t{wide_runs + member} * kRunLength; column < n;
+             column += step) {
+            const int count = static_cast<int>(n - column);
+            share.add(
+                moments_of<1>({Run<Bits>::load(row + column * stride, stride, count, access)}));
+        }
+        return share;
+    }
+
+    /// What lies beyond the row has been loaded as zeros.
+    template <int kCount>
+    CK_DEVICE core::Moments moments_of(const Run<Bits> (&runs)[kCount]) const {
         core::Moments moments;
-        CK_UNROLL
-        for (const float value : values) moments.add(value);
+        with_type_of_size<Bits>(type, [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
+            CK_UNROLL
+            for (const Run<Bits>& run : runs) {
+                float values[kRunLength];
+                widen<T>(run, values);
+                CK_UNROLL
+                for (const float value : values) moments.add(value);
+            }
+        });
         return moments;
     }
 };
@@ -76,14 +101,16 @@ namespace {
 template <class Bits>
 void launch_sums(const core::ReducingMatmul& problem, const core::Launch& launch) {
     const core::Matmul& matmul = problem.matmul;
-    const Teams teams = Teams::for_rows(matmul, SumRows<Bits>::kRuns);
+    const Access access =
+        access_to(matmul.e, sizeof(Bits), sizeof(Run<Bits>), figures_of(launch.device));
+    const Teams teams = Teams::for_rows(matmul, access == Access::Wide ? SumRows<Bits>::kRuns : 1);
     const SumRows<Bits> kernel{
         .e = matmul.e,
         .type = matmul.types.e,
-        .access = access_to(matmul.e, sizeof(Bits), sizeof(Run<Bits>), figures_of(launch.device)),
+        .access = access,
         .teams = teams,
         .m = matmul.m,
-        .n = matmul.n,
+        .n = static_cast<index_t>(matmul.n),
         .blocks_in_matrix = ceil_div(matmul.m, teams.in_block),
         .inner_batch = matmul.batch.inner,
         .sums = static_cast<float*>(problem.sums),
