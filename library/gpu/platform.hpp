@@ -10,8 +10,9 @@
 //
 // A kernel is a struct of its arguments, with the constants kThreads, kLdsBytes and kResidentBlocks
 // (how many blocks a compute unit must be able to hold), and a member
-// `template <class Chip> void run(long_index_t block, Lds lds) const`. If it also has a true
-// kOverlapsNeighbours, then from sm_90 on its launch overlaps the kernels before and after it.
+// `template <class Chip> void run(long_index_t block, Lds lds) const`. A short pass over memory
+// also has a true kIsPass. NVIDIA's compiler is then held to its resident blocks too, and from
+// sm_90 on its launch overlaps the kernels before and after it.
 #pragma once
 
 #include "ck/config.h"

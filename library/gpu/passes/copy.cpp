@@ -45,7 +45,7 @@ struct CopyPatches {
     static constexpr int kThreads = kCopyThreads;
     static constexpr int kLdsBytes = 0;
     static constexpr int kResidentBlocks = sizeof(Bits) <= 2 ? 8 : 2;
-    static constexpr bool kOverlapsNeighbours = true;
+    static constexpr bool kIsPass = true;
 
     using Runs = Run<Bits>[kRunLength];
 

@@ -11,8 +11,6 @@ using core::Copy;
 constexpr long_index_t kMaxExtent = 1 << 29;
 /// The length of the lines into which a copy of one axis is folded.
 constexpr long_index_t kFoldLength = 2048;
-/// How many of a wave's patches lie side by side in the destination when it transposes.
-constexpr int kTransposingStrip = 8;
 
 /// The part of `copy` with `length` indices from `first` along an axis.
 Copy part_of(Copy copy, int axis, long_index_t first, long_index_t length) {
@@ -57,6 +55,13 @@ Access access_along(const Copy& copy, int axis, long_index_t Copy::Axis::* strid
                      kRunLength * bytes, chip);
 }
 
+/// How many of a wave's patches should lie side by side in the destination when it transposes. The
+/// more do, the fewer lie so in the source. On an H100, wide stores do best with 64 bytes in a row.
+int transposing_strip(const Copy& copy, bool scatters) {
+    if (scatters) return 32;
+    return facts_of(copy.to_type).bytes == 1 ? 8 : 4;
+}
+
 CopyJob job_of(const Copy& copy, int first_axis, const Figures& chip) {
     const bool transposes = core::transposes(copy);
     const Access from_access = access_along(copy, transposes ? 1 : 0, &Copy::Axis::from_stride,
@@ -67,7 +72,8 @@ CopyJob job_of(const Copy& copy, int first_axis, const Figures& chip) {
     const bool scatters = to_access != Access::Wide;
     const PatchAxis along = cut(copy.axes[0], scatters);
     const PatchAxis across = cut(copy.axes[1], !transposes);
-    const int strip_width = transposes ? std::min(along.sides, kTransposingStrip) : along.sides;
+    const int strip_width =
+        transposes ? std::min(along.sides, transposing_strip(copy, scatters)) : along.sides;
     const int strips = ceil_div(along.sides, strip_width);
     const auto planes = static_cast<int>(core::elements_of(copy) / along.length / across.length);
     return {.from = copy.from,

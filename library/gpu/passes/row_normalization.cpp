@@ -10,8 +10,9 @@ namespace ck::gpu {
 struct NormalizeRows {
     static constexpr int kThreads = Teams::kThreads;
     static constexpr int kLdsBytes = Teams::kLdsBytes;
-    static constexpr int kResidentBlocks = 4;
-    static constexpr bool kOverlapsNeighbours = true;
+    static constexpr int kResidentBlocks = 3;
+    static constexpr bool kIsPass = true;
+    /// On an H100, four were 15% faster for 16384 x 768, and 60% slower for 512 x 1024.
     static constexpr int kRuns = 2;
     static constexpr int kValues = kRuns * kRunLength;
 

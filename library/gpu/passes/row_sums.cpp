@@ -10,7 +10,7 @@ struct SumRows {
     static constexpr int kThreads = Teams::kThreads;
     static constexpr int kLdsBytes = Teams::kLdsBytes;
     static constexpr int kResidentBlocks = 4;
-    static constexpr bool kOverlapsNeighbours = true;
+    static constexpr bool kIsPass = true;
     /// That a thread has in flight: at most 128 bytes.
     static constexpr int kRuns = std::min<int>(8, 16 / sizeof(Bits));
 

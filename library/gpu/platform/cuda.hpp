@@ -9,8 +9,14 @@
 
 namespace ck::gpu {
 
+template <class Kernel>
+concept Pass = Kernel::kIsPass;
+
 /// The tiles' resident blocks are reckoned for AMD's register files, and would spill here.
-constexpr int occupancy_bound(int /*threads*/, int /*resident_blocks*/) { return 1; }
+template <class Kernel>
+constexpr int occupancy_bound(int resident_blocks) {
+    return Pass<Kernel> ? resident_blocks : 1;
+}
 
 template <class T>
 CK_DEVICE const T& first_argument(const T& parameter) {
@@ -98,14 +104,11 @@ CK_DEVICE std::uint32_t rounded_word(const float* values) {
 
 inline constexpr int kMaxArgumentBytes = 32 << 10;
 
-template <class Kernel>
-concept OverlapsNeighbours = Kernel::kOverlapsNeighbours;
-
 /// Waits until the previous kernel in the stream has ended, and lets the next one's blocks arrive.
 template <class Kernel>
 CK_DEVICE void take_turn() {
 #if __CUDA_ARCH__ >= 900
-    if constexpr (OverlapsNeighbours<Kernel>) {
+    if constexpr (Pass<Kernel>) {
         asm volatile("griddepcontrol.wait;\n griddepcontrol.launch_dependents;" ::: "memory");
     }
 #endif
@@ -123,8 +126,7 @@ hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core
     cudaLaunchAttribute early_start{};
     early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early_start.val.programmaticStreamSerializationAllowed = 1;
-    const bool overlaps =
-        OverlapsNeighbours<Kernel> && !launch.device.architecture.starts_with("sm_8");
+    const bool overlaps = Pass<Kernel> && !launch.device.architecture.starts_with("sm_8");
     const cudaLaunchConfig_t config{.gridDim = grid,
                                     .blockDim = Kernel::kThreads,
                                     .dynamicSmemBytes = Kernel::kLdsBytes,

@@ -34,8 +34,7 @@ namespace ck::gpu {
 
 /// `kResidentBlocks` is a parameter so that the code-object check can read it from the symbol.
 template <class Kernel, int kResidentBlocks>
-__global__ void __launch_bounds__(Kernel::kThreads,
-                                  occupancy_bound(Kernel::kThreads, kResidentBlocks))
+__global__ void __launch_bounds__(Kernel::kThreads, occupancy_bound<Kernel>(kResidentBlocks))
     entry(CK_GRID_CONSTANT const Kernel kernel, long_index_t first_block) {
     take_turn<Kernel>();
     first_argument(kernel).template run<TargetChip>(first_block + blockIdx.x, lds_of<Kernel>());

@@ -31,8 +31,9 @@ namespace ck::gpu {
 using TargetChip = CK_TARGET_CHIP;
 
 /// HIP's second launch bound counts the waves on each SIMD.
-constexpr int occupancy_bound(int threads, int resident_blocks) {
-    return ceil_div(threads * resident_blocks, TargetChip::kLanes * TargetChip::kSimds);
+template <class Kernel>
+constexpr int occupancy_bound(int resident_blocks) {
+    return ceil_div(Kernel::kThreads * resident_blocks, TargetChip::kLanes * TargetChip::kSimds);
 }
 
 /// A kernel's first argument where it lies. Through the parameter itself, clang may copy all of it
