@@ -1,19 +1,34 @@
 find_package(GTest 1.12 REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC
-  gemm/device_matrix.cpp
-  gemm/family.cpp
-  gemm/fixture.cpp
-  gemm/trial.cpp
-  support/device.cpp
-  support/number_type.cpp)
+add_library(test_support STATIC support/device.cpp support/number_type.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ck_instances GTest::gtest_main)
-# Its many signatures compile several times faster without optimisation, and none is a hot loop.
-set_source_files_properties(gemm/family.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# The time goes into the library and test_support, so the cases are built for a quick compile.
+set(signatures
+  gemm/signatures/batched.cpp
+  gemm/signatures/contraction.cpp
+  gemm/signatures/gemm.cpp
+  gemm/signatures/grouped.cpp
+  gemm/signatures/mixed_types.cpp
+  gemm/signatures/more_tensors.cpp
+  gemm/signatures/registry.cpp)
+add_library(gemm_harness STATIC
+  gemm/device_tensor.cpp
+  gemm/family.cpp
+  gemm/fixture.cpp
+  gemm/random_problems.cpp
+  gemm/reference.cpp
+  gemm/tensors.cpp
+  gemm/trial.cpp
+  ${signatures})
+target_include_directories(gemm_harness PRIVATE ${PROJECT_SOURCE_DIR}/library)  # For round_up.
+target_link_libraries(gemm_harness PUBLIC test_support)
+# These compile several times faster without optimisation, and none has a hot loop.
+set_source_files_properties(${signatures} gemm/fixture.cpp gemm/random_problems.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
+
+# The time goes into the library and the harness, so the cases are built for a quick compile.
 function(ck_add_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
@@ -71,21 +86,32 @@ ck_add_internal_test_program(test_core
 ck_register_tests(test_core unit *)
 
 ck_add_test_program(test_gemm
+  gemm/batched_test.cpp
   gemm/chain_test.cpp
   gemm/concurrency_test.cpp
+  gemm/contraction_test.cpp
+  gemm/grouped_test.cpp
   gemm/hard_case_test.cpp
   gemm/harness_test.cpp
   gemm/large_test.cpp
   gemm/listing_test.cpp
+  gemm/more_tensors_test.cpp
+  gemm/number_test.cpp
   gemm/refusal_test.cpp
   gemm/running_test.cpp
   gemm/smoke_test.cpp
   gemm/sweep_test.cpp)
-ck_register_tests(test_gemm gemm -Large.*:Streams.*)
-ck_register_tests(test_gemm gpu Large.*:Streams.*)
+ck_register_tests(test_gemm gemm -*Large.*:Streams.*)
+ck_register_tests(test_gemm gpu *Large.*:Streams.*)
 
 ck_add_test_program(test_huge gemm/huge_test.cpp)
 ck_register_tests(test_huge huge * RUN_SERIAL ON)
+
+foreach(program IN ITEMS test_gemm test_huge)
+  target_link_libraries(${program} PRIVATE gemm_harness)
+  # The names of the signatures' symbols would be most of the file.
+  target_link_options(${program} PRIVATE $<$<CONFIG:Release>:-s>)
+endforeach()
 
 add_subdirectory(passes)
 

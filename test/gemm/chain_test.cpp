@@ -9,7 +9,7 @@ namespace {
 /// The shift is a product with a permutation, so the newer matrix is A and B by turns.
 class Chain {
   public:
-    static constexpr int kLinks = kOnEmulator ? 3 : 10;  // Few enough to stay exact in bf16.
+    static constexpr int kLinks = kOnEmulator ? 3 : 10;  // Few enough to stay exact in f16.
 
     Chain(const Family& add, index_t size)
         : add_(&add),
@@ -35,13 +35,13 @@ class Chain {
     }
 
     void reset() const {
-        for (const DeviceMatrix& matrix : matrices_) matrix.reset();
+        for (const DeviceTensor& matrix : matrices_) matrix.reset();
     }
 
     std::string fault() {
-        DeviceMatrix& last = matrices_[(kLinks - 1) % 2];
+        DeviceTensor& last = matrices_[(kLinks - 1) % 2];
         last.download();
-        return last.fault(expected_);
+        return last.fault("E", expected_);
     }
 
   private:
@@ -49,43 +49,47 @@ class Chain {
         return static_cast<double>((row * row + 5 * column) % 7 % 3 - 1);
     }
 
-    DeviceMatrix square(const Values& values) const {
-        const Extent extent{size_, size_};
-        return {*add_->type, {.extent = extent, .layout = 'R', .stride = size_}, values, extent};
+    DeviceTensor square(const Values& values) const {
+        return {number_type(add_->e.type),
+                {packed(size_, size_)},
+                [&](Place place) { return values(place.row, place.column); },
+                {1, size_, size_}};
     }
 
     Pattern<Bounds> follow_on_host() const {
-        Pattern<double> older({size_, size_}, start);
+        const Extent extent{1, size_, size_};
+        Pattern<double> older(extent, [](Place place) { return start(place.row, place.column); });
         Pattern<double> newer = older;
         for (int number = 0; number < kLinks; ++number) {
-            const auto sum = [&](long_index_t row, long_index_t column) {
-                return older.row(row)[column] + (number % 2 == 0
-                                                     ? newer.row(row)[(column + size_ - 1) % size_]
-                                                     : newer.row((row + 1) % size_)[column]);
+            const auto sum = [&](Place place) {
+                Place from = place;
+                if (number % 2 == 0) {
+                    from.column = (place.column + size_ - 1) % size_;
+                } else {
+                    from.row = (place.row + 1) % size_;
+                }
+                return older[place] + newer[from];
             };
-            older = std::exchange(newer, Pattern<double>({size_, size_}, sum));
+            older = std::exchange(newer, Pattern<double>(extent, sum));
         }
-        return {{size_, size_}, [&](auto row, auto column) {
-                    const auto value = static_cast<float>(newer.row(row)[column]);
-                    return Bounds{value, value};
-                }};
+        return {extent, [&](Place place) { return Bounds{newer[place], newer[place]}; }};
     }
 
     const Family* add_;
     index_t size_;
-    DeviceMatrix shift_;
-    std::array<DeviceMatrix, 2> matrices_;
+    DeviceTensor shift_;
+    std::array<DeviceTensor, 2> matrices_;
     Pattern<Bounds> expected_ = follow_on_host();
 };
 
 class ChainTest : public GemmTest {
   protected:
-    static const Family& add() { return signatures()["Add RR,R>R"]; }
+    static const Family& add() { return named("Add RR,R>R"); }
 
     /// Sizes with aligned rows and without.
     static std::vector<index_t> sizes() {
         if (kOnEmulator) return {24};
-        return kOnGpu ? std::vector{64, 255, 1024} : std::vector{64, 131};
+        return kOnGpu ? shared<index_t>({64, 255, 1024}, 3) : std::vector{64, 131};
     }
 
     /// The links take turns among `instances`.
@@ -105,7 +109,7 @@ class ChainTest : public GemmTest {
     }
 };
 
-CK_TYPED_SUITE(Chains, ChainTest);
+CK_SUITE_FOR(Chains, ChainTest, &f16(), &f32(), &f64());
 
 TEST_P(Chains, EachRunSeesTheLastOnesOutput) {
     const std::vector<Instance> instances = selected_instances(add());

@@ -8,8 +8,8 @@
 namespace ck::test {
 namespace {
 
-CK_TYPED_SUITE(Streams, GpuTest);
-CK_TYPED_SUITE(Concurrency, GemmTest);
+CK_SUITE_FOR(Streams, GpuTest, &f16());
+CK_SUITE_FOR(Concurrency, GemmTest, &f16());
 
 using Graph = std::shared_ptr<std::remove_pointer_t<hipGraphExec_t>>;
 
@@ -30,7 +30,14 @@ void replay(const Graph& graph, hipStream_t stream) {
     HIP_CHECK_ERROR(hipStreamSynchronize(stream));
 }
 
-void enqueue_copy(const DeviceMatrix& to, const DeviceMatrix& from, hipStream_t stream) {
+void replay_twice(const Call& call, hipStream_t stream) {
+    const Graph graph = capture(stream, [&] { call.run({stream}); });
+    replay(graph, stream);
+    call.trial.reset();
+    replay(graph, stream);
+}
+
+void enqueue_copy(const DeviceTensor& to, const DeviceTensor& from, hipStream_t stream) {
     HIP_CHECK_ERROR(
         hipMemcpyAsync(to.data(), from.data(), to.bytes(), hipMemcpyDeviceToDevice, stream));
 }
@@ -40,6 +47,7 @@ Problem scaled(Problem all_ones, double value) {
     all_ones.a.values = all(value);
     all_ones.e.values = all(7);
     all_ones.expected = all(value * all_ones.k);
+    for (Problem& group : all_ones.groups) group = scaled(group, value);
     return all_ones;
 }
 
@@ -52,11 +60,12 @@ TEST_P(Streams, AllWorkGoesToTheCallersStream) {
         Trial source(plain(), problem);
         expect_right(plain(), problem, [&](const Call& call) {
             // Work that does not wait its turn reads NaN, and is then overwritten with 7.
-            HIP_CHECK_ERROR(hipMemset(call.trial.a().data(), 0xFF, call.trial.a().bytes()));
+            HIP_CHECK_ERROR(hipMemset(call.trial.tensor(Role::A).data(), 0xFF,
+                                      call.trial.tensor(Role::A).bytes()));
             HIP_CHECK_ERROR(hipDeviceSynchronize());
             delay.enqueue(stream.get());
-            enqueue_copy(call.trial.a(), source.a(), stream.get());
-            enqueue_copy(call.trial.e(), source.e(), stream.get());
+            enqueue_copy(call.trial.tensor(Role::A), source.tensor(Role::A), stream.get());
+            enqueue_copy(call.trial.tensor(Role::E), source.tensor(Role::E), stream.get());
             call.run({stream.get()});
             HIP_CHECK_ERROR(hipStreamSynchronize(stream.get()));
             EXPECT_EQ(call.trial.fault(), "") << call.instance.name;
@@ -64,40 +73,69 @@ TEST_P(Streams, AllWorkGoesToTheCallersStream) {
     }
 }
 
+/// Captures a run, destroys its argument, and replays it with A as 1, 2 and 3.
+void expect_replays(const Family& family, const Instance& instance, const Problem& all_ones) {
+    const Stream stream = make_stream();
+    Trial captured(family, all_ones);
+    auto argument = family.make_argument(instance, captured.arguments());
+    if (!should_run(instance, *argument)) return;
+    const Graph graph =
+        capture(stream.get(), [&] { instance.invoker->Run(argument.get(), {stream.get()}); });
+    argument.reset();
+
+    const std::size_t groups = std::max<std::size_t>(all_ones.groups.size(), 1);
+    for (const double value : {1, 2, 3}) {
+        Trial wanted(family, scaled(all_ones, value));
+        for (std::size_t group = 0; group < groups; ++group) {
+            enqueue_copy(captured.tensor(Role::A, group), wanted.tensor(Role::A, group),
+                         stream.get());
+        }
+        replay(graph, stream.get());
+        for (std::size_t group = 0; group < groups; ++group) {
+            enqueue_copy(wanted.tensor(Role::E, group), captured.tensor(Role::E, group), nullptr);
+        }
+        EXPECT_EQ(wanted.fault(), "") << instance.name << ": " << wanted.description();
+    }
+}
+
 TEST_P(Streams, AGraphCapturesTheFirstRunOfAProcess) {
     in_fresh_process([] {
-        const Stream stream = make_stream();
         for (const index_t padding : {0, 1}) {
             Problem problem = ones(16, 16, 512);
             problem.a.padding = padding;
-            Trial captured(plain(), problem);
             for (const Instance& instance : selected_instances(plain())) {
-                auto argument = plain().make_argument(instance, captured.arguments());
-                if (!should_run(instance, *argument)) continue;
-                const Graph graph = capture(
-                    stream.get(), [&] { instance.invoker->Run(argument.get(), {stream.get()}); });
-                argument.reset();
-                for (const double value : {1, 2, 3}) {
-                    Trial wanted(plain(), scaled(problem, value));
-                    enqueue_copy(captured.a(), wanted.a(), stream.get());
-                    replay(graph, stream.get());
-                    enqueue_copy(wanted.e(), captured.e(), nullptr);
-                    EXPECT_EQ(wanted.fault(), "") << instance.name << ": " << wanted.description();
-                }
+                expect_replays(plain(), instance, problem);
             }
         }
     });
 }
 
+TEST_P(Streams, AGraphCapturesAFirstRunOfGroups) {
+    in_fresh_process([] {
+        const Family& grouped = named("PassThrough Grouped RC>R");
+        const std::vector<Instance> instances = selected_instances(grouped);
+        for (const Instance& instance : instances) {
+            expect_replays(grouped, instance, {.groups = {ones(16, 16, 512), ones(5, 24, 77)}});
+        }
+        // More than a kernel's parameters hold.
+        expect_replays(grouped, instances.at(0), {.groups = std::vector(300, ones(3, 8, 16))});
+    });
+}
+
+TEST_P(Streams, AGraphReplaysAnyOp) {
+    const Stream stream = make_stream();
+    Families ops = one_of_each_op();
+    ops.push_back(&named("PassThrough RC>R f16*f8>f16"));
+    for (const Family* family : ops) {
+        expect_right(*family, {.m = 24, .n = 72, .k = 40, .batch = 2, .e = {.padding = 8}},
+                     [&](const Call& call) { replay_twice(call, stream.get()); });
+    }
+}
+
 TEST_P(Streams, AGraphReplaysWithAndWithoutAWorkspace) {
     const Stream stream = make_stream();
     for (const Problem& problem : problems_in_place()) {
-        expect_right(fused(), problem, [&](const Call& call) {
-            const Graph graph = capture(stream.get(), [&] { call.run({stream.get()}); });
-            replay(graph, stream.get());
-            call.trial.e().reset();
-            replay(graph, stream.get());
-        });
+        expect_right(fused(), problem, [&](const Call& call) { replay_twice(call, stream.get()); });
     }
 }
 
@@ -140,7 +178,7 @@ TEST_P(Concurrency, OneOpRunsOnTwoDevices) {
         for (const Instance& instance : instances) {
             const auto argument = plain().make_argument(instance, trial.arguments());
             if (!should_run(instance, *argument)) continue;
-            trial.e().reset();
+            trial.reset();
             instance.invoker->Run(argument.get());
             EXPECT_EQ(trial.fault(), "") << instance.name << " on device " << device;
         }

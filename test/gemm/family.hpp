@@ -1,7 +1,11 @@
-// A GEMM signature, which clients write as template arguments, as a run-time value.
+// A signature, which clients write as template arguments, as a run-time value.
 #pragma once
 
+#include <any>
+
+#include "ck/core/epilogue.hpp"
 #include "ck/tensor_operation/gpu/device/device_base.hpp"
+#include "gemm/arguments.hpp"
 #include "support/estimate.hpp"
 #include "support/number_type.hpp"
 
@@ -11,25 +15,61 @@ using tensor_operation::device::BaseArgument;
 using tensor_operation::device::BaseInvoker;
 using tensor_operation::device::BaseOperator;
 
-/// The parameters of `MakeArgumentPointer`. A signature takes the Ds that it has.
-struct Arguments {
-    const void* a = nullptr;
-    const void* b = nullptr;
-    std::array<const void*, 5> ds{};
-    void* e = nullptr;
-    index_t m = 0;
-    index_t n = 0;
-    index_t k = 0;
-    index_t stride_a = 0;
-    index_t stride_b = 0;
-    std::array<index_t, 5> stride_ds{};
-    index_t stride_e = 0;
-    index_t k_parts = 2;
+enum class Kind : std::uint8_t {
+    Gemm,
+    Split,  ///< A GEMM that takes a split of K.
+    Batched,
+    Permuted,
+    Grouped,
+    Reduce,
+    Layernorm,
+    Complex,
+    Contraction,
+};
 
-    void remove_tensors() {
-        a = b = e = nullptr;
-        ds = {};
-    }
+struct TensorForm {
+    core::ElementType type = core::ElementType::Other;
+    /// 'R' for row-major, 'C' for column-major, 'B' for a bias of length n, 'S' for any strides.
+    char layout = 0;
+};
+
+/// Into how many modes an interface divides each size.
+struct Ranks {
+    int batch = 0;
+    int m = 1;
+    int n = 1;
+    int k = 1;
+};
+
+/// What an interface and its template arguments say of the tensors.
+struct Signature {
+    Kind kind;
+    /// Tells the interface from others with the same layouts.
+    const char* interface;
+    TensorForm a;
+    TensorForm b;
+    /// Those that it has come first.
+    std::array<TensorForm, 5> ds;
+    TensorForm e;
+    /// What A and B are rounded to, unless it is `Other`.
+    core::ElementType compute = core::ElementType::Other;
+    Ranks ranks{};
+    /// Whether the matrices of a batch lie back to back, as the interface takes no batch strides.
+    bool has_adjacent_batches = false;
+    /// What a reduction divides its sums and its sums of squares by.
+    std::array<int, 2> divisors{1, 1};
+    /// The type of a layernorm's gamma and beta, and what follows it, if anything.
+    core::ElementType gamma = core::ElementType::Other;
+    Formula after = nullptr;
+};
+
+/// One line of support/functors.hpp.
+struct Functor {
+    std::string name;
+    Formula formula;
+    std::any object;
+    core::Epilogue steps;
+    bool requantises;
 };
 
 /// One entry of a factory's list.
@@ -40,44 +80,46 @@ struct Instance {
 };
 
 /// A signature with its functor's parameters, and so one factory's list.
-struct Family {
-    virtual ~Family() = default;
-    virtual std::vector<Instance> instances() const = 0;
-    virtual std::unique_ptr<BaseArgument> make_argument(const Instance& instance,
-                                                        const Arguments& arguments) const = 0;
+struct Family : Signature {
+    using List = std::vector<Instance> (*)();
+    using Bind = std::unique_ptr<BaseArgument> (*)(BaseOperator&, const Arguments&, const Functor&);
 
-    /// Such as "AddFastGelu RC,R>R": the layouts of A and B, of the Ds, and of E. A DeviceGemm,
-    /// which can have no Ds, is such as "PassThrough RC>R".
+    Family(const Signature& signature, const Functor& epilogue, List list, Bind bind);
+
+    std::unique_ptr<BaseArgument> make_argument(const Instance& instance,
+                                                const Arguments& arguments) const {
+        return bind_(*instance.op, arguments, *functor);
+    }
+
+    std::size_t d_count() const;
+    /// Whether B has A's type, and E and the Ds that type's `usual_output`.
+    bool has_usual_types() const;
+    /// Whether DTYPES holds the types that are multiplied.
+    bool is_built() const;
+
+    const Functor* functor;
+    List instances;
+    /// Such as "AddFastGelu RC,R>R" or "PassThrough Batched RC>R": the layouts of A and B, of any
+    /// Ds, and of E. Types other than the usual ones follow, as in "Add RR,R>R f16*i8,f16>f16".
     std::string name;
-    const NumberType* type = nullptr;
-    Formula formula = nullptr;
-    // 'R' for row-major and 'C' for column-major.
-    char a_layout = 'R';
-    char b_layout = 'R';
-    std::string d_layouts;
-    char e_layout = 'R';
 
-  protected:
-    void name_after(const char* functor, const char* variant, bool multiple_d);
+  private:
+    Bind bind_;
 };
 
-using Families = std::vector<std::shared_ptr<const Family>>;
+/// What most tests store a product in. An 8-bit type would round or saturate its faults away.
+constexpr core::ElementType usual_output(core::ElementType factor) {
+    using enum core::ElementType;
+    if (factor == I8) return I32;
+    if (factor == core::kElementType<f8_t>) return BF16;
+    return factor == core::kElementType<bf8_t> ? F16 : factor;
+}
 
-struct Signatures {
-    /// PassThrough and the FastGelu functors, on all four layouts of A and B.
-    Families headline;
-    /// Ds or E that are column-major.
-    Families column_major;
-    /// Every other functor, on one layout.
-    Families other_functors;
-    /// The interfaces that take a split of K, such as "PassThrough V2 RC>R".
-    Families splitting;
+using Families = std::vector<const Family*>;
 
-    /// Throws if there is none of this name.
-    const Family& operator[](const std::string& name) const;
-};
-
-/// Calls no factory.
-const Signatures& signatures_of(const NumberType& type);
+// These call no factory. A family belongs to the type of its A.
+Families families_of(const NumberType& type, Kind kind);
+/// Throws if there is none of this name.
+const Family& family_named(const NumberType& type, const std::string& name);
 
 }  // namespace ck::test

@@ -6,34 +6,40 @@ namespace {
 
 class HarnessTest : public GemmTest {
   protected:
-    /// The fault found after a right run, once `change` has altered the element at `offset` in E.
+    /// The fault found after a right run, once `change` has altered the element at `offset`.
     static std::string fault_after(const Family& family, const Problem& problem,
-                                   long_index_t offset, const std::function<Code(Code)>& change) {
+                                   long_index_t offset, const std::function<Code(Code)>& change,
+                                   Role role = Role::E) {
         Trial trial(family, problem);
         const Instance general = std::move(family.instances().at(0));
         general.invoker->Run(family.make_argument(general, trial.arguments()).get());
         EXPECT_EQ(trial.fault(), "");
 
-        Code* const address = static_cast<Code*>(trial.e().data()) + offset;
+        const DeviceTensor& tensor =
+            trial.tensor(role, std::max<std::size_t>(problem.groups.size(), 1) - 1);
+        const int bytes = tensor.type().bytes;
+        std::byte* const address = tensor.data() + offset * bytes;
         Code code = 0;
-        HIP_CHECK_ERROR(hipMemcpy(&code, address, sizeof code, hipMemcpyDeviceToHost));
+        HIP_CHECK_ERROR(hipMemcpy(&code, address, bytes, hipMemcpyDeviceToHost));
         code = change(code);
-        HIP_CHECK_ERROR(hipMemcpy(address, &code, sizeof code, hipMemcpyHostToDevice));
+        HIP_CHECK_ERROR(hipMemcpy(address, &code, bytes, hipMemcpyHostToDevice));
         return trial.fault();
     }
 };
 
-CK_TYPED_SUITE(Harness, HarnessTest);
+CK_SUITE_FOR_EVERY_TYPE(Harness, HarnessTest);
+CK_SUITE_FOR(HarnessOfOps, HarnessTest, &f16());
 
 const Problem kPadded{.m = 4, .n = 6, .k = 16, .e = {.padding = 2}};
 
 TEST_P(Harness, SeesAWrongLastBit) {
-    const auto flip = [](Code code) { return static_cast<Code>(code ^ 1); };
+    const auto flip = [](Code code) { return code ^ 1; };
     EXPECT_TRUE(mentions(fault_after(plain(), kPadded, 2 * 8 + 5, flip), {"E(2, 5)", "1 wrong"}));
 }
 
 TEST_P(Harness, SeesAnElementThatWasNotWritten) {
-    const auto poison = [](Code /*code*/) { return kPoison; };
+    const auto byte = std::to_integer<Code>(number_type(fused().e.type).poison);
+    const auto poison = [&](Code /*code*/) { return byte * 0x0101010101010101; };
     EXPECT_TRUE(mentions(fault_after(fused(), kPadded, 0, poison), {"E(0, 0)", "poison"}));
 }
 
@@ -44,9 +50,27 @@ TEST_P(Harness, SeesAWriteOutsideE) {
     }
 }
 
-TEST_P(Harness, TellsTheTwoGeluFormsApart) {
+TEST_P(HarnessOfOps, SeesAWrongValueInEveryOutput) {
+    Problem problem{.m = 4, .n = 6, .k = 16, .batch = 2, .data = Data::Reals};
+    for (const Family* family : one_of_each_op()) {
+        problem.groups.assign(family->kind == Kind::Grouped ? 2 : 0, kPadded);
+        std::vector roles{Role::E};
+        if (family->kind == Kind::Complex) roles.push_back(Role::EImaginary);
+        if (family->kind == Kind::Reduce) roles.insert(roles.end(), {Role::Sums, Role::Squares});
+        for (const Role role : roles) {
+            const auto flip = [=](Code code) {
+                return code ^ (role < Role::Sums ? 0xC000 : 1 << 12);
+            };
+            EXPECT_TRUE(
+                mentions(fault_after(*family, problem, 3, flip, role), {name_of(role), "1 wrong"}))
+                << family->name;
+        }
+    }
+}
+
+TEST_P(HarnessOfOps, TellsTheTwoGeluFormsApart) {
     Trial trial(fused(), {.m = 16, .n = 16, .k = 16, .data = Data::Reals});
-    const Family& other = signatures()["AddAddFastGelu(Sigmoid) RC,RR>R"];
+    const Family& other = named("AddAddFastGelu(Sigmoid) RC,RR>R");
     const Instance general = std::move(other.instances().at(0));
     general.invoker->Run(other.make_argument(general, trial.arguments()).get());
     EXPECT_TRUE(mentions(trial.fault(), {"wrong"}));

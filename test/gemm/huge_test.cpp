@@ -4,6 +4,8 @@
 namespace ck::test {
 namespace {
 
+using Half = std::uint16_t;
+
 class HugeTest : public GemmTest {
   protected:
     void SetUp() override {
@@ -15,36 +17,36 @@ class HugeTest : public GemmTest {
         if (total_bytes < std::size_t{6} << 30) GTEST_SKIP() << "needs a device with 6 GiB";
     }
 
-    static std::vector<Code> line_of(double value, std::size_t length) {
-        return std::vector<Code>(length, type().encode(value));
+    static std::vector<Half> line_of(double value, std::size_t length) {
+        return std::vector<Half>(length, static_cast<Half>(type().encode(value)));
     }
 
-    static void write(Code* address, const std::vector<Code>& line) {
+    static void write(Half* address, const std::vector<Half>& line) {
         HIP_CHECK_ERROR(
-            hipMemcpy(address, line.data(), line.size() * sizeof(Code), hipMemcpyHostToDevice));
+            hipMemcpy(address, line.data(), line.size() * sizeof(Half), hipMemcpyHostToDevice));
     }
 
-    static std::vector<Code> read(const Code* address, std::size_t length) {
-        std::vector<Code> line(length);
+    static std::vector<Half> read(const Half* address, std::size_t length) {
+        std::vector<Half> line(length);
         HIP_CHECK_ERROR(
-            hipMemcpy(line.data(), address, length * sizeof(Code), hipMemcpyDeviceToHost));
+            hipMemcpy(line.data(), address, length * sizeof(Half), hipMemcpyDeviceToHost));
         return line;
     }
 };
 
-CK_TYPED_SUITE(Huge, HugeTest);
+CK_SUITE_FOR(Huge, HugeTest, &f16(), &bf16());
 
 constexpr index_t kFarStride = 1 << 30;
 
 /// Three lines of 64 elements, `kFarStride` apart.
 class FarLines {
   public:
-    Code* line(long_index_t index) const {
-        return static_cast<Code*>(memory_.GetDeviceBuffer()) + index * kFarStride;
+    Half* line(long_index_t index) const {
+        return static_cast<Half*>(memory_.GetDeviceBuffer()) + index * kFarStride;
     }
 
   private:
-    DeviceMem memory_{(std::size_t{2} * kFarStride + 64) * sizeof(Code)};
+    DeviceMem memory_{(std::size_t{2} * kFarStride + 64) * sizeof(Half)};
 };
 
 TEST_P(Huge, ManyElements) {
@@ -53,13 +55,14 @@ TEST_P(Huge, ManyElements) {
     constexpr index_t kColumns = 32768;
     constexpr long_index_t kRowsPerRead = 7 * 32;
 
-    const Values row_modulo_7 = [](auto row, auto /*column*/) { return row; };
-    const DeviceMatrix a(type(), {{kRows, 8}, 'R', 8}, row_modulo_7, {7, 1});
-    const DeviceMatrix b(type(), {{8, kColumns}, 'C', 8}, all(1), {1, 1});
-    const DeviceMem memory(sizeof(Code) * kRows * kColumns);
-    Code* const e = static_cast<Code*>(memory.GetDeviceBuffer());
+    const DeviceTensor a(type(), {packed(kRows, 8)}, [](Place place) { return place.row; },
+                         {1, 7, 1});
+    const DeviceTensor b(type(), {packed(kColumns, 8)}, [](Place /*place*/) { return 1; },
+                         {1, 1, 1});
+    const DeviceMem memory(sizeof(Half) * kRows * kColumns);
+    Half* const e = static_cast<Half*>(memory.GetDeviceBuffer());
 
-    std::vector<Code> expected;
+    std::vector<Half> expected;
     for (long_index_t row = 0; row < kRowsPerRead; ++row) {
         expected.insert(expected.end(), kColumns, type().encode(8.0 * (row % 7)));
     }
@@ -77,7 +80,7 @@ TEST_P(Huge, ManyElements) {
         HIP_CHECK_ERROR(hipMemset(e, 0xFF, memory.GetBufferSize()));
         instance.invoker->Run(argument.get());
         for (long_index_t row = 0; row < kRows; row += kRowsPerRead) {
-            const std::vector<Code> found =
+            const std::vector<Half> found =
                 read(e + row * kColumns, std::min(kRowsPerRead, kRows - row) * kColumns);
             if (std::equal(found.begin(), found.end(), expected.begin())) continue;
             const auto wrong = std::ranges::mismatch(found, expected).in1 - found.begin();
@@ -93,17 +96,40 @@ TEST_P(Huge, FewRowsOfAFarApart) {
     for (int row = 0; row < 3; ++row) write(a.line(row), line_of(row + 1, 8));
     Problem problem = ones(3, 8, 8);
     problem.expected = [](auto row, auto /*column*/) { return 8 * (row + 1); };
-    Trial trial(plain(), problem);
-    Arguments arguments = trial.arguments();
-    arguments.a = a.line(0);
-    arguments.stride_a = kFarStride;
+    expect_right_after(plain(), problem, [&](Arguments& x) {
+        x.a = a.line(0);
+        x.stride_a = kFarStride;
+    });
+}
 
-    for (const Instance& instance : selected_instances(plain())) {
-        const auto argument = plain().make_argument(instance, arguments);
+TEST_P(Huge, BatchesFarApart) {
+    const FarLines lines;
+    const Family& batched = named("PassThrough Batched RC>R");
+    const Arguments arguments{.a = lines.line(0),
+                              .b = lines.line(0) + 16,
+                              .e = lines.line(0) + 48,
+                              .m = 2,
+                              .n = 2,
+                              .k = 8,
+                              .stride_a = 8,
+                              .stride_b = 8,
+                              .stride_e = 2,
+                              .batch = 3,
+                              .batch_stride_a = kFarStride,
+                              .batch_stride_b = kFarStride,
+                              .batch_stride_e = kFarStride};
+    for (const Instance& instance : selected_instances(batched)) {
+        const auto argument = batched.make_argument(instance, arguments);
         if (!should_run(instance, *argument)) continue;
-        trial.e().reset();
+        for (int index = 0; index < 3; ++index) {
+            write(lines.line(index), line_of(NAN, 64));
+            write(lines.line(index), line_of(index + 1, 32));
+        }
         instance.invoker->Run(argument.get());
-        EXPECT_EQ(trial.fault(), "") << instance.name;
+        for (int index = 0; index < 3; ++index) {
+            EXPECT_EQ(read(lines.line(index) + 48, 4), line_of(8 * (index + 1) * (index + 1), 4))
+                << instance.name << ": matrix " << index;
+        }
     }
 }
 
@@ -122,7 +148,7 @@ TEST_P(Huge, EveryTensorFarApart) {
                               .stride_ds = {kFarStride},
                               .stride_e = kFarStride};
     for (const char* name : {"Add RR,R>R", "Add RC,R>R"}) {
-        const Family& family = signatures()[name];
+        const Family& family = named(name);
         for (const Instance& instance : selected_instances(family)) {
             const auto argument = family.make_argument(instance, arguments);
             if (!should_run(instance, *argument)) continue;

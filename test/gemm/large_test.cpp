@@ -5,15 +5,8 @@
 namespace ck::test {
 namespace {
 
-class LargeTest : public GpuTest {
-  protected:
-    void expect_right_periodic(const Family& family, Problem problem) {
-        problem.periodic = true;
-        expect_right(family, problem);
-    }
-};
-
-CK_TYPED_SUITE(Large, LargeTest);
+CK_SUITE_FOR(Large, GpuTest, &f16());
+CK_SUITE_FOR(TypesLarge, GpuTest, &bf16(), &f32(), &f64(), &i8(), &f8(), &bf8());
 
 // 29 x 15 tiles of 128 x 256: odd counts leave a cluster half empty at each edge.
 TEST_P(Large, ManyTilesShortK) {
@@ -47,7 +40,7 @@ TEST_P(Large, TilesBeyondARaggedBias) {
 }
 
 TEST_P(Large, ManyTilesGeneralEpilogue) {
-    expect_right_periodic(signatures()["FiveOperands RC,RRRRR>R"],
+    expect_right_periodic(named("FiveOperands RC,RRRRR>R"),
                           {.m = 2168, .n = 2296, .k = 136, .ds = {{{}, kBroadcast, kInPlace}}});
 }
 
@@ -77,6 +70,54 @@ TEST_P(Large, SkinnyWithLongKInEveryLayout) {
         expect_right_periodic(*family, {.m = 136, .n = 24, .k = 8195, .stride_multiple = kAligned});
         expect_right_periodic(*family, {.m = 9, .n = 131, .k = 4099});
     }
+}
+
+TEST_P(TypesLarge, ManyTilesAligned) {
+    expect_right_periodic(plain(), {.m = 2168, .n = 2304, .k = 656});
+    for (const Family* family : shared(four_layouts("AddAddFastGelu", ",RR>R"), 4)) {
+        expect_right_periodic(*family, {.m = 2101,
+                                        .n = 2075,
+                                        .k = 139,
+                                        .stride_multiple = kAligned,
+                                        .ds = {kBroadcast, kInPlace}});
+    }
+}
+
+TEST_P(TypesLarge, ManyTilesUnaligned) {
+    expect_right_periodic(fused(), {.m = 2101, .n = 2101, .k = 203, .ds = {kBroadcast}});
+}
+
+TEST_P(TypesLarge, SkinnyWithLongK) {
+    for (const index_t few : {1, 16, 64, 130}) {
+        const index_t k = 4096 + 80 * few;
+        const Data data = few % 2 == 0 ? Data::Reals : Data::Integers;
+        expect_right_periodic(fused(),
+                              {.m = few, .n = 400, .k = k, .ds = {kBroadcast}, .data = data});
+    }
+    for (const Family* family : four_layouts()) {
+        expect_right_periodic(*family, {.m = 136, .n = 24, .k = 8195, .stride_multiple = kAligned});
+    }
+}
+
+CK_SUITE_FOR(ScaledLarge, GpuTest, &i8(), &f8());
+
+TEST_P(ScaledLarge, ByRowAndColumn) {
+    expect_right_periodic(
+        named(&type() == &f8() ? "MultiplyMultiply SplitK RC,RC>R f8*f8,f32,f32>bf16"
+                               : "MultiplyMultiply RC,RC>R i8*i8,f32,f32>bf16"),
+        {.m = 2168, .n = 2304, .k = 528, .ds = {kBroadcast, kBroadcast}});
+}
+
+TEST_P(ScaledLarge, IntoEightBits) {
+    expect_right_periodic(named(&type() == &f8() ? "MultiplyAdd RC,RR>R f8*f8,f32,f32>f8"
+                                                 : "Add_Activation_Mul_Clamp RC,R>R i8*i8,i32>i8"),
+                          {.m = 2168, .n = 2304, .k = 272, .ds = {kBroadcast, kBroadcast}});
+}
+
+TEST_P(Large, ManyTilesOfMixedFactors) {
+    expect_right_periodic(named("PassThrough RC>R f16*f8>f16"), {.m = 2168, .n = 2304, .k = 272});
+    expect_right_periodic(named("AddRelu RR,R>R f16*i8,f16>f16"),
+                          {.m = 33, .n = 4099, .k = 2051, .ds = {kBroadcast}});
 }
 
 }  // namespace

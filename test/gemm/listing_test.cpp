@@ -10,7 +10,19 @@ namespace device = tensor_operation::device;
 using Pass = tensor_operation::element_wise::PassThrough;
 using Row = tensor_layout::gemm::RowMajor;
 
-CK_TYPED_SUITE(Listing, TypedTest);
+class ListingTest : public TypedTest {
+  protected:
+    Families every_family() {
+        Families all;
+        for (int kind = 0; kind <= static_cast<int>(Kind::Contraction); ++kind) {
+            std::ranges::copy(families(static_cast<Kind>(kind)), std::back_inserter(all));
+        }
+        return all;
+    }
+};
+
+CK_SUITE_FOR_EVERY_TYPE(Listing, ListingTest);
+CK_SUITE_FOR(ListingOfOps, TypedTest, &f16());
 
 std::vector<std::string> names_in(const Family& family) {
     std::vector<std::string> names;
@@ -20,33 +32,33 @@ std::vector<std::string> names_in(const Family& family) {
 
 TEST_P(Listing, EverySignatureHasSeveralKernelsBehindInstanceZero) {
     const std::size_t least_kernels = kBackend == "cpu" ? 2 : 3;
-    const Signatures& all = signatures();
-    for (const Families* families : {&all.headline, &all.column_major, &all.other_functors}) {
-        for (const auto& family : *families) {
-            const std::vector<std::string> names = names_in(*family);
-            ASSERT_GT(names.size(), least_kernels) << family->name;
-            EXPECT_EQ(names[0], "auto");
-            EXPECT_EQ(names, names_in(*family));
-        }
+    for (const Family* family : every_family()) {
+        const std::vector<std::string> names = names_in(*family);
+        ASSERT_GT(names.size(), least_kernels) << family->name;
+        EXPECT_EQ(names[0], "auto");
+        EXPECT_EQ(names, names_in(*family));
     }
 }
 
 TEST_P(Listing, NamesAndHashesAreDistinctAndPlain) {
-    std::set<std::string> names;
-    std::set<std::string> hashes;
-    for (const Instance& instance : fused().instances()) {
-        const std::string hash = instance.op->GetTypeIdHashCode();
-        EXPECT_TRUE(names.insert(instance.name).second) << instance.name;
-        EXPECT_TRUE(hashes.insert(hash).second) << instance.name;
-        EXPECT_EQ(instance.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_"),
-                  std::string::npos);
-        EXPECT_EQ(hash.find_first_not_of("0123456789abcdef"), std::string::npos);
-        EXPECT_EQ(instance.op->GetTypeIdName(), instance.name);
-        EXPECT_EQ(instance.op->GetInstanceString(), instance.name);
+    for (const Family* family : every_family()) {
+        SCOPED_TRACE(family->name);
+        std::set<std::string> names;
+        std::set<std::string> hashes;
+        for (const Instance& instance : family->instances()) {
+            const std::string hash = instance.op->GetTypeIdHashCode();
+            EXPECT_TRUE(names.insert(instance.name).second) << instance.name;
+            EXPECT_TRUE(hashes.insert(hash).second) << instance.name;
+            EXPECT_EQ(instance.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_"),
+                      std::string::npos);
+            EXPECT_EQ(hash.find_first_not_of("0123456789abcdef"), std::string::npos);
+            EXPECT_EQ(instance.op->GetTypeIdName(), instance.name);
+            EXPECT_EQ(instance.op->GetInstanceString(), instance.name);
+        }
     }
 }
 
-TEST_P(Listing, InstancesOutliveAClientsStaticObjects) {
+TEST_P(ListingOfOps, InstancesOutliveAClientsStaticObjects) {
     in_fresh_process([] {
         // Made before the library's first call, and so destroyed after all that the call makes.
         static struct Client {
@@ -92,8 +104,12 @@ using Gemm = device::DeviceGemm<Layout, Row, Row, A, B, A, AOp, Pass, COp>;
 TEST(Factory, ListsExactlyTheTypesThatAreBuilt) {
     EXPECT_EQ(is_listed<Gemm<half_t>>(), f16().built);
     EXPECT_EQ(is_listed<Gemm<bhalf_t>>(), bf16().built);
+    EXPECT_EQ(is_listed<Gemm<float>>(), f32().built);
+    EXPECT_EQ(is_listed<Gemm<double>>(), f64().built);
+    EXPECT_EQ(is_listed<Gemm<std::int8_t>>(), i8().built);
+    EXPECT_EQ(is_listed<Gemm<f8_t>>(), f8().built);
+    EXPECT_EQ(is_listed<Gemm<bf8_t>>(), bf8().built);
     EXPECT_FALSE(is_listed<Gemm<bhalf16_t>>());
-    EXPECT_FALSE((is_listed<Gemm<half_t, bhalf_t>>()));
 }
 
 TEST(Factory, ListsNothingForWhatNoKernelCanExpress) {
@@ -106,7 +122,7 @@ TEST(Factory, ListsNothingForWhatNoKernelCanExpress) {
     EXPECT_FALSE((is_listed<Gemm<half_t, half_t, Row, Pass, Add>>())) << "Add needs a D";
 }
 
-TEST_P(Listing, WithNoDeviceItWorksAndTheRefusalSaysSo) {
+TEST_P(ListingOfOps, WithNoDeviceItWorksAndTheRefusalSaysSo) {
     if (!kOnGpu) GTEST_SKIP() << "this back end always has its device";
     in_fresh_process([] {
         setenv(kBackend == "cuda" ? "CUDA_VISIBLE_DEVICES" : "HIP_VISIBLE_DEVICES", "-1", 1);

@@ -4,7 +4,8 @@
 namespace ck::test {
 namespace {
 
-CK_TYPED_SUITE(Running, GemmTest);
+CK_SUITE_FOR(Running, GemmTest, &f16());
+CK_SUITE_FOR_EVERY_TYPE(Repeating, GemmTest);
 
 Procedure timed(const StreamConfig& config) {
     return [=](const Call& call) {
@@ -28,7 +29,17 @@ TEST_P(Running, ATimedRunInPlaceCountsOnce) {
     }
     const Problem shifted{
         .m = 16, .n = 24, .k = 8, .ds = {kInPlace}, .e = {.padding = 3, .offset = 1}};
-    expect_right(signatures()["Bilinear RC,R>R"], shifted, timed(kFewRepeats));
+    expect_right(named("Bilinear RC,R>R"), shifted, timed(kFewRepeats));
+}
+
+TEST_P(Running, ATimedRunOfAnyOpInPlaceCountsOnce) {
+    Families ops = one_of_each_op();
+    ops.push_back(&named("Add RR,R>R f16*i8,f16>f16"));
+    for (const Family* family : ops) {
+        Problem problem{.m = 12, .n = 24, .k = 16, .batch = 2, .ds = {kInPlace, kInPlace}};
+        if (family->kind == Kind::Grouped) problem.groups = {problem, {.n = 8, .k = 8}, problem};
+        expect_right(*family, problem, timed(kFewRepeats));
+    }
 }
 
 TEST_P(Running, ATimedRunWithNoRepeatsStillRuns) {
@@ -43,24 +54,35 @@ TEST_P(Running, FlushingTheCacheDoesNotChangeTheAnswer) {
     const Stream stream = make_stream();
     for (const StreamConfig& config : {StreamConfig{stream.get(), true, 0, 1, 2, true},
                                        StreamConfig{stream.get(), true, 0, 1, 2, false, 2}}) {
-        trial.e().reset();
+        trial.reset();
         timed(config)({.instance = general, .argument = *argument, .trial = trial});
         EXPECT_EQ(trial.fault(), "");
     }
 }
 
-TEST_P(Running, RunsRepeatBitForBit) {
-    for (const Problem& problem : problems_in_place(Data::Reals)) {
-        expect_right(fused(), problem, [](const Call& call) {
-            call.run();
-            const std::vector<Code> first = call.trial.e().download();
-            for (int repeat = 0; repeat < (kOnGpu ? 8 : 1); ++repeat) {
-                call.trial.e().reset();
-                call.run();
-                ASSERT_TRUE(call.trial.e().download() == first)
-                    << call.instance.name << ": " << call.trial.description();
-            }
-        });
+void run_to_the_same_bits(const Call& call) {
+    call.run();
+    const Bytes first = call.trial.download();
+    for (int repeat = 0; repeat < (kOnGpu ? 4 : 1); ++repeat) {
+        call.trial.reset();
+        call.run();
+        ASSERT_TRUE(are_equal(call.trial.download(), first))
+            << call.instance.name << ": " << call.trial.description();
+    }
+}
+
+TEST_P(Repeating, RunsRepeatBitForBit) {
+    for (const Problem& problem : thinned(problems_in_place(Data::Reals), 3)) {
+        expect_right(fused(), problem, run_to_the_same_bits);
+    }
+}
+
+TEST_P(Running, RunsOfAnyOpRepeatBitForBit) {
+    constexpr index_t kSize = kOnEmulator ? 12 : 264;
+    for (const Family* family : one_of_each_op()) {
+        expect_right(*family,
+                     {.m = 24, .n = 2 * kSize, .k = 4 * kSize, .batch = 2, .data = Data::Reals},
+                     run_to_the_same_bits);
     }
 }
 
@@ -82,7 +104,7 @@ TEST_P(Running, AWorkspaceThatIsGivenIsUsed) {
 }
 
 TEST_P(Running, AWorkspaceSizedWithNullTensorsFitsAnyRealOnes) {
-    alignas(256) std::array<Code, 8> memory{};  // Nothing runs, so only the addresses matter.
+    alignas(256) std::array<half_t, 8> memory{};  // Nothing runs, so only the addresses matter.
     const auto expect_enough = [&](index_t m, index_t n, index_t k) {
         const Arguments no_tensors{
             .m = m, .n = n, .k = k, .stride_a = k, .stride_b = k, .stride_e = n};

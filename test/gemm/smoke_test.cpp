@@ -5,21 +5,21 @@
 namespace ck::test {
 namespace {
 
-CK_TYPED_SUITE(Smoke, GemmTest);
+CK_SUITE_FOR_EVERY_TYPE(Smoke, GemmTest);
 
 TEST_P(Smoke, WholeTiles) {
     constexpr index_t kSize = kOnEmulator ? 64 : 256;
-    for (const Family* family : four_layouts()) {
+    for (const Family* family : thinned(four_layouts(), &type() == &f16() ? 1 : 4)) {
         expect_right(*family, {.m = kSize, .n = kSize, .k = kSize, .tight = true});
     }
 }
 
 TEST_P(Smoke, RaggedWithAlignedStrides) {
-    constexpr index_t kSize = kOnEmulator ? 128 : 256;
+    const index_t size = !kOnEmulator ? 256 : &type() == &f16() ? 128 : 32;
     for (const Family* family : thinned(four_layouts("AddAddFastGelu", ",RR>R"), 3)) {
-        expect_right(*family, {.m = kSize + 13,
-                               .n = kSize + 43,
-                               .k = 2 * kSize + 21,
+        expect_right(*family, {.m = size + 13,
+                               .n = size + 43,
+                               .k = 2 * size + 21,
                                .stride_multiple = kAligned,
                                .ds = {kBroadcast},
                                .data = Data::Reals,
@@ -42,19 +42,19 @@ TEST_P(Smoke, Unaligned) {
 }
 
 TEST_P(Smoke, SkinnyAndDeep) {
-    constexpr index_t kDepth = kOnEmulator ? 520 : 4104;
+    constexpr index_t kDepth = kOnEmulator ? 528 : 4112;
     expect_right(fused(), {.m = 5, .n = 72, .k = kDepth, .ds = {kBroadcast}, .tight = true});
     expect_right(fused(), {.m = 72, .n = 8, .k = kDepth, .ds = {kBroadcast, kInPlace}});
 }
 
 TEST_P(Smoke, GeneralEpilogue) {
     for (const char* name : {"FiveOperands RC,RRRRR>R", "FiveOperands CR,RCCRC>R"}) {
-        expect_right(signatures()[name], {.m = 72,
-                                          .n = 40,
-                                          .k = 24,
-                                          .ds = {kBroadcast, kBroadcast, {}, kInPlace},
-                                          .data = Data::Reals,
-                                          .tight = true});
+        expect_right(named(name), {.m = 72,
+                                   .n = 40,
+                                   .k = 24,
+                                   .ds = {kBroadcast, kBroadcast, {}, kInPlace},
+                                   .data = Data::Reals,
+                                   .tight = true});
     }
 }
 
@@ -62,14 +62,14 @@ TEST_P(Smoke, GeneralEpilogue) {
 // Each has code for aligned rows and for others, which end in a whole chunk or within one.
 TEST_P(Smoke, EveryEpilogueRoute) {
     constexpr index_t kRows = kOnEmulator ? 8 : 72;
-    constexpr index_t kColumns = kOnEmulator ? 24 : 200;
+    constexpr index_t kColumns = kOnEmulator ? 24 : 208;
     const Storage odd{.padding = 2, .offset = 1};
     const Storage odd_bias{.stride = 0, .offset = 3};
     for (const char* name : {"PassThrough RC>R", "AddFastGelu RC,R>R", "AddAddFastGelu RC,RR>R",
                              "ScaleAddScaleAddRelu RC,RR>R", "AddMultiply RC,RR>R"}) {
-        const Family& family = signatures()[name];
+        const Family& family = named(name);
         expect_right(family,
-                     {.m = kRows, .n = kColumns, .k = 8, .ds = {kBroadcast}, .tight = true});
+                     {.m = kRows, .n = kColumns, .k = 16, .ds = {kBroadcast}, .tight = true});
         expect_right(family, {.m = kRows,
                               .n = kColumns + 3,
                               .k = 8,
@@ -81,7 +81,7 @@ TEST_P(Smoke, EveryEpilogueRoute) {
 
 // With one row, a column-major D is a bias whose elements lie apart.
 TEST_P(Smoke, StridedBias) {
-    expect_right(signatures()["AddAddFastGelu RC,CR>R"],
+    expect_right(named("AddAddFastGelu RC,CR>R"),
                  {.m = 1, .n = 200, .k = 8, .ds = {{{.stride = 3}}}, .tight = true});
 }
 
@@ -97,7 +97,19 @@ TEST_P(Smoke, NoDepth) { expect_right(fused(), {.m = 24, .n = 40, .k = 0, .tight
 
 TEST_P(Smoke, SeveralTilesForEachMultiprocessor) {
     if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
-    expect_right(fused(), {.m = 2400, .n = 2200, .k = 72, .ds = {kBroadcast}, .periodic = true});
+    expect_right(fused(), {.m = 2400, .n = 2208, .k = 80, .ds = {kBroadcast}, .periodic = true});
+}
+
+TEST_P(Smoke, MixedTypes) {
+    for (const Family* family : thinned(families(Kind::Gemm), 5)) {
+        if (family->has_usual_types() || family->b.layout != 'C') continue;
+        expect_right(*family, {.m = 67,
+                               .n = 45,
+                               .k = 77,
+                               .stride_multiple = family->a.layout == 'R' ? kAligned : 1,
+                               .ds = {kBroadcast, kBroadcast},
+                               .tight = true});
+    }
 }
 
 // No argument names a cluster, so these sizes lead an H100's cost model to those that the other
@@ -105,14 +117,13 @@ TEST_P(Smoke, SeveralTilesForEachMultiprocessor) {
 TEST_P(Smoke, EveryClusterShape) {
     if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
     const auto expect_right_at = [&](const std::string& layouts, index_t m, index_t n, index_t k) {
-        expect_right(signatures()["AddAddFastGelu " + layouts + ",RR>R"],
-                     {.m = m,
-                      .n = n,
-                      .k = k,
-                      .stride_multiple = kAligned,
-                      .ds = {kBroadcast},
-                      .tight = true,
-                      .periodic = true});
+        expect_right(named("AddAddFastGelu " + layouts + ",RR>R"), {.m = m,
+                                                                    .n = n,
+                                                                    .k = k,
+                                                                    .stride_multiple = kAligned,
+                                                                    .ds = {kBroadcast},
+                                                                    .tight = true,
+                                                                    .periodic = true});
     };
     expect_right_at("RC", 5, 34'056, 72);  // None, and several tiles for each block
     expect_right_at("RC", 136, 72, 72);    // Two blocks share B
@@ -126,7 +137,7 @@ TEST_P(Smoke, EveryInstanceTakesSomeProblem) {
     if (std::string_view(CK_GPU_TARGETS).find(';') != std::string_view::npos) {
         GTEST_SKIP() << "some instances are for another of GPU_TARGETS";
     }
-    for (const Family* family : four_layouts()) {
+    for (const Family* family : thinned(four_layouts(), 4)) {
         expect_right(*family, {.m = 8, .n = 64, .k = 128});
         if (!kOnEmulator) expect_right(*family, {.m = 256, .n = 256, .k = 128});
     }

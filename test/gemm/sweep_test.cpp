@@ -1,12 +1,44 @@
 // Every instance against the reference, over signatures, sizes and placements.
-#include <random>
-
 #include "gemm/fixture.hpp"
 
 namespace ck::test {
 namespace {
 
-CK_TYPED_SUITE(Sweep, GemmTest);
+class SweepTest : public GemmTest {
+  protected:
+    Families gemms(bool of_usual_types) {
+        Families found = families_of(type(), Kind::Gemm);
+        std::ranges::copy(families_of(type(), Kind::Split), std::back_inserter(found));
+        std::erase_if(found, [&](const Family* family) {
+            return family->has_usual_types() != of_usual_types || !is_built(*family);
+        });
+        return found;
+    }
+
+    /// Exact and rounded results, on packed and on 16-byte aligned strides, with the Ds as
+    /// matrices, broadcast, and in place. A signature gets `count` of them, in turn.
+    void expect_each_right(const Families& families, std::size_t count) {
+        constexpr index_t kSize = kOnEmulator ? 16 : 128;
+        const Problem ragged{.m = kSize + 5, .n = kSize + 11, .k = 43};
+        Problem bias_first = ragged;
+        bias_first.stride_multiple = kAligned;
+        bias_first.ds = {kBroadcast, {}, kBroadcast};
+        bias_first.data = Data::Reals;
+        const Problem in_place{.m = 40, .n = 80, .k = 16, .ds = {kInPlace, kBroadcast}};
+        const Problem matrices{.m = 80, .n = 48, .k = 64, .data = Data::Reals};
+        const Problem vectors{.m = 32, .n = 80, .k = 16, .ds = {kBroadcast, kBroadcast}};
+        const std::array problems{bias_first, in_place, matrices, ragged, vectors};
+
+        std::size_t next = turn();
+        for (const Family* family : families) {
+            for (std::size_t index = 0; index < (kOnEmulator ? 1 : count); ++index) {
+                expect_right(*family, problems[next++ % problems.size()]);
+            }
+        }
+    }
+};
+
+CK_SUITE_FOR_EVERY_TYPE(Sweep, SweepTest);
 
 struct Sizes {
     index_t m;
@@ -14,38 +46,12 @@ struct Sizes {
     index_t k;
 };
 
-/// Gives a signature exact and rounded results, on packed and on 16-byte aligned strides, with
-/// its Ds as matrices, broadcast, and in place.
-std::vector<Problem> problems_for_a_signature() {
-    constexpr index_t kSize = kOnEmulator ? 16 : 128;
-    const Problem ragged{.m = kSize + 5, .n = kSize + 11, .k = 43};
-    Problem bias_first = ragged;
-    bias_first.stride_multiple = kAligned;
-    bias_first.ds = {kBroadcast, {}, kBroadcast};
-    bias_first.data = Data::Reals;
-    const Problem in_place{.m = 40, .n = 72, .k = 16, .ds = {kInPlace, kBroadcast}};
-    const Problem matrices{.m = 72, .n = 40, .k = 64, .data = Data::Reals};
-    const Problem vectors{.m = 24, .n = 80, .k = 8, .ds = {kBroadcast, kBroadcast}};
-    return thinned<Problem>({bias_first, ragged, in_place, matrices, vectors}, 5);
+TEST_P(Sweep, EveryFunctorAndLayout) {
+    const bool is_f16 = &type() == &f16();
+    expect_each_right(thinned(gemms(true), is_f16 ? 2 : 6), is_f16 ? 5 : 2);
 }
 
-TEST_P(Sweep, HeadlineFunctors) {
-    for (const auto& family : signatures().headline) {
-        for (const Problem& problem : problems_for_a_signature()) expect_right(*family, problem);
-    }
-}
-
-TEST_P(Sweep, OtherFunctors) {
-    for (const auto& family : signatures().other_functors) {
-        for (const Problem& problem : problems_for_a_signature()) expect_right(*family, problem);
-    }
-}
-
-TEST_P(Sweep, ColumnMajorDsAndE) {
-    for (const auto& family : signatures().column_major) {
-        for (const Problem& problem : problems_for_a_signature()) expect_right(*family, problem);
-    }
-}
+TEST_P(Sweep, MixedTypes) { expect_each_right(thinned(gemms(false), 2), 5); }
 
 TEST_P(Sweep, EveryPairOfOperandForms) {
     std::vector<Problem> problems;
@@ -57,9 +63,14 @@ TEST_P(Sweep, EveryPairOfOperandForms) {
             }
         }
     }
-    for (const char* layouts : {"RC,RR>R", "RC,CR>R", "RR,RC>R", "RC,CC>C", "CC,RC>C"}) {
-        const Family& family = signatures()[std::string("AddAddFastGelu ") + layouts];
-        for (const Problem& problem : thinned(problems, 11)) expect_right(family, problem);
+    Families layouts{&fused(), &named("AddAddFastGelu RC,CR>R"), &named("AddAddFastGelu CC,RC>C")};
+    if (&type() == &f16()) {
+        layouts.push_back(&named("AddAddFastGelu RR,RC>R"));
+        layouts.push_back(&named("AddAddFastGelu RC,CC>C"));
+    }
+    for (const Family* family : thinned(layouts, 3)) {
+        for (const Problem& problem : thinned(shared(problems, 2), 7))
+            expect_right(*family, problem);
     }
 }
 
@@ -70,7 +81,7 @@ TEST_P(Sweep, SizesZeroAndOne) {
             for (const index_t k : {0, 1, 40}) cases.push_back({m, n, k});
         }
     }
-    for (const Family* family : thinned(four_layouts("AddAddFastGelu", ",RR>R"), 3)) {
+    for (const Family* family : thinned(shared(four_layouts("AddAddFastGelu", ",RR>R"), 4), 3)) {
         for (const auto [m, n, k] : thinned(cases, 2)) {
             expect_right(*family, {.m = m, .n = n, .k = k, .tight = true});
             if (kOnEmulator) continue;
@@ -89,10 +100,10 @@ TEST_P(Sweep, AroundEveryTileEdge) {
         if (kOnEmulator) continue;
         cases.insert(cases.end(), {{edge - 1, edge + 1, edge - 1}, {edge + 1, edge - 1, edge + 1}});
     }
-    const std::vector<const Family*> families = four_layouts();
-    std::size_t turn = 0;
-    for (const auto [m, n, k] : thinned(cases, 4)) {
-        const Family& family = *families[turn++ % families.size()];
+    const Families families = four_layouts();
+    std::size_t next = turn();
+    for (const auto [m, n, k] : thinned(shared(cases, 2), 5)) {
+        const Family& family = *families[next++ % families.size()];
         expect_right(family, {.m = m, .n = n, .k = k, .stride_multiple = kAligned});
         if (kOnEmulator) continue;
         expect_right(family, {.m = m, .n = n, .k = k});
@@ -103,8 +114,8 @@ TEST_P(Sweep, AroundEveryTileEdge) {
 
 // A pipeline's start, its wrap-around and its drain each have their own code.
 TEST_P(Sweep, EveryNumberOfStepsInK) {
-    for (index_t k = 32; k <= (kOnEmulator ? 160 : 704); k += 32) {
-        expect_right(plain(), {.m = 40, .n = 48, .k = k});
+    for (index_t steps = 1; steps <= (kOnEmulator ? 5 : 22); ++steps) {
+        expect_right(plain(), {.m = 40, .n = 48, .k = steps * 64 / type().bytes});
     }
 }
 
@@ -112,21 +123,22 @@ TEST_P(Sweep, EachTensorAlonePaddedOrMisaligned) {
     std::vector<Problem> problems;
     for (const Storage& storage :
          {Storage{.offset = 1}, Storage{.padding = 1}, Storage{.offset = 4}, Storage{.padding = 2},
-          Storage{.padding = 24, .offset = 8}}) {
-        const Problem aligned{.m = 72, .n = 80, .k = 72};
+          Storage{.padding = 48, .offset = 16}}) {
+        const Problem aligned{.m = 80, .n = 80, .k = 80};
         problems.insert(problems.end(), 6, aligned);
         const auto last = problems.end();
         last[-6].a = last[-5].b = last[-4].ds[0] = last[-3].ds[1] = last[-2].e = storage;
         last[-1].ds[0] = {.stride = 0, .offset = storage.offset + storage.padding};
     }
-    for (const Family* family : thinned(four_layouts("AddAddFastGelu", ",RR>R"), 4)) {
-        for (const Problem& problem : problems) expect_right(*family, problem);
+    for (const Family* family : thinned(shared(four_layouts("AddAddFastGelu", ",RR>R"), 4), 4)) {
+        for (const Problem& problem : thinned(problems, &type() == &f16() ? 1 : 7))
+            expect_right(*family, problem);
     }
 }
 
 TEST_P(Sweep, InputLinesThatOverlap) {
-    for (const Family* family : thinned(four_layouts(), 3)) {
-        for (const index_t stride : thinned<index_t>({0, 1, 8, 35}, 2)) {
+    for (const Family* family : thinned(shared(four_layouts(), 4), 3)) {
+        for (const index_t stride : thinned<index_t>({0, 1, 16, 35}, 2)) {
             const Storage overlapping{.stride = stride};
             expect_right(*family, {.m = 72, .n = 40, .k = 80, .a = overlapping, .tight = true});
             expect_right(*family, {.m = 72, .n = 40, .k = 80, .b = overlapping, .tight = true});
@@ -146,7 +158,7 @@ TEST_P(Sweep, AnyStrideGoesForASingleLine) {
 // Larger than the CPU's cache blocks, and a GPU's groups of tiles.
 TEST_P(Sweep, LongInEachDimension) {
     if (kOnEmulator) GTEST_SKIP() << "too large for the emulator";
-    for (const Family* family : four_layouts("AddAddFastGelu", ",RR>R")) {
+    for (const Family* family : shared(four_layouts("AddAddFastGelu", ",RR>R"), 4)) {
         for (const auto [m, n, k] :
              {Sizes{4500, 40, 72}, {40, 4500, 72}, {50, 70, 4500}, {601, 555, 1100}}) {
             expect_right(*family, {.m = m,
@@ -159,66 +171,14 @@ TEST_P(Sweep, LongInEachDimension) {
     }
 }
 
-class RandomProblems {
-  public:
-    /// With `aligned`, strides and addresses are multiples of 16 bytes, though the sizes are not.
-    RandomProblems(unsigned seed, bool aligned) : engine_(seed), unit_(aligned ? kAligned : 1) {}
-
-    const Family& family(const Signatures& signatures) {
-        const std::array groups{&signatures.headline, &signatures.headline,
-                                &signatures.column_major, &signatures.other_functors};
-        const Families& families = *groups[below(groups.size())];
-        return *families[below(families.size())];
-    }
-
-    Problem problem() {
-        return {.m = size(),
-                .n = size(),
-                .k = size(),
-                .stride_multiple = unit_,
-                .a = storage(),
-                .b = storage(),
-                .ds = {operand(), operand(), operand(), operand(), operand()},
-                .e = storage(),
-                .data = below(2) == 0 ? Data::Integers : Data::Reals,
-                .seed = static_cast<unsigned>(below(1000)),
-                .tight = below(2) == 0};
-    }
-
-  private:
-    // The standard fixes the engine's output, but not a distribution's.
-    index_t below(std::size_t limit) { return static_cast<index_t>(engine_() % limit); }
-
-    index_t size() { return 1 + below(below(4) == 0 ? 20 : kOnEmulator ? 160 : 330); }
-    Storage storage() { return {.padding = unit_ * below(3), .offset = unit_ * below(3)}; }
-
-    Storage operand() {
-        Storage result = storage();
-        if (below(3) == 0) result.stride = 0;
-        result.is_e = below(5) == 0;
-        return result;
-    }
-
-    std::mt19937 engine_;
-    index_t unit_;
-};
-
-constexpr int kRandomProblems = kOnEmulator ? 16 : 100;
-
-TEST_P(Sweep, RandomWithAlignedStrides) {
-    RandomProblems random(&type() == &f16() ? 1 : 2, true);
-    for (int index = 0; index < kRandomProblems; ++index) {
-        const Family& family = random.family(signatures());
-        expect_right(family, random.problem());
-    }
+TEST_P(Sweep, Random) {
+    const int count = &type() == &f16() ? 200 : 50;
+    expect_right_at_random(gemms(true), kOnEmulator ? count / 10 : count, kOnEmulator ? 100 : 330);
 }
 
-TEST_P(Sweep, RandomWithAnyAlignment) {
-    RandomProblems random(&type() == &f16() ? 3 : 4, false);
-    for (int index = 0; index < kRandomProblems; ++index) {
-        const Family& family = random.family(signatures());
-        expect_right(family, random.problem());
-    }
+TEST_P(Sweep, RandomOfMixedTypes) {
+    const Families mixed = gemms(false);
+    expect_right_at_random(mixed, kOnEmulator ? 2 : 2 * mixed.size(), kOnEmulator ? 100 : 330);
 }
 
 }  // namespace

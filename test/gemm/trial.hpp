@@ -1,8 +1,7 @@
 // One problem set up on the device, with the reference that all instances are held to.
 #pragma once
 
-#include "gemm/device_matrix.hpp"
-#include "gemm/family.hpp"
+#include "gemm/reference.hpp"
 
 namespace ck::test {
 
@@ -11,35 +10,38 @@ class Trial {
     Trial(const Family& family, const Problem& problem);
 
     Arguments arguments() const;
-    DeviceMatrix& a() { return a_; }
-    DeviceMatrix& e() { return e_; }
+    DeviceTensor& tensor(Role role, std::size_t group = 0) {
+        return groups_.at(group).tensors.by_role().at(role);
+    }
 
-    /// What is wrong with E as the device holds it. Empty if nothing is.
-    std::string fault();
+    /// Puts back what the outputs held at first.
+    void reset();
+    /// What the outputs hold now, one after another.
+    Bytes download();
+    /// What is wrong with the outputs as the device holds them. Empty if nothing is.
+    std::string fault(Summation summation = Summation::Full);
     bool inputs_are_untouched();
+    bool outputs_are_untouched();
 
-    /// One line with the signature, the sizes and the strides.
+    /// One line with the signature, and the sizes and strides of the first group.
     std::string description() const;
 
   private:
-    /// `which` makes each matrix's random values its own.
-    DeviceMatrix make_matrix(const Storage& storage, char which, char layout, Extent extent,
-                             Extent period) const;
-    std::vector<std::optional<DeviceMatrix>> make_ds() const;
-    DeviceMatrix make_e() const;
-    const DeviceMatrix& d(std::size_t index) const;
-    Pattern<Bounds> reference() const;
+    struct Group {
+        std::string fault(Summation summation);
 
-    const Family* family_;
-    Problem problem_;
-    Extent period_;
-    DeviceMatrix a_;
-    DeviceMatrix b_;
-    std::vector<std::optional<DeviceMatrix>> ds_;  ///< None for a D that is E.
-    DeviceMatrix e_;
-    Pattern<Bounds> bounds_;
-    /// The last E that passed. Most instances give the same bits, which need no second look.
-    std::vector<Code> accepted_;
+        Tensors tensors;
+        std::map<std::pair<Role, Summation>, Pattern<Bounds>> bounds{};
+        /// The last outputs that passed. Most instances give the same bits, which need no second
+        /// look.
+        std::map<std::pair<Role, Summation>, Bytes> accepted{};
+    };
+
+    /// Whether `holds` for every output, or else for every input.
+    bool for_all(bool outputs, const std::function<bool(DeviceTensor&)>& holds);
+
+    std::vector<Group> groups_;
+    bool has_list_of_groups_;
 };
 
 }  // namespace ck::test

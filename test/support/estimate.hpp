@@ -1,4 +1,4 @@
-// Arithmetic in f64 that also bounds how far the same arithmetic may stray in f32. A formula
+// Arithmetic in f64 that also bounds how far the same arithmetic may stray in a kernel. A formula
 // written with it yields its own tolerance, which is zero wherever every step is exact.
 #pragma once
 
@@ -11,6 +11,8 @@
 namespace ck::test {
 
 inline constexpr double kF32Rounding = 0x1p-24;
+/// Twice that of one operation, as the estimate is itself rounded.
+inline constexpr double kF64Rounding = 0x1p-52;
 
 /// The absolute error of a kernel's tanh. That of its sigmoid, (1 + tanh) / 2, is half as much.
 #ifdef CK_BACKEND_CUDA
@@ -20,34 +22,41 @@ inline constexpr double kTanhError = 0x1p-20;
 #endif
 
 struct Estimate {
-    Estimate(double exact = 0, double bound = 0)
-        : value(exact), error(std::isfinite(exact) && std::isfinite(bound) ? bound : 0) {}
+    Estimate(double exact = 0, double bound = 0, double relative = kF32Rounding)
+        : value(exact),
+          error(std::isfinite(exact) && std::isfinite(bound) ? bound : 0),
+          rounding(relative) {}
 
     double value;
     double error;
+    /// Of the arithmetic that it is in. An operation is in the finer one of its operands'.
+    double rounding;
 };
 
 /// An epilogue: the result for a sum x and the operands D0, D1, ...
 using Operands = std::array<Estimate, 5>;
 using Formula = Estimate (*)(Estimate x, const Operands& d);
 
-/// The result of one f32 operation on numbers of about `magnitude`.
-inline Estimate rounded(double value, double error, double magnitude) {
+/// The result of one operation on numbers of about `magnitude`.
+inline Estimate rounded(double value, double error, double magnitude,
+                        double rounding = kF32Rounding) {
     const bool exact = error == 0 && static_cast<float>(value) == value;
-    return {value, exact ? 0 : error + kF32Rounding * magnitude};
+    return {value, exact ? 0 : error + rounding * magnitude, rounding};
 }
 
 inline Estimate operator+(Estimate x, Estimate y) {
-    return rounded(x.value + y.value, x.error + y.error, std::abs(x.value) + std::abs(y.value));
+    return rounded(x.value + y.value, x.error + y.error, std::abs(x.value) + std::abs(y.value),
+                   std::min(x.rounding, y.rounding));
 }
 
 inline Estimate operator*(Estimate x, Estimate y) {
     const double error = x.error * std::abs(y.value) + y.error * (std::abs(x.value) + x.error);
-    return rounded(x.value * y.value, error, std::abs(x.value * y.value));
+    return rounded(x.value * y.value, error, std::abs(x.value * y.value),
+                   std::min(x.rounding, y.rounding));
 }
 
 inline Estimate clamp(Estimate x, double floor, double ceiling) {
-    return {std::clamp(x.value, floor, ceiling), x.error};
+    return {std::clamp(x.value, floor, ceiling), x.error, x.rounding};
 }
 
 inline Estimate relu(Estimate x) { return clamp(x, 0, INFINITY); }
