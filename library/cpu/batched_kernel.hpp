@@ -24,7 +24,7 @@ class BatchedKernel final : public core::MatmulKernel {
 
     void launch(const core::Matmul& problem, const core::Launch& launch) const override {
         const Run run(*method_, problem, launch.device);
-        const Cut tasks = Cut(run.job.blocks()).into(long_index_t{run.threads()} * kTasksPerThread);
+        const Cut tasks(run.job.blocks(), 1, tasks_for(run.threads()));
         run_tasks(tasks.parts(), run.threads(), [&](long_index_t task, int thread) {
             run.job.run(tasks.start(task), tasks.start(task + 1),
                         launch.workspace + thread * run.job.buffer_bytes());

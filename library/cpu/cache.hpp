@@ -6,8 +6,9 @@
 
 namespace ck::cpu {
 
+inline constexpr int kLineBytes = 64;
 template <class T>
-inline constexpr int kLineElements = 64 / sizeof(T);
+inline constexpr int kLineElements = kLineBytes / sizeof(T);
 
 /// The stride for rows of `length`: an odd number of cache lines, so that they fall in different
 /// sets of the cache.

@@ -28,33 +28,29 @@ class GroupedKernel final : public core::GroupedKernel {
     void launch(const core::GroupedMatmul& problem, const core::Launch& launch) const override {
         const Survey all = survey(problem);
         const int threads = threads_for(all.cycles, launch.device);
-        const int tasks = threads == 1 ? 1 : threads * kTasksPerThread;
+        const int tasks = tasks_for(threads);
         const auto start_of = [&](long_index_t task) {
             return task < tasks ? all.cycles * real(task) / tasks : INFINITY;
         };
-        // `group` begins at `start`. Both stay where the thread's last task ended.
-        run_tasks(
-            tasks, threads,
-            [&, group = problem.groups.begin(), start = 0.0](long_index_t task,
-                                                             int thread) mutable {
-                for (; group != problem.groups.end(); ++group) {
-                    const double cycles = rough_cycles(*group);
-                    const double from = std::clamp((start_of(task) - start) / cycles, 0.0, 1.0);
-                    const double to = std::clamp((start_of(task + 1) - start) / cycles, 0.0, 1.0);
-                    if (from < to) {
-                        const double cuts =
-                            std::min(kCutsPerThread * cycles / all.cycles, 1.0) * threads;
-                        run(*group, static_cast<int>(std::ceil(cuts)), from, to,
-                            launch.workspace + thread * all.buffer_bytes);
-                    }
-                    if (to < 1) break;
-                    start += cycles;
-                }
-            });
+        // A thread's `group`, which begins at `start`, stays where its last task ended.
+        auto work = [&, group = problem.groups.begin(), start = 0.0](long_index_t task,
+                                                                     int thread) mutable {
+            for (; group != problem.groups.end(); ++group) {
+                const double cycles = rough_cycles(*group);
+                const double from = std::clamp((start_of(task) - start) / cycles, 0.0, 1.0);
+                const double to = std::clamp((start_of(task + 1) - start) / cycles, 0.0, 1.0);
+                const double crew = std::min(kCutsPerThread * cycles / all.cycles, 1.0) * threads;
+                std::byte* buffers = launch.workspace + thread * all.buffer_bytes;
+                if (from < to) run(*group, static_cast<int>(std::ceil(crew)), from, to, buffers);
+                if (to < 1) break;
+                start += cycles;
+            }
+        };
+        run_tasks(tasks, threads, work);
     }
 
   private:
-    /// A group that is more than this fraction of a thread's work is cut for several threads.
+    /// A group that is more than one such cut of a thread's work is cut for several threads.
     static constexpr int kCutsPerThread = 8;
 
     struct Survey {

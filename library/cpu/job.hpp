@@ -7,19 +7,20 @@
 
 namespace ck::cpu {
 
-/// Matrix `index` of a batch, as a problem of its own.
-inline core::Matmul matrix_of(core::Matmul problem, long_index_t index) {
-    const core::BatchIndex place{index / problem.batch.inner, index % problem.batch.inner};
-    const auto move = [&]<class Pointer>(core::Matrix<Pointer>& matrix, core::ElementType type) {
+/// Points `matrix`, a copy of `batch`, at the matrices in one place of it.
+inline void move_to(core::Matmul& matrix, const core::Matmul& batch, long_index_t index) {
+    const core::BatchIndex place{index / batch.batch.inner, index % batch.batch.inner};
+    const auto moved = [&]<class Pointer>(const core::Matrix<Pointer>& first,
+                                          core::ElementType type) {
         using Byte = std::conditional_t<is_same_v<Pointer, void*>, std::byte, const std::byte>;
-        matrix.data = static_cast<Byte*>(matrix.data) + matrix.offset(place) * facts_of(type).bytes;
+        return static_cast<Byte*>(first.data) + first.offset(place) * facts_of(type).bytes;
     };
-    move(problem.a, problem.types.a);
-    move(problem.b, problem.types.b);
-    move(problem.e, problem.types.e);
-    for (int d = 0; d < problem.types.d_count; ++d) move(problem.ds[d], problem.types.ds[d]);
-    problem.batch = {1, 1};
-    return problem;
+    matrix.a.data = moved(batch.a, batch.types.a);
+    matrix.b.data = moved(batch.b, batch.types.b);
+    matrix.e.data = moved(batch.e, batch.types.e);
+    for (int d = 0; d < batch.types.d_count; ++d) {
+        matrix.ds[d].data = moved(batch.ds[d], batch.types.ds[d]);
+    }
 }
 
 template <class Sum>
@@ -30,10 +31,10 @@ class Job {
         int threads)
         : method_(method),
           problem_(estimate.transposes ? core::transposed(problem) : problem),
-          grid_(Cut(problem_.m, method.unit().rows, method.largest().rows),
-                Cut(problem_.n, method.unit().columns, method.largest().columns),
+          grid_(Cut::to_fit(problem_.m, method.unit().rows, method.largest().rows),
+                Cut::to_fit(problem_.n, method.unit().columns, method.largest().columns),
                 count_of(problem.batch), threads),
-          depth_(problem.k, method.unit().depth, method.largest().depth),
+          depth_(Cut::to_fit(problem.k, method.unit().depth, method.largest().depth)),
           buffers_(
               method.buffers_for({grid_.block_rows(), grid_.block_columns(), depth_.capacity()},
                                  depth_.parts() == 1)) {}
@@ -44,11 +45,10 @@ class Job {
 
     /// Computes the blocks from `first` up to `end`.
     void run(long_index_t first, long_index_t end, std::byte* buffers) const {
+        core::Matmul matrix = problem_;
         for (long_index_t index = first; index < end; ++index) {
-            const Block block = grid_.block(index % grid_.blocks());
-            index < grid_.blocks()
-                ? run(problem_, block, buffers)
-                : run(matrix_of(problem_, index / grid_.blocks()), block, buffers);
+            move_to(matrix, problem_, index / grid_.blocks());
+            run(matrix, grid_.block(index % grid_.blocks()), buffers);
         }
     }
 

@@ -82,10 +82,10 @@ class Method {
 
     static constexpr int lanes_for(int depth) { return ceil_div(depth, kDepthPerLane<Sum>); }
 
-    /// Packed A is simply row-major: one panel as wide as its buffer.
-    void widen_a(const core::Matmul& problem, const Work<Sum>& work) const {
-        routines_.widen({problem.types.a, problem.a, true}, work.of_a(),
-                        {work.a.data, static_cast<int>(work.a.stride), 0});
+    /// Packed A is simply row-major.
+    Lines<const Sum> widen_a(const core::Matmul& problem, const Work<Sum>& work) const {
+        routines_.widen({problem.types.a, problem.a, true}, work.of_a(), Panels<Sum>::one(work.a));
+        return work.a;
     }
 
   private:

@@ -1,7 +1,7 @@
 // The general matmul, for any sizes and strides. For each slice of K, a thread packs its block's
 // part of B into panels that stay in the L2 cache, and runs one strip of A's rows at a time across
 // them. Partial sums wait in the workspace, and the last slice finishes each strip while it is
-// still in the cache.
+// still in the cache. A matrix that already has the type and order of its buffer is used in place.
 #pragma once
 
 #include "cpu/method.hpp"
@@ -17,10 +17,13 @@ class PackedMethod final : public Method<Sum> {
 
     Estimate estimate(const core::Matmul& problem) const override {
         const auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);
-        // A tile of one vector waits on its own additions.
-        const double row_vectors = std::max(costs().vectors(n), 1.5);
+        // A tile of one vector waits on its loads.
+        const double row_vectors = std::max(costs().vectors(n), 1.3);
+        const double reading_a = holds_sums(problem.types.a, problem.a)
+                                     ? real(m) * costs().vectors(k)
+                                     : costs().widen(problem.a, m, k);
         return {Costs::kMultiplyAdd * real(m) * costs().depth(k) * row_vectors +
-                costs().widen(problem.a, m, k) * real(ceil_div(n, kLargest.columns)) +
+                reading_a * real(ceil_div(n, kLargest.columns)) +
                 costs().widen(problem.b, k, n) * real(ceil_div(m, kLargest.rows)) +
                 costs().finish(problem)};
     }
@@ -35,23 +38,21 @@ class PackedMethod final : public Method<Sum> {
 
     void add_slice(const core::Matmul& problem, const Work<Sum>& work) const override {
         const Block& block = work.block;
-        const int width = panel_width(block);
-        routines().widen({problem.types.b, problem.b, false}, work.of_b(),
-                         {work.b.data, width, work.b.stride});
-
+        const Panels<const Sum> b = panels_of_b(problem, work);
         const int height = strip_rows(block);
-        const int packed_rows = problem.a.row_stride == 1 ? kPackedRows : height;
+        const int packed_rows = is_column_major(problem.a) ? kPackedRows : height;
         for (int first = 0; first < block.rows; first += packed_rows) {
             Work<Sum> group = work;
             group.block = block.from(first, 0).first(packed_rows, block.columns);
-            this->widen_a(problem, group);
+            const Lines<const Sum> a = holds_sums(problem.types.a, problem.a)
+                                           ? lines_of<const Sum>(problem.a, group.of_a())
+                                           : this->widen_a(problem, group);
             for (int row = 0; row < group.block.rows; row += height) {
                 Work<Sum> strip = work;
                 strip.block = group.block.from(row, 0).first(height, block.columns);
-                strip.a = work.a.from(row, 0);
                 // Sums that need not outlive their strip all use the same few cache lines.
                 if (!work.is_first || !work.is_last) strip.sums = work.sums.from(first + row, 0);
-                add_strip(problem, strip, width);
+                add_strip(problem, strip, a.from(row, 0), b);
             }
         }
     }
@@ -76,27 +77,67 @@ class PackedMethod final : public Method<Sum> {
         return rows;
     }
 
-    int panel_width(const Block& block) const {
-        return std::min(routines().tile_columns, round_up(block.columns, routines().lanes));
+    /// Whether tiles can work on a matrix where it lies.
+    template <class Pointer>
+    static bool holds_sums(core::ElementType type, const core::Matrix<Pointer>& matrix) {
+        return type == core::kElementType<Sum> && matrix.column_stride == 1;
     }
 
-    void add_strip(const core::Matmul& problem, const Work<Sum>& strip, int width) const {
+    Panels<const Sum> panels_of_b(const core::Matmul& problem, const Work<Sum>& work) const {
+        const int columns = work.block.columns;
+        const int width = std::min(routines().tile_columns, round_up(columns, routines().lanes));
+        // Rows that lie this close together are as good as packed.
+        if (holds_sums(problem.types.b, problem.b) && problem.b.row_stride <= 2 * width) {
+            const auto rows = lines_of<const Sum>(problem.b, work.of_b());
+            if (columns % routines().lanes == 0 && rows.stride % kLineElements<Sum> == 0 &&
+                is_aligned(rows.data, kLineBytes)) {
+                return {rows, width, width};
+            }
+        }
+        const Panels<Sum> panels{{work.b.data, width}, width, work.b.stride};
+        routines().widen({problem.types.b, problem.b, false}, work.of_b(), panels);
+        return {panels.first, width, panels.stride};
+    }
+
+    /// How many columns of `block` the tiles, which write whole vectors, can sum in E itself.
+    int columns_in_place(const core::Matmul& problem, const Block& block, int panel_width) const {
+        if (problem.epilogue.count > 0 || !holds_sums(problem.types.e, problem.e)) return 0;
+        const bool is_ragged = block.columns % routines().lanes != 0;
+        return block.columns - (is_ragged ? block.columns % panel_width : 0);
+    }
+
+    void add_strip(const core::Matmul& problem, const Work<Sum>& strip, Lines<const Sum> a,
+                   const Panels<const Sum>& b) const {
         const Block& block = strip.block;
-        for (int column = 0, panel = 0; column < block.columns; column += width, ++panel) {
-            const Block tile = block.from(0, column).first(block.rows, width);
-            const Lines<Sum> sums = strip.sums.from(0, column);
+        const int in_place = columns_in_place(problem, block, b.width);
+        for (int column = 0, panel = 0; column < block.columns; column += b.width, ++panel) {
+            const Block tile = block.from(0, column).first(block.rows, b.width);
+            const Lines<Sum> sums =
+                column < in_place ? lines_of<Sum>(problem.e, tile) : strip.sums.from(0, column);
             if (!strip.is_first) prefetch(sums, tile.rows, tile.columns);
             // On Zen 5 this makes 4096 x 1024 x 64, with a residual and FastGELU, 1.5 times faster.
-            if (strip.is_last && block.columns > width) prefetch_epilogue(problem, tile);
-            routines().multiply_panel({.a = strip.a,
-                                       .b = {strip.b[panel], width},
+            if (strip.is_last && block.columns > b.width) prefetch_epilogue(problem, tile);
+            routines().multiply_panel({.a = a,
+                                       .b = b[panel],
                                        .sums = sums,
                                        .rows = tile.rows,
                                        .columns = tile.columns,
                                        .depth = lanes_for(strip.depth),
-                                       .accumulate = !strip.is_first});
+                                       .accumulate = !strip.is_first},
+                                      panel == 0 ? next_rows_of_a(problem, strip) : Ahead{});
         }
-        if (strip.is_last) routines().finish(problem, block, strip.sums);
+        if (strip.is_last && in_place < block.columns) {
+            routines().finish(problem, block.from(0, in_place), strip.sums.from(0, in_place));
+        }
+    }
+
+    static Ahead next_rows_of_a(const core::Matmul& problem, const Work<Sum>& strip) {
+        // The processor foresees short rows by itself.
+        if (problem.a.column_stride != 1 || problem.a.row_stride < 64) return {};
+        const int bytes = facts_of(problem.types.a).bytes;
+        return {{address_of(problem.types.a, problem.a, strip.of_a().from(strip.block.rows, 0)),
+                 problem.a.row_stride * bytes},
+                bytes * kDepthPerLane<Sum>};
     }
 
     static CK_INLINE void prefetch_epilogue(const core::Matmul& problem, const Block& tile) {

@@ -64,27 +64,52 @@ struct Lines {
     CK_INLINE Lines from(long_index_t line, long_index_t element) const {
         return {(*this)[line] + element, stride};
     }
+    CK_INLINE operator Lines<const T>() const
+        requires(!std::is_const_v<T>)
+    {
+        return {data, stride};
+    }
 };
+
+/// The rows of `matrix`, which are contiguous, from the corner of `block` on.
+template <class T, class Pointer>
+CK_INLINE Lines<T> lines_of(const core::Matrix<Pointer>& matrix, const Block& block) {
+    return {corner_of<T>(matrix, block).data, matrix.row_stride};
+}
 
 /// A matrix cut into row-major panels of `width` columns, which start `stride` elements apart.
 template <class Sum>
 struct Panels {
-    Sum* data;
+    Lines<Sum> first;
     int width;
     long_index_t stride;
+
+    /// A single panel.
+    static CK_INLINE Panels one(Lines<Sum> rows) {
+        return {rows, static_cast<int>(rows.stride), 0};
+    }
+
+    CK_INLINE Lines<Sum> operator[](int panel) const { return first.from(0, panel * stride); }
 };
 
-/// A or B. K runs along the rows of one, and down the columns of the other.
-struct Factor {
+/// Rows of a factor that will soon be read, for which a product asks as it goes. Empty for none.
+struct Ahead {
+    Lines<const std::byte> rows;
+    int bytes_per_lane;
+};
+
+/// A, B or a D.
+struct Input {
     core::ElementType type;
     core::InputMatrix matrix;
-    bool has_k_along_rows;
+    /// As in A. It decides which i8s form a pair.
+    bool has_k_along_rows = false;
 };
 
 /// sums = a b, or sums += a b. The rows of `a` and `sums` are padded to whole vectors.
 template <class Sum, class B>
 struct Product {
-    Lines<Sum> a;
+    Lines<const Sum> a;
     Lines<const B> b;
     Lines<Sum> sums;
     int rows;
@@ -109,9 +134,9 @@ struct Routines {
     int tile_columns;
 
     /// Copies a block of any strides, and pads its rows to whole vectors with zeros.
-    void (*widen)(const Factor& factor, const Block& block, const Panels<Sum>& panels);
+    void (*widen)(const Input& input, const Block& block, const Panels<Sum>& panels);
     /// `b` is one panel, at most `tile_columns` wide.
-    void (*multiply_panel)(const Product<Sum, Sum>& product);
+    void (*multiply_panel)(const Product<Sum, Sum>& product, const Ahead& ahead);
     /// For a `b` that `widen` has written.
     Streams widened;
     /// Null for the 8-bit types, which are too slow to widen once for every tile.

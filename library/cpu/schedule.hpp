@@ -3,8 +3,6 @@
 
 #include <omp.h>
 
-#include <numeric>
-
 #include "core/arithmetic.hpp"
 #include "cpu/costs.hpp"
 #include "cpu/routines.hpp"
@@ -14,37 +12,38 @@ namespace ck::cpu {
 /// A length cut into nearly equal parts, each a multiple of `unit` but for the last.
 class Cut {
   public:
-    /// In one part.
-    explicit Cut(long_index_t length) : length_(length), unit_(1), units_(length), parts_(1) {}
-
-    /// No part is longer than `most`, which is a multiple of `unit`.
-    Cut(long_index_t length, int unit, int most)
+    Cut(long_index_t length, int unit, long_index_t parts)
         : length_(length),
           unit_(unit),
-          units_(ceil_div(length, unit)),
-          parts_(std::max<long_index_t>(ceil_div(length, most), 1)) {}
+          parts_(std::max<long_index_t>(std::min(parts, ceil_div(length, unit)), 1)),
+          units_each_(ceil_div(length, unit) / parts_),
+          longer_parts_(ceil_div(length, unit) % parts_) {}
+
+    /// No part is longer than `most`, which is a multiple of `unit`.
+    static Cut to_fit(long_index_t length, int unit, int most) {
+        return {length, unit, ceil_div(length, most)};
+    }
 
     long_index_t parts() const { return parts_; }
     long_index_t start(long_index_t part) const {
-        return std::min((part * (units_ / parts_) + std::min(part, units_ % parts_)) * unit_,
-                        length_);
+        return std::min((part * units_each_ + std::min(part, longer_parts_)) * unit_, length_);
     }
     int size(long_index_t part) const { return static_cast<int>(start(part + 1) - start(part)); }
     /// Room for any part, in whole units.
-    int capacity() const { return static_cast<int>(ceil_div(units_, parts_)) * unit_; }
-
-    /// The same length in `parts` parts, or as near to that as its units allow.
-    Cut into(long_index_t parts) const {
-        Cut finer = *this;
-        finer.parts_ = std::max(parts_, std::min(parts, units_));
-        return finer;
+    int capacity() const {
+        return static_cast<int>(units_each_ + (longer_parts_ > 0 ? 1 : 0)) * unit_;
     }
+
+    /// The same length in at least `parts` parts, or as near to that as its units allow.
+    Cut into(long_index_t parts) const { return {length_, unit_, std::max(parts_, parts)}; }
 
   private:
     long_index_t length_;
     int unit_;
-    long_index_t units_;
     long_index_t parts_;
+    long_index_t units_each_;
+    /// The first few parts have one unit more.
+    long_index_t longer_parts_;
 };
 
 /// The blocks of one matrix.
@@ -60,20 +59,16 @@ class Grid {
             return std::ceil(blocks / threads) * (down.capacity() * across.capacity() +
                                                   8 * (down.capacity() + across.capacity()));
         };
-        // With a multiple of this many blocks in each matrix, no thread is idle in the last round.
-        const int even = threads / static_cast<int>(std::gcd(matrices, threads));
         double best = duration(rows, columns);
-        for (int extra = 0; extra < even; extra += 1 + extra / 8) {
+        for (int extra = 0; extra < threads; extra += 1 + extra / 8) {
             const Cut down = rows.into(rows.parts() + extra);
-            const long_index_t least = down.parts() * columns.parts();
-            for (const long_index_t wanted :
-                 {round_up(least, even), round_up(least, ceil_div(threads, matrices)), least}) {
-                const Cut across = columns.into(wanted / down.parts());
-                if (const double time = duration(down, across); time < best) {
-                    best = time;
-                    rows_ = down;
-                    columns_ = across;
-                }
+            // As many columns as fill the last round.
+            const long_index_t bands = matrices * down.parts();
+            const Cut across = columns.into(round_up(bands * columns.parts(), threads) / bands);
+            if (const double time = duration(down, across); time < best) {
+                best = time;
+                rows_ = down;
+                columns_ = across;
             }
         }
     }
@@ -93,8 +88,8 @@ class Grid {
     Cut columns_;
 };
 
-/// With this many tasks for each thread, they finish close together and rarely meet at the counter.
-inline constexpr int kTasksPerThread = 32;
+/// With this many tasks, threads finish close together and rarely meet at the counter.
+constexpr int tasks_for(int threads) { return threads == 1 ? 1 : 32 * threads; }
 
 /// Calls `work(task, thread)` for every task, on up to `threads` threads. Each has its own copy of
 /// `work`, and takes its tasks in rising order.

@@ -47,8 +47,8 @@ class SkinnyMethod final : public Method<Sum> {
     using Method<Sum>::lanes_for;
 
     static constexpr Extent kLargest{.rows = 48, .columns = 1024, .depth = 2048};
-    static constexpr int kPieceLines = 12;
-    static constexpr int kPieceLength = 512;
+    static constexpr int kPieceLines = 24;
+    static constexpr int kPieceLength = 256;
 
     /// Null if B must be widened first.
     const Streams* streams_for(const core::Matmul& problem) const {
@@ -57,20 +57,21 @@ class SkinnyMethod final : public Method<Sum> {
         return has_lines ? routines().streams_for(problem.types.b) : nullptr;
     }
 
-    /// Fitted on Zen 5. Each tile converts its vectors of B again, and a tile of inner products
-    /// ends by adding across lanes, which costs as much as four more vectors of depth.
+    /// Fitted on Zen 5. A tile of inner products ends by adding across lanes, which costs as much
+    /// as four more vectors of depth. Streamed rows end in slower tiles of one vector.
     double cycles_for(const core::Matmul& problem) const {
         const auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);
         const bool by_columns = is_column_major(problem.b);
         const double b_vectors =
             by_columns ? real(n) * (costs().vectors(ceil_div(k, kDepthPerLane<Sum>)) + 4)
-                       : costs().depth(k) * costs().vectors(n);
-        const double slowdown = by_columns ? 1.45 : 1.75;
-        const double passes = real(ceil_div(m, kLargest.rows));
-        const double widening = streams_for(problem) != nullptr ? 0
-                                : by_columns ? costs().widen(problem.b.transposed(), n, k) / 2
-                                             : costs().widen(problem.b, k, n) / 2;
-        return b_vectors * (slowdown * Costs::kMultiplyAdd * real(m) + passes) + widening * passes +
+                       : costs().depth(k) * (costs().vectors(n) +
+                                             0.4 * costs().vectors(n % routines().tile_columns));
+        const double multiplying =
+            (by_columns ? 1.45 : 1.15) * Costs::kMultiplyAdd * real(m) * b_vectors;
+        const double widening = by_columns ? costs().widen(problem.b.transposed(), n, k)
+                                           : costs().widen(problem.b, k, n);
+        const double reading_b = b_vectors + (streams_for(problem) == nullptr ? widening : 0);
+        return multiplying + reading_b * real(ceil_div(m, kLargest.rows)) +
                costs().widen(problem.a, m, k) * real(ceil_div(n, kLargest.columns)) +
                costs().finish(problem);
     }
@@ -89,9 +90,8 @@ class SkinnyMethod final : public Method<Sum> {
 
     void add_pieces(const core::Matmul& problem, const Work<Sum>& work) const {
         const bool by_columns = is_column_major(problem.b);
-        const Factor b{problem.types.b, by_columns ? problem.b.transposed() : problem.b,
-                       by_columns};
-        const Panels<Sum> lines{work.b.data, padded<Sum>(kPieceLength), 0};
+        const Input b{problem.types.b, by_columns ? problem.b.transposed() : problem.b, by_columns};
+        const Lines<Sum> lines{work.b.data, padded<Sum>(kPieceLength)};
         const auto add_piece = [&](int k, int column, int depth, int columns) {
             Work<Sum> piece = work;
             piece.block = work.block.from(0, column).first(work.block.rows, columns);
@@ -100,8 +100,9 @@ class SkinnyMethod final : public Method<Sum> {
             piece.is_first = work.is_first && k == 0;
             piece.a = work.a.from(0, lanes_for(k));
             piece.sums = work.sums.from(0, column);
-            routines().widen(b, by_columns ? piece.of_b().transposed() : piece.of_b(), lines);
-            multiply(routines().widened, by_columns, piece, {lines.data, lines.width});
+            routines().widen(b, by_columns ? piece.of_b().transposed() : piece.of_b(),
+                             Panels<Sum>::one(lines));
+            multiply(routines().widened, by_columns, piece, {lines.data, lines.stride});
         };
         const int depth = (by_columns ? kPieceLength : kPieceLines) * kDepthPerLane<Sum>;
         const int columns = by_columns ? kPieceLines : kPieceLength;

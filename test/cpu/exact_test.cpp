@@ -13,19 +13,20 @@ struct Size {
 };
 
 /// They end inside a vector, a tile and a pair of i8s, and cross slices and pieces.
-constexpr Size kSizes[] = {{1, 1, 1},     {7, 5, 0},     {13, 83, 37},  {50, 64, 32}, {103, 9, 19},
-                           {2, 1101, 27}, {3, 14, 2087}, {17, 70, 531}, {20, 192, 5}};
+constexpr Size kSizes[] = {{1, 1, 1},    {7, 5, 0},     {13, 83, 37},  {50, 64, 32},
+                           {103, 9, 19}, {2, 1101, 27}, {3, 14, 2087}, {17, 70, 531},
+                           {20, 192, 5}, {15, 32, 300}, {9, 530, 70}};
 
 enum class Layout : std::uint8_t { Rows, Columns, Spread };
 
-/// A batch of 2 x 2 matrices, with gaps.
+/// A batch of 2 x 2 matrices, with gaps between them.
 template <class Pointer>
 core::Matrix<Pointer> laid_out(Layout layout, long_index_t rows, long_index_t columns) {
     const long_index_t size = 2 * (rows + 1) * (columns + 1);
     const core::BatchIndex batch{size, 2 * size};
     if (layout == Layout::Columns) return {nullptr, 1, rows + 1, batch};
     if (layout == Layout::Spread) return {nullptr, 2 * columns + 1, 2, batch};
-    return {nullptr, columns + 1, 1, batch};
+    return {nullptr, columns, 1, batch};
 }
 
 template <class Pointer>

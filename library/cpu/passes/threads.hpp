@@ -12,9 +12,8 @@ inline constexpr double kPassBytesPerCycle = 6;
 template <class Work>
 void share_out(long_index_t count, double bytes, const runtime::Device& device, const Work& work) {
     const int threads = threads_for(bytes / kPassBytesPerCycle, device);
-    const long_index_t tasks = std::min(count, long_index_t{threads} * kTasksPerThread);
-    const Cut cut = Cut(count).into(tasks);
-    run_tasks(tasks, threads, [&](long_index_t task, int /*thread*/) {
+    const Cut cut(count, 1, tasks_for(threads));
+    run_tasks(cut.parts(), threads, [&](long_index_t task, int /*thread*/) {
         const long_index_t end = cut.start(task + 1);
         for (long_index_t index = cut.start(task); index < end; ++index) work(index);
     });

@@ -1,139 +1,136 @@
 // From sums to E. Included once for each instruction set.
+#include <span>
+
 #include "core/matmul.hpp"
-#include "cpu/simd/vector.hpp"
+#include "cpu/simd/widen.hpp"
 #include "cpu/vector_math.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
 
-/// A few vectors of E that go through the epilogue together and share the branch of each step.
-/// They are two rows of a tile, or else a column of vectors, which the edge of E may cut short.
-template <class Sum>
-class Patch {
-  public:
-    static constexpr int kVectors = 2 * kTileVectors;
-    using Values = Sum[kVectors * kLanes<Sum>];
-
-    /// The patch at the corner of `block`.
-    HWY_INLINE explicit Patch(const Block& block)
-        : block_(block.columns >= kTileColumns<Sum> ? block.first(2, kTileColumns<Sum>)
-                                                    : block.first(kVectors, kLanes<Sum>)) {}
-
-    /// Every operand is read before E is written, so a D may be E itself.
-    HWY_INLINE void finish(const core::Matmul& problem, Lines<Sum> sums) const {
-        using Math = std::conditional_t<is_same_v<Sum, float>, VectorMath, core::PreciseMath>;
-        HWY_ALIGN Values values;
-        read_sums(sums, values);
-        int d = 0;
-        core::apply_epilogue<Math>(problem.epilogue, values, [&](Values& operand) HWY_ATTR {
-            with_plain_type(problem.types.ds[d], [&]<class T>() HWY_ATTR {
-                read(corner_of<const T>(problem.ds[d], block_), operand);
-            });
-            ++d;
-        });
-        with_plain_type<f8_t, bf8_t>(problem.types.e, [&]<class T>() HWY_ATTR {
-            write(values, corner_of<T>(problem.e, block_));
-        });
-    }
-
-  private:
-    template <class... Others, class Body>
-    static HWY_INLINE void with_plain_type(core::ElementType type, const Body& body) {
-        if constexpr (is_same_v<Sum, double>) {
-            body.template operator()<double>();
-        } else {
-            with_one_of<half_t, bhalf_t, float, std::int8_t, std::int32_t, Others...>(type, body);
-        }
-    }
-
-    HWY_INLINE bool is_wide() const { return block_.columns > kLanes<Sum>; }
-
-    /// Past the last row, that row repeats.
-    template <int kRowVectors, class T>
-    static HWY_INLINE void read_rows(Lines<const T> from, int rows, Values& values) {
-        CK_UNROLL_FULLY
-        for (int i = 0; i < kVectors; ++i) {
-            const T* row = from[std::min(i / kRowVectors, rows - 1)];
-            store(load(row + i % kRowVectors * kLanes<Sum>), values + i * kLanes<Sum>);
-        }
-    }
-
-    HWY_INLINE void read_sums(Lines<Sum> sums, Values& values) const {
-        const Lines<const Sum> from{sums.data, sums.stride};
-        is_wide() ? read_rows<kTileVectors>(from, block_.rows, values)
-                  : read_rows<1>(from, block_.rows, values);
-    }
-
-    template <class T>
-    HWY_INLINE void read(const core::Matrix<const T*>& from, Values& values) const {
-        if (is_wide() && from.column_stride == 1) {
-            return read_rows<kTileVectors, T>({from.data, from.row_stride}, block_.rows, values);
-        }
-        const int row_vectors = is_wide() ? kTileVectors : 1;
-        CK_KEEP_LOOP
-        for (int i = 0; i < kVectors; ++i) {
-            const int row = std::min(is_wide() ? i / kTileVectors : i, block_.rows - 1);
-            const int column = (i & (row_vectors - 1)) * kLanes<Sum>;
-            store(load(from.data + from.offset(row, column), from.column_stride, block_.columns),
-                  values + i * kLanes<Sum>);
-        }
-    }
-
-    template <class T>
-    HWY_INLINE void write(const Values& values, const core::Matrix<T*>& to) const {
-        const Sum* next = values;
-        CK_KEEP_LOOP
-        for (int row = 0; row < block_.rows; ++row) {
-            if (is_wide() && to.column_stride == 1) {
-                CK_UNROLL_FULLY
-                for (int column = 0; column < kTileColumns<Sum>; column += kLanes<Sum>) {
-                    store(load(next + column), to.data + row * to.row_stride + column);
-                }
-                next += kTileColumns<Sum>;
-                continue;
-            }
-            CK_KEEP_LOOP
-            for (int column = 0; column < block_.columns; column += kLanes<Sum>) {
-                store(load(next), to.data + to.offset(row, column), to.column_stride,
-                      block_.columns);
-                next += kLanes<Sum>;
+template <class T, class Sum>
+HWY_INLINE void write_rows(Lines<const Sum> from, core::Matrix<T*> to, int rows, int columns) {
+    const int wide = to.column_stride == 1 ? columns - columns % kTileColumns<Sum> : 0;
+    CK_KEEP_LOOP
+    for (int row = 0; wide > 0 && row < rows; ++row) {
+        T* line = to.data + to.offset(row, 0);
+        for (int column = 0; column < wide; column += kTileColumns<Sum>) {
+            CK_UNROLL_FULLY
+            for (int v = 0; v < kTileVectors; ++v) {
+                store(load(from[row] + column + v * kLanes<Sum>), line + column + v * kLanes<Sum>);
             }
         }
     }
-
-    Block block_;
-};
-
-template <class Sum>
-[[gnu::flatten]] HWY_NOINLINE void finish_patches(const core::Matmul& problem, Block block,
-                                                  Lines<Sum> sums) {
-    const bool wide = block.columns >= kTileColumns<Sum>;
-    const int height = wide ? 2 : Patch<Sum>::kVectors;
-    const int width = wide ? kTileColumns<Sum> : kLanes<Sum>;
-    for (int row = 0; row < block.rows; row += height) {
-        for (int column = 0; column < block.columns; column += width) {
-            Patch<Sum>(block.from(row, column)).finish(problem, sums.from(row, column));
+    // Downwards, the rows share one mask, and fill the cache lines of a column-major E.
+    for (int column = wide; column < columns; column += kLanes<Sum>) {
+        CK_KEEP_LOOP
+        for (int row = 0; row < rows; ++row) {
+            store(load(from[row] + column), to.data + to.offset(row, column), to.column_stride,
+                  columns - column);
         }
     }
 }
 
+/// Rounds `values` to a block of E.
+template <class Sum>
+HWY_NOINLINE void write(const core::Matmul& problem, const Block& block, Lines<const Sum> values) {
+    const auto write_as = [&]<class T>() HWY_ATTR {
+        write_rows(values, corner_of<T>(problem.e, block), block.rows, block.columns);
+    };
+    if constexpr (is_same_v<Sum, double>) {
+        write_as.template operator()<double>();
+    } else {
+        with_one_of<half_t, bhalf_t, float, std::int8_t, std::int32_t, f8_t, bf8_t>(problem.types.e,
+                                                                                    write_as);
+    }
+}
+
+/// A few vectors that share the branch of a step.
+template <class Sum>
+using Run = Sum[kTileColumns<Sum>];
+
+/// One step on a run, whose vector v has its operand at `operand(v)`.
+template <class Sum, class Operand>
+HWY_INLINE void apply_to_run(const core::Step& step, Run<Sum>& run, const Operand& operand) {
+    using Math = std::conditional_t<is_same_v<Sum, float>, VectorMath, core::PreciseMath>;
+    core::apply_any_step<Math>(step, run, [&](Run<Sum>& d) HWY_ATTR {
+        CK_UNROLL_FULLY
+        for (int v = 0; v < kTileVectors; ++v) store(load(operand(v)), d + v * kLanes<Sum>);
+    });
+}
+
+/// One step on a block. Runs lie along the rows of whole tiles, and down the columns of the rest.
+/// Blocks begin at whole tiles, so an element meets the same code however E is cut.
+template <class Sum>
+[[gnu::flatten]] HWY_NOINLINE void apply_step(core::Step step, Lines<Sum> values,
+                                              Lines<const Sum> operand, int rows, int columns) {
+    const int wide = columns - columns % kTileColumns<Sum>;
+    for (int row = 0; wide > 0 && row < rows; ++row) {
+        for (int column = 0; column < wide; column += kTileColumns<Sum>) {
+            apply_to_run<Sum>(step, *reinterpret_cast<Run<Sum>*>(values[row] + column),
+                              [&](int v) { return operand[row] + column + v * kLanes<Sum>; });
+        }
+    }
+    for (int column = wide; column < columns; column += kLanes<Sum>) {
+        for (int first = 0; first < rows; first += kTileVectors) {
+            // Past the last row, that row repeats.
+            const auto row = [&](int v) { return std::min(first + v, rows - 1); };
+            HWY_ALIGN Run<Sum> run;
+            CK_UNROLL_FULLY
+            for (int v = 0; v < kTileVectors; ++v)
+                store(load(values[row(v)] + column), run + v * kLanes<Sum>);
+            apply_to_run<Sum>(step, run, [&](int v) { return operand[row(v)] + column; });
+            CK_UNROLL_FULLY
+            for (int v = 0; v < kTileVectors; ++v)
+                store(load(run + v * kLanes<Sum>), values[row(v)] + column);
+        }
+    }
+}
+
+/// Runs the epilogue in place, a step at a time. `spare` has room for the block.
+template <class Sum>
+void apply_steps(const core::Matmul& problem, const Block& block, Lines<Sum> values,
+                 Lines<Sum> spare) {
+    int d = 0;
+    for (const core::Step& step : std::span(problem.epilogue.steps, problem.epilogue.count)) {
+        Lines<const Sum> operand = spare;
+        if (reads_operand(step.kind)) {
+            const bool is_one_row = problem.ds[d].row_stride == 0;
+            widen({problem.types.ds[d], problem.ds[d]},
+                  block.first(is_one_row ? 1 : block.rows, block.columns), Panels<Sum>::one(spare));
+            if (is_one_row) operand.stride = 0;
+            ++d;
+        }
+        apply_step(step, values, operand, block.rows, block.columns);
+    }
+}
+
+/// Works in pieces that stay in the L1 cache. Each reads its Ds before it writes E, so a D may be E
+/// itself.
 template <std::floating_point Sum>
 void finish(const core::Matmul& problem, const Block& block, Lines<Sum> sums) {
-    const int wide = block.columns - block.columns % kTileColumns<Sum>;
-    if (wide > 0) finish_patches(problem, block.first(block.rows, wide), sums);
-    if (wide < block.columns) finish_patches(problem, block.from(0, wide), sums.from(0, wide));
+    if (problem.epilogue.count == 0) return write<Sum>(problem, block, sums);
+    constexpr int kWidest = 8 * kTileColumns<Sum>;
+    HWY_ALIGN Sum spare[kTileRows * kWidest];
+    const int width = std::min(round_up(block.columns, kLanes<Sum>), kWidest);
+    const int height = kTileRows * kWidest / width;
+    for (int row = 0; row < block.rows; row += height) {
+        for (int column = 0; column < block.columns; column += width) {
+            const Block piece = block.from(row, column).first(height, width);
+            apply_steps<Sum>(problem, piece, sums.from(row, column), {spare, width});
+            write<Sum>(problem, piece, sums.from(row, column));
+        }
+    }
 }
 
-/// Calls `visit(sum, element, count)` for each vector of a block: where it lies in `sums` and in
-/// `matrix`, and how many columns are left.
-template <class T, class Pointer, class Visit>
-HWY_INLINE void for_each_vector(const Block& block, Lines<Integer> sums,
-                                const core::Matrix<Pointer>& matrix, const Visit& visit) {
-    const auto corner = corner_of<T>(matrix, block);
-    for (int row = 0; row < block.rows; ++row) {
-        for (int column = 0; column < block.columns; column += kLanes<Integer>) {
-            visit(sums[row] + column, corner.data + corner.offset(row, column),
-                  block.columns - column);
+template <class T>
+void add_integers(Lines<Integer> sums, const Block& size, core::Matrix<const T*> d, bool negated) {
+    for (int row = 0; row < size.rows; ++row) {
+        for (int column = 0; column < size.columns; column += kLanes<Integer>) {
+            const auto sum = load(sums[row] + column);
+            const auto operand = load_integers(d.data + d.offset(row, column), d.column_stride,
+                                               size.columns - column);
+            store(negated ? hn::Sub(sum, operand) : hn::Add(sum, operand), sums[row] + column);
         }
     }
 }
@@ -143,22 +140,14 @@ template <std::same_as<Integer> Sum>
 void finish(const core::Matmul& problem, const Block& block, Lines<Sum> sums) {
     const int steps = core::integer_steps(problem);
     for (int d = 0; d < steps; ++d) {
-        const bool adds = problem.epilogue.steps[d].p > 0;
-        const long_index_t stride = problem.ds[d].column_stride;
         with_one_of<std::int8_t, std::int32_t>(problem.types.ds[d], [&]<class T>() HWY_ATTR {
-            for_each_vector<const T>(
-                block, sums, problem.ds[d], [&](Sum* sum, const T* from, int count) HWY_ATTR {
-                    const Vector<Sum> operand = load_integers(from, stride, count);
-                    store(adds ? hn::Add(load(sum), operand) : hn::Sub(load(sum), operand), sum);
-                });
+            add_integers(sums, block, corner_of<const T>(problem.ds[d], block),
+                         problem.epilogue.steps[d].p < 0);
         });
     }
     if (steps == problem.epilogue.count && problem.types.e == core::ElementType::I32) {
-        const long_index_t stride = problem.e.column_stride;
-        for_each_vector<Sum>(block, sums, problem.e,
-                             [&](const Sum* sum, Sum* to, int count)
-                                 HWY_ATTR { store(load(sum), to, stride, count); });
-        return;
+        return write_rows<Sum, Sum>(sums, corner_of<Sum>(problem.e, block), block.rows,
+                                    block.columns);
     }
 
     const Lines<float> reals{reinterpret_cast<float*>(sums.data), sums.stride};

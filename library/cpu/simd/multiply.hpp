@@ -44,15 +44,15 @@ HWY_INLINE Vector<Sum> multiply_add(Vector<Sum> a, Vector<Sum> b, Vector<Sum> to
 
 /// Where a tile finds the rows of `b`.
 enum class Source : std::uint8_t {
-    Packed,    ///< In the cache, and padded to whole vectors.
-    Streamed,  ///< In memory, so it asks for the rows that follow them.
+    Packed,    ///< In the cache, and padded to whole vectors. It asks ahead for rows of `a`.
+    Streamed,  ///< In memory, so it asks ahead for rows of `b`.
     Ragged,    ///< In memory, and they may end inside the tile's one vector.
 };
 
 /// A tile as a sum of outer products: a row of `b` in vectors, times each element of a column of
 /// `a`.
 template <int kRows, int kVectors, Source kSource, class Sum, class B>
-HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile) {
+HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile, Ahead ahead = {}) {
     const Tag<Sum> tag;
     const auto [a, b, sums, rows, columns, depth, accumulate] = tile;
     Vector<Sum> totals[kRows][kVectors];
@@ -64,7 +64,12 @@ HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile) {
         }
     }
     for (int k = 0; k < depth; ++k) {
-        if (kSource == Source::Streamed) prefetch(b[k + depth], kVectors * kLanes<Sum>);
+        if (kSource == Source::Packed && k % kLineElements<Sum> == 0 && ahead.bytes_per_lane > 0) {
+            prefetch(ahead.rows.from(0, k * ahead.bytes_per_lane), kRows, 1);
+        }
+        if (kSource == Source::Streamed && ahead.bytes_per_lane > 0) {
+            prefetch(ahead.rows[k], kVectors * kLanes<Sum> * sizeof(B));
+        }
         Vector<Sum> b_row[kVectors];
         CK_UNROLL_FULLY
         for (int v = 0; v < kVectors; ++v) {
@@ -91,7 +96,7 @@ HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile) {
 }
 
 template <class T>
-HWY_INLINE Lines<const T> lines_of(Lines<const void> lines) {
+HWY_INLINE Lines<const T> typed(Lines<const void> lines) {
     return {static_cast<const T*>(lines.data), lines.stride};
 }
 
@@ -108,39 +113,57 @@ HWY_INLINE Product<Sum, B> part_of(const Product<Sum, AnyB>& product, int row, i
             .accumulate = product.accumulate};
 }
 
-template <class Sum>
-void multiply_panel(const Product<Sum, Sum>& product) {
-    for (int row = 0; row < product.rows; row += kTileRows) {
-        const auto tile = part_of(product, row, 0, product.b);
-        with_constant<kTileRows>(tile.rows, [&]<int kRows>() {
-            with_constant<kTileVectors>(ceil_div(tile.columns, kLanes<Sum>), [&]<int kVectors>() {
-                outer_tile<kRows, kVectors, Source::Packed>(tile);
-            });
-        });
+/// Calls `body.operator()<rows>(row)` for each tile of a column that is `kVectors` wide. A small
+/// tile waits on its own additions, so narrow ones are taller, and the last two share their rows.
+template <int kVectors, class Body>
+HWY_INLINE void for_each_tile(int rows, const Body& body) {
+    constexpr int kMost = kVectors == 1 ? 8 : kTileRows;
+    for (int row = 0; row < rows;) {
+        const int left = rows - row;
+        const int height = left <= kMost ? left : std::min(kMost, ceil_div(left, 2));
+        with_constant<kMost>(height, [&]<int kRows>() { body.template operator()<kRows>(row); });
+        row += height;
     }
+}
+
+template <class Sum>
+void multiply_panel(const Product<Sum, Sum>& product, const Ahead& ahead) {
+    with_constant<kTileVectors>(ceil_div(product.columns, kLanes<Sum>), [&]<int kVectors>() {
+        for_each_tile<kVectors>(product.rows, [&]<int kRows>(int row) {
+            outer_tile<kRows, kVectors, Source::Packed>(
+                part_of(product, row, 0, product.b),
+                {ahead.rows.from(row, 0), ahead.bytes_per_lane});
+        });
+    });
 }
 
 template <class T, class Sum = SumOf<T>>
 void add_rows(const Product<Sum, T>& product) {
-    for (int column = 0; column < product.columns;) {
-        const bool whole = product.columns - column >= kTileColumns<Sum>;
-        for (int row = 0; row < product.rows; row += kTileRows) {
-            const auto tile = part_of(product, row, column, product.b.from(0, column));
-            with_constant<kTileRows>(tile.rows, [&]<int kRows>() {
-                whole ? outer_tile<kRows, kTileVectors, Source::Streamed>(tile)
-                      : outer_tile<kRows, 1, Source::Ragged>(tile);
-            });
-        }
-        column += whole ? kTileColumns<Sum> : kLanes<Sum>;
+    constexpr int kBytes = sizeof(T);
+    const Lines<const T> b = product.b;
+    int column = 0;
+    for (; column + kTileColumns<Sum> <= product.columns; column += kTileColumns<Sum>) {
+        const int next = column + kTileColumns<Sum>;
+        const T* next_b = next < product.columns ? b[0] + next : b[product.depth];
+        const Ahead ahead{{reinterpret_cast<const std::byte*>(next_b), b.stride * kBytes}, kBytes};
+        for_each_tile<kTileVectors>(product.rows, [&]<int kRows>(int row) {
+            outer_tile<kRows, kTileVectors, Source::Streamed>(
+                part_of(product, row, column, b.from(0, column)), row == 0 ? ahead : Ahead{});
+        });
+    }
+    for (; column < product.columns; column += kLanes<Sum>) {
+        for_each_tile<1>(product.rows, [&]<int kRows>(int row) {
+            outer_tile<kRows, 1, Source::Ragged>(part_of(product, row, column, b.from(0, column)));
+        });
     }
 }
 
-/// Crosses `b` a few rows at a time, so that memory sees a few long streams.
+/// Crosses `b` a band of rows at a time. On Zen 5, bands of 64 are 1.2 times faster than of 16.
 template <class T, class Sum = SumOf<T>>
 void multiply_rows(const Product<Sum, void>& product) {
-    constexpr int kRowsAtOnce = 16;
+    constexpr int kRowsAtOnce = 64;
     for (int k = 0; k == 0 || k < product.depth; k += kRowsAtOnce) {
-        Product<Sum, T> step = part_of(product, 0, 0, lines_of<T>(product.b).from(k, 0));
+        Product<Sum, T> step = part_of(product, 0, 0, typed<T>(product.b).from(k, 0));
         step.a = product.a.from(0, k);
         step.depth = std::min(kRowsAtOnce, product.depth - k);
         step.accumulate = product.accumulate || k > 0;
@@ -170,7 +193,7 @@ HWY_INLINE void add_lanes(const Vector<Sum> (&vectors)[kCount], Sum* to) {
 
 /// Adds one vector's worth of depth, from `k` on, to each of a tile's inner products.
 template <int kRows, class Sum>
-HWY_INLINE void inner_step(Lines<Sum> a, int k, const Vector<Sum> (&b_parts)[kTileVectors],
+HWY_INLINE void inner_step(Lines<const Sum> a, int k, const Vector<Sum> (&b_parts)[kTileVectors],
                            Vector<Sum> (&totals)[kRows * kTileVectors]) {
     CK_UNROLL_FULLY
     for (int r = 0; r < kRows; ++r) {
@@ -224,12 +247,11 @@ HWY_NOINLINE void inner_tile(const Product<Sum, T>& tile) {
 
 template <class T, class Sum = SumOf<T>>
 void multiply_columns(const Product<Sum, void>& product) {
-    const Lines<const T> b = lines_of<T>(product.b);
+    const Lines<const T> b = typed<T>(product.b);
     for (int column = 0; column < product.columns; column += kTileVectors) {
-        for (int row = 0; row < product.rows; row += kTileRows) {
-            const auto tile = part_of(product, row, column, b.from(column, 0));
-            with_constant<kTileRows>(tile.rows, [&]<int kRows>() { inner_tile<kRows>(tile); });
-        }
+        for_each_tile<kTileVectors>(product.rows, [&]<int kRows>(int row) {
+            inner_tile<kRows>(part_of(product, row, column, b.from(column, 0)));
+        });
     }
 }
 

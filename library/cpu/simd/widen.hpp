@@ -1,4 +1,12 @@
-// Packing: a block of A or B becomes panels of sums. Included once for each instruction set.
+// Packing: a block of A, B or a D becomes panels of sums. The guard below lets this file in once
+// for each instruction set.
+#if defined(CK_CPU_SIMD_WIDEN_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef CK_CPU_SIMD_WIDEN_HPP
+#undef CK_CPU_SIMD_WIDEN_HPP
+#else
+#define CK_CPU_SIMD_WIDEN_HPP
+#endif
+
 #include "cpu/cache.hpp"
 #include "cpu/simd/vector.hpp"
 
@@ -44,15 +52,7 @@ class Reader {
     }
 
     HWY_INLINE Vector<Sum> whole(int line, int lane) const {
-        const T* from = row(line) + lane * kColumns;
-#if HWY_TARGET != HWY_SCALAR
-        if constexpr (kPairs == Pairs::InALine) {
-            const Tag<std::int16_t> halves;
-            const auto bytes = hn::LoadU(hn::Rebind<T, Tag<std::int16_t>>(), from);
-            return hn::BitCast(Tag<Sum>(), hn::PromoteTo(halves, bytes));
-        }
-#endif
-        return read(from, 1, kRows, kLanes<Sum> * kColumns);
+        return read(row(line) + lane * kColumns, 1, kRows, kLanes<Sum> * kColumns);
     }
 
     /// Has zeros past the block's edge.
@@ -80,6 +80,16 @@ class Reader {
         if constexpr (kPairs == Pairs::None) {
             return load(from, stride, columns);
         } else if constexpr (kPairs == Pairs::InALine) {
+#if HWY_TARGET != HWY_SCALAR
+            const hn::Rebind<T, Tag<std::int16_t>> bytes;
+            const bool is_full = columns >= 2 * kLanes<Sum>;
+            if (stride == 1 && (is_full || kHasMaskedMemory)) {
+                const auto elements = is_full
+                                          ? hn::LoadU(bytes, from)
+                                          : hn::MaskedLoad(hn::FirstN(bytes, columns), bytes, from);
+                return hn::BitCast(Tag<Sum>(), hn::PromoteTo(Tag<std::int16_t>(), elements));
+            }
+#endif
             return pair(load_integers(from, 2 * stride, ceil_div(columns, 2)),
                         load_integers(from + stride, 2 * stride, columns / 2));
         } else {
@@ -103,7 +113,7 @@ HWY_NOINLINE void copy_lines(const Reader reader, Panels<Sum> panels) {
     constexpr int kLinesAtOnce = 6;
     for (int line = 0; line < reader.lines(); line += kLinesAtOnce) {
         const int count = std::min(kLinesAtOnce, reader.lines() - line);
-        Lines<Sum> panel = Lines<Sum>{panels.data, panels.width}.from(line, 0);
+        Lines<Sum> panel = panels.first.from(line, 0);
         for (int lane = 0, column = 0; lane < reader.length(); lane += kLanes<Sum>) {
             if (reader.is_whole(line + kLinesAtOnce, lane)) {
                 CK_UNROLL_FULLY
@@ -163,25 +173,25 @@ HWY_NOINLINE void turn_lines(const Reader reader, Panels<Sum> panels) {
         for (int next = line + kLanes<Sum>; next < end; ++next) {
             reader.prefetch(next, 0, reader.length());
         }
-        Sum* to = panels.data + line / panels.width * panels.stride + line % panels.width;
-        turn_band(reader, line, Lines<Sum>{to, panels.width});
+        turn_band(reader, line, panels[line / panels.width].from(0, line % panels.width));
     }
 }
 
 template <class Sum>
-void widen(const Factor& factor, const Block& block, const Panels<Sum>& panels) {
-    const core::InputMatrix& matrix = factor.matrix;
-    const bool turns = is_column_major(matrix);
+void widen(const Input& input, const Block& block, const Panels<Sum>& panels) {
+    const core::InputMatrix& matrix = input.matrix;
+    // Rows that repeat one element are quicker copied.
+    const bool turns = is_column_major(matrix) && (matrix.column_stride > 0 || block.columns == 1);
     const auto widen_with = [&]<class T, Pairs kPairs = Pairs::None>() HWY_ATTR {
         turns ? turn_lines(Reader<T, kPairs>(matrix.transposed(), block.transposed()), panels)
               : copy_lines(Reader<T, kPairs>(matrix, block), panels);
     };
     if constexpr (is_same_v<Sum, float>) {
-        with_one_of<half_t, bhalf_t, float, std::int8_t, f8_ocp_t, bf8_ocp_t, f8_fnuz_t,
-                    bf8_fnuz_t>(factor.type, widen_with);
+        with_one_of<half_t, bhalf_t, float, std::int8_t, std::int32_t, f8_ocp_t, bf8_ocp_t,
+                    f8_fnuz_t, bf8_fnuz_t>(input.type, widen_with);
     } else if constexpr (is_same_v<Sum, double>) {
         widen_with.template operator()<double>();
-    } else if (factor.has_k_along_rows != turns) {
+    } else if (input.has_k_along_rows != turns) {
         widen_with.template operator()<std::int8_t, Pairs::InALine>();
     } else {
         widen_with.template operator()<std::int8_t, Pairs::OfLines>();
@@ -190,3 +200,5 @@ void widen(const Factor& factor, const Block& block, const Panels<Sum>& panels) 
 
 }  // namespace ck::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+
+#endif
