@@ -69,7 +69,7 @@ class CopyQueue {
 
     CopyQueue(Enqueue enqueue, const core::Launch& launch) : enqueue_(enqueue), launch_(launch) {}
 
-    void add(const core::Copy& copy);
+    void add(const core::Copy& unordered);
     /// Launches the jobs that are still waiting.
     void flush();
 

@@ -69,7 +69,7 @@ struct NormalizeRows {
             piece.counts[run] = count_below(output.n, column, kRunLength);
             const auto* bits = reinterpret_cast<const std::uint32_t*>(source + column);
             widen<float>(Run<std::uint32_t>::load(bits, 1, piece.counts[run], Access::Wide),
-                         &piece.values[run * kRunLength]);
+                         &piece.values[std::ptrdiff_t{run} * kRunLength]);
         }
     }
 
