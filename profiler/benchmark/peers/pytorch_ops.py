@@ -81,7 +81,13 @@ def grouped_mm(a: Tensor, b: Tensor, group_rows: list[int]) -> Tensor:
 
 
 def gemm_layernorm(
-    a: Tensor, b: Tensor, bias: Tensor, residual: Tensor, gamma: Tensor, beta: Tensor, epsilon: float
+    a: Tensor,
+    b: Tensor,
+    bias: Tensor,
+    residual: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    epsilon: float,
 ) -> Tensor:
     x = gemm_add_relu(a, b, bias).add_(residual)
     return torch.nn.functional.layer_norm(x, gamma.shape, gamma, beta, epsilon)

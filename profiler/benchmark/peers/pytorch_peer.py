@@ -130,7 +130,10 @@ def compiled_forms(way: Way, a: Tensor, b: Tensor) -> dict[str, Function]:
     def form(force_padding: bool) -> Function:
         # There is one small kernel to build: a pool of workers costs more than it saves.
         options = {"compile_threads": 1, "force_shape_pad": force_padding}
-        return torch.compile(way.function, dynamic=False, fullgraph=True, options=options)
+        compiled: Function = torch.compile(
+            way.function, dynamic=False, fullgraph=True, options=options
+        )
+        return compiled
 
     forms = {way.function.__name__: form(force_padding=False)} if way.fuses else {}
     # The compiler's own choice of whether to pad odd sizes may be the slower one.
