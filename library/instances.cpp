@@ -1,6 +1,7 @@
 // Where the kernel families of this build meet the core.
 #include "core/catalogue.hpp"
 #include "core/composed.hpp"
+#include "core/conversion.hpp"
 #include "core/family.hpp"
 
 #ifdef CK_HAS_CPU_KERNELS
@@ -82,10 +83,14 @@ Roster<NormalizingMatmul> normalizing_roster(const MatmulTypes& types) {
 }
 
 template <class Problem>
-std::vector<const Instance<Problem>*> instances(const MatmulTypes& types,
+std::vector<const Instance<Problem>*> instances(MatmulTypes types,
                                                 Roster<Problem> (*roster_for)(const MatmulTypes&)) {
-    static auto& catalogue = *new Catalogue<Problem>(roster_for);
-    return catalogue.instances(types);
+    if (!can_be_served(types)) return {};
+    drop_idle_rounding(types);
+    std::vector key{types.a, types.b, types.compute_a, types.compute_b, types.e};
+    for (int d = 0; d < types.d_count; ++d) key.push_back(types.ds[d]);
+    static auto& catalogue = *new Catalogue<Problem>;
+    return catalogue.instances(key, [&] { return roster_for(types); });
 }
 
 }  // namespace

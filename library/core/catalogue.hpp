@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "core/conversion.hpp"
 #include "core/selecting_instance.hpp"
 
 namespace ck::core {
@@ -11,32 +10,22 @@ namespace ck::core {
 template <class Problem>
 class Catalogue {
   public:
-    using RosterFor = Roster<Problem> (*)(const MatmulTypes&);
+    /// The element types that tell one list from the others.
+    using Key = std::vector<ElementType>;
 
-    explicit Catalogue(RosterFor roster_for) : roster_for_(roster_for) {}
-
-    /// Instance 0, then one instance for each kernel that serves `types`.
-    std::vector<const Instance<Problem>*> instances(MatmulTypes types) {
-        if (!can_be_served(types)) return {};
-        drop_idle_rounding(types);
-
+    /// Instance 0, then one instance for each runner of the roster that `make_roster()` gives.
+    template <class MakeRoster>
+    std::vector<const Instance<Problem>*> instances(const Key& key, const MakeRoster& make_roster) {
         const std::scoped_lock lock(mutex_);
-        auto& owned = instances_[key_of(types)];
-        if (owned.empty()) owned = make_instances(roster_for_(types));
+        auto& owned = instances_[key];
+        if (owned.empty()) owned = make_instances(make_roster());
         std::vector<const Instance<Problem>*> list;
         for (const auto& instance : owned) list.push_back(&instance);
         return list;
     }
 
   private:
-    using Key = std::vector<ElementType>;
     using Instances = std::vector<SelectingInstance<Problem>>;
-
-    static Key key_of(const MatmulTypes& types) {
-        Key key{types.a, types.b, types.compute_a, types.compute_b, types.e};
-        for (int d = 0; d < types.d_count; ++d) key.push_back(types.ds[d]);
-        return key;
-    }
 
     static Instances make_instances(const Roster<Problem>& roster) {
         Instances instances;
@@ -47,7 +36,6 @@ class Catalogue {
         return instances;
     }
 
-    RosterFor roster_for_;
     std::mutex mutex_;
     std::map<Key, Instances> instances_;
 };
