@@ -4,15 +4,19 @@
 //   load_global, store_global    of up to 16 bytes; see `Figures::wide_alignment`
 //   thread_index()         within the block
 //   barrier()              waits for the block, and orders its LDS accesses
+//   swap_lanes(word, distance)   the word of the lane whose index differs by that bit, below 32
+//   prefetch(address)      asks for a line of global memory in the L2 cache, where that can be done
 //   fast_exp2, fast_reciprocal
 //   kRoundsInHardware<T, Value>  whether it has `rounded_word<T>(values)`, which fills 32 bits
-//   launch_kernel(kernel, blocks, launch), kMaxArgumentBytes
+//   launch_kernel(kernel, blocks, launch[, BlockShape]), kMaxArgumentBytes
 //
 // A kernel is a struct of its arguments, with the constants kThreads, kLdsBytes and kResidentBlocks
 // (how many blocks a compute unit must be able to hold), and a member
 // `template <class Chip> void run(long_index_t block, Lds lds) const`. A short pass over memory
 // also has a true kIsPass. NVIDIA's compiler is then held to its resident blocks too, and from
 // sm_90 on its launch overlaps the kernels before and after it.
+// Its `warm_up(block)`, if it has one, runs before the previous kernel has ended, and may only
+// prefetch.
 #pragma once
 
 #include "ck/config.h"

@@ -27,6 +27,13 @@ using Vector = typename VectorOf<T, kCount>::Type;
 using Chunk = Vector<std::uint32_t, 4>;
 inline constexpr int kChunkBytes = sizeof(Chunk);
 
+/// For a kernel whose `kThreads` is only a limit.
+struct BlockShape {
+    int threads;
+    /// More than 1 only where gpu/platform/cluster.hpp allows.
+    int cluster_blocks = 1;
+};
+
 /// One half of `a`, and above it the same half of `b`: one instruction, if spelled thus.
 CK_DEVICE std::uint32_t pair_halves(std::uint32_t a, std::uint32_t b, int half) {
 #ifdef __CUDACC__

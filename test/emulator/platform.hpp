@@ -15,6 +15,13 @@ namespace ck::gpu {
 using emulator::barrier;
 using emulator::thread_index;
 
+inline std::uint32_t swap_lanes(std::uint32_t word, int distance) {
+    const int lane = thread_index() % emulator::settings().chip.lanes;
+    return emulator::read_lane(static_cast<int>(word), lane ^ distance);
+}
+
+inline void prefetch(const void* /*address*/) {}
+
 inline float fast_exp2(float x) { return std::exp2(x); }
 inline float fast_reciprocal(float x) { return 1 / x; }
 
@@ -37,9 +44,10 @@ void with_chip_layer(Use use) {
 }
 
 template <class Kernel>
-void launch_kernel(const Kernel& kernel, long_index_t blocks, const core::Launch& /*launch*/) {
+void launch_kernel(const Kernel& kernel, long_index_t blocks, const core::Launch& /*launch*/,
+                   BlockShape shape = {Kernel::kThreads}) {
     const emulator::Grid grid{
-        .blocks = blocks, .threads = Kernel::kThreads, .lds_bytes = Kernel::kLdsBytes};
+        .blocks = blocks, .threads = shape.threads, .lds_bytes = Kernel::kLdsBytes};
     with_chip_layer([&]<class Chip>(Chip /*layer*/) {
         emulator::run_grid(grid,
                            [&](long_index_t block) { kernel.template run<Chip>(block, Lds{}); });

@@ -42,6 +42,14 @@ CK_DEVICE void store_global(void* destination, Value value) {
     *static_cast<Value*>(destination) = value;
 }
 
+CK_DEVICE std::uint32_t swap_lanes(std::uint32_t word, int distance) {
+    return __shfl_xor_sync(~0U, word, distance);
+}
+
+CK_DEVICE void prefetch(const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 CK_DEVICE float fast_exp2(float x) {
     asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
@@ -115,7 +123,8 @@ CK_DEVICE void take_turn() {
 }
 
 template <class Kernel>
-hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core::Launch& launch) {
+hipError_t enqueue(const void* function, dim3 grid, BlockShape shape, void** arguments,
+                   const core::Launch& launch) {
     if constexpr (Kernel::kLdsBytes > 48 << 10) {
         // At every launch: the setting belongs to a context, which a client may have reset.
         runtime::check_cuda(
@@ -123,16 +132,22 @@ hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core
                                  Kernel::kLdsBytes),
             "asking for shared memory");
     }
-    cudaLaunchAttribute early_start{};
-    early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early_start.val.programmaticStreamSerializationAllowed = 1;
-    const bool overlaps = Pass<Kernel> && !launch.device.architecture.starts_with("sm_8");
+    cudaLaunchAttribute attributes[2]{};
+    unsigned count = 0;
+    if (Pass<Kernel> && !launch.device.architecture.starts_with("sm_8")) {
+        attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+    }
+    if (shape.cluster_blocks > 1) {
+        attributes[count].id = cudaLaunchAttributeClusterDimension;
+        attributes[count++].val.clusterDim = {static_cast<unsigned>(shape.cluster_blocks), 1, 1};
+    }
     const cudaLaunchConfig_t config{.gridDim = grid,
-                                    .blockDim = Kernel::kThreads,
+                                    .blockDim = dim3(shape.threads),
                                     .dynamicSmemBytes = Kernel::kLdsBytes,
                                     .stream = launch.stream,
-                                    .attrs = &early_start,
-                                    .numAttrs = overlaps ? 1U : 0U};
+                                    .attrs = attributes,
+                                    .numAttrs = count};
     return runtime::to_hip(cudaLaunchKernelExC(&config, function, arguments));
 }
 

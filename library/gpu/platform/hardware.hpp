@@ -36,19 +36,24 @@ namespace ck::gpu {
 template <class Kernel, int kResidentBlocks>
 __global__ void __launch_bounds__(Kernel::kThreads, occupancy_bound<Kernel>(kResidentBlocks))
     entry(CK_GRID_CONSTANT const Kernel kernel, long_index_t first_block) {
+    if constexpr (requires { kernel.warm_up(first_block); }) {
+        first_argument(kernel).warm_up(first_block + blockIdx.x);
+    }
     take_turn<Kernel>();
     first_argument(kernel).template run<TargetChip>(first_block + blockIdx.x, lds_of<Kernel>());
 }
 
 template <class Kernel>
-void launch_kernel(Kernel kernel, long_index_t blocks, const core::Launch& launch) {
+void launch_kernel(Kernel kernel, long_index_t blocks, const core::Launch& launch,
+                   BlockShape shape = {Kernel::kThreads}) {
     // HIP counts a grid's threads in 32 bits.
     constexpr long_index_t kMaxGrid = 1 << 21;
     const auto* function = reinterpret_cast<const void*>(&entry<Kernel, Kernel::kResidentBlocks>);
     for (long_index_t first_block = 0; first_block < blocks; first_block += kMaxGrid) {
         const dim3 grid(std::min(blocks - first_block, kMaxGrid));
         void* arguments[] = {&kernel, &first_block};
-        hip_check_error(enqueue<Kernel>(function, grid, arguments, launch), "launching a kernel");
+        hip_check_error(enqueue<Kernel>(function, grid, shape, arguments, launch),
+                        "launching a kernel");
     }
 }
 

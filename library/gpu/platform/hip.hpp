@@ -76,6 +76,13 @@ CK_DEVICE void store_global(void* destination, Value value) {
     *(__attribute__((address_space(1))) Loose*)destination = value;
 }
 
+/// The instruction takes a lane's index in bytes, and ignores the bits above the wave's size.
+CK_DEVICE std::uint32_t swap_lanes(std::uint32_t word, int distance) {
+    return __builtin_amdgcn_ds_bpermute((thread_index() ^ distance) * 4, static_cast<int>(word));
+}
+
+CK_DEVICE void prefetch(const void* /*address*/) {}
+
 CK_DEVICE float fast_exp2(float x) { return __builtin_exp2f(x); }
 CK_DEVICE float fast_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }
 
@@ -91,8 +98,9 @@ template <class Kernel>
 CK_DEVICE void take_turn() {}
 
 template <class Kernel>
-hipError_t enqueue(const void* function, dim3 grid, void** arguments, const core::Launch& launch) {
-    return hipLaunchKernel(function, grid, Kernel::kThreads, arguments, 0, launch.stream);
+hipError_t enqueue(const void* function, dim3 grid, BlockShape shape, void** arguments,
+                   const core::Launch& launch) {
+    return hipLaunchKernel(function, grid, shape.threads, arguments, 0, launch.stream);
 }
 
 }  // namespace ck::gpu
