@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "ck/host_utility/hip_check_error.hpp"
+#include "ck/host_utility/hip_handles.hpp"
 
 namespace ck::core {
 namespace {
@@ -25,17 +25,9 @@ class Stopwatch {
     }
 
   private:
-    using Event = std::unique_ptr<std::remove_pointer_t<hipEvent_t>, decltype(&hipEventDestroy)>;
-
-    static Event make_event() {
-        hipEvent_t event = nullptr;
-        HIP_CHECK_ERROR(hipEventCreate(&event));
-        return {event, &hipEventDestroy};
-    }
-
     hipStream_t stream_;
-    Event start_ = make_event();
-    Event stop_ = make_event();
+    HipHandle<hipEvent_t> start_ = make_event();
+    HipHandle<hipEvent_t> stop_ = make_event();
 };
 
 /// Returns how many calls it made. Counts chosen for a GPU would take minutes on a CPU, so there

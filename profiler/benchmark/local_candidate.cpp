@@ -1,45 +1,10 @@
 #include "benchmark/local_candidate.hpp"
 
-#include "ck/host_utility/hip_check_error.hpp"
+#include "ck/host_utility/hip_handles.hpp"
 #include "common/device.hpp"
 
 namespace ck::profiler {
 namespace {
-
-template <class Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, hipError_t (*)(Handle)>;
-
-Owned<hipStream_t> make_stream() {
-    hipStream_t stream = nullptr;
-    HIP_CHECK_ERROR(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
-    return {stream, &hipStreamDestroy};
-}
-
-Owned<hipEvent_t> make_event() {
-    hipEvent_t event = nullptr;
-    HIP_CHECK_ERROR(hipEventCreate(&event));
-    return {event, &hipEventDestroy};
-}
-
-/// A graph of the work that `enqueue` puts on `stream`.
-Owned<hipGraphExec_t> capture(hipStream_t stream, const std::function<void()>& enqueue) {
-    hipGraph_t graph = nullptr;
-    HIP_CHECK_ERROR(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
-    std::exception_ptr failure;
-    try {
-        enqueue();
-    } catch (...) {
-        failure = std::current_exception();  // The capture must end, or it spoils all later work.
-    }
-    const hipError_t ended = hipStreamEndCapture(stream, &graph);
-    const Owned<hipGraph_t> owned_graph(graph, &hipGraphDestroy);
-    if (failure) std::rethrow_exception(failure);
-    hip_check_error(ended, "capturing a graph");
-
-    hipGraphExec_t executable = nullptr;
-    HIP_CHECK_ERROR(hipGraphInstantiateWithFlags(&executable, graph, 0));
-    return {executable, &hipGraphExecDestroy};
-}
 
 class LocalCandidate final : public Candidate {
   public:
@@ -74,7 +39,7 @@ class LocalCandidate final : public Candidate {
     void build_graph() {
         call_(0, stream_.get());  // Libraries load code and allocate in their first call.
         HIP_CHECK_ERROR(hipStreamSynchronize(stream_.get()));
-        graph_ = capture(stream_.get(), [&] {
+        graph_ = capture_graph(stream_.get(), hipStreamCaptureModeRelaxed, [&] {
             for (int i = 0; i < calls_per_replay(); ++i) {
                 call_(i % arena_->buffers.set_count(), stream_.get());
             }
@@ -93,10 +58,10 @@ class LocalCandidate final : public Candidate {
     std::shared_ptr<Arena> arena_;
     Call call_;
     double slack_;
-    Owned<hipStream_t> stream_ = make_stream();
-    Owned<hipEvent_t> start_ = make_event();
-    Owned<hipEvent_t> stop_ = make_event();
-    Owned<hipGraphExec_t> graph_{nullptr, &hipGraphExecDestroy};
+    HipHandle<hipStream_t> stream_ = make_stream();
+    HipHandle<hipEvent_t> start_ = make_event();
+    HipHandle<hipEvent_t> stop_ = make_event();
+    HipHandle<hipGraphExec_t> graph_{nullptr, &hipGraphExecDestroy};
 };
 
 }  // namespace

@@ -11,18 +11,11 @@ namespace {
 CK_SUITE_FOR(Streams, GpuTest, &f16());
 CK_SUITE_FOR(Concurrency, GemmTest, &f16());
 
-using Graph = std::shared_ptr<std::remove_pointer_t<hipGraphExec_t>>;
+using Graph = HipHandle<hipGraphExec_t>;
 
 /// Fails if `enqueue` makes a call that blocks, or that uses another stream.
 Graph capture(hipStream_t stream, const std::function<void()>& enqueue) {
-    hipGraph_t graph = nullptr;
-    hipGraphExec_t executable = nullptr;
-    HIP_CHECK_ERROR(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
-    EXPECT_NO_THROW(enqueue());
-    HIP_CHECK_ERROR(hipStreamEndCapture(stream, &graph));
-    HIP_CHECK_ERROR(hipGraphInstantiateWithFlags(&executable, graph, 0));
-    HIP_CHECK_ERROR(hipGraphDestroy(graph));
-    return {executable, hipGraphExecDestroy};
+    return capture_graph(stream, hipStreamCaptureModeGlobal, enqueue);
 }
 
 void replay(const Graph& graph, hipStream_t stream) {

@@ -16,12 +16,6 @@ void skip_without_device() {
     }
 }
 
-Stream make_stream() {
-    hipStream_t stream = nullptr;
-    HIP_CHECK_ERROR(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
-    return {stream, hipStreamDestroy};
-}
-
 void Delay::enqueue(hipStream_t stream) const {
     for (int pass = 0; kOnGpu && pass < 12; ++pass) {
         HIP_CHECK_ERROR(

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "ck/host_utility/hip_handles.hpp"
 #include "ck/library/utility/device_memory.hpp"
 
 namespace ck::test {
@@ -17,9 +18,7 @@ int device_count();
 /// Skips the running test unless there is a device, and no earlier test has made it fault.
 void skip_without_device();
 
-/// A stream that does not wait for the default stream.
-using Stream = std::shared_ptr<std::remove_pointer_t<hipStream_t>>;
-Stream make_stream();
+using Stream = HipHandle<hipStream_t>;
 
 /// Keeps a GPU's stream busy for a millisecond or so, while the host queues more work behind it.
 class Delay {

@@ -62,17 +62,15 @@ TEST_F(Hip, EventsOrderWorkAcrossStreams) {
     const DeviceMem source(2 * sizeof(int));
     const DeviceMem copy(2 * sizeof(int));
     source.SetZero();
-    hipEvent_t start = nullptr;
-    hipEvent_t filled = nullptr;
-    HIP_CHECK_ERROR(hipEventCreate(&start));
-    HIP_CHECK_ERROR(hipEventCreate(&filled));
+    const HipHandle<hipEvent_t> start = make_event();
+    const HipHandle<hipEvent_t> filled = make_event();
 
     const Delay delay;
-    HIP_CHECK_ERROR(hipEventRecord(start, first.get()));
+    HIP_CHECK_ERROR(hipEventRecord(start.get(), first.get()));
     delay.enqueue(first.get());
     HIP_CHECK_ERROR(hipMemsetAsync(source.GetDeviceBuffer(), 0xFF, sizeof(int), first.get()));
-    HIP_CHECK_ERROR(hipEventRecord(filled, first.get()));
-    HIP_CHECK_ERROR(hipStreamWaitEvent(second.get(), filled, 0));
+    HIP_CHECK_ERROR(hipEventRecord(filled.get(), first.get()));
+    HIP_CHECK_ERROR(hipStreamWaitEvent(second.get(), filled.get(), 0));
     HIP_CHECK_ERROR(hipMemcpyAsync(copy.GetDeviceBuffer(), source.GetDeviceBuffer(),
                                    2 * sizeof(int), hipMemcpyDeviceToDevice, second.get()));
     HIP_CHECK_ERROR(hipStreamSynchronize(second.get()));
@@ -80,11 +78,9 @@ TEST_F(Hip, EventsOrderWorkAcrossStreams) {
     EXPECT_EQ(contents(copy), (std::vector{-1, 0}));
 
     float milliseconds = -1;
-    HIP_CHECK_ERROR(hipEventSynchronize(filled));
-    HIP_CHECK_ERROR(hipEventElapsedTime(&milliseconds, start, filled));
+    HIP_CHECK_ERROR(hipEventSynchronize(filled.get()));
+    HIP_CHECK_ERROR(hipEventElapsedTime(&milliseconds, start.get(), filled.get()));
     EXPECT_GE(milliseconds, 0);
-    HIP_CHECK_ERROR(hipEventDestroy(start));
-    HIP_CHECK_ERROR(hipEventDestroy(filled));
 }
 
 TEST_F(Hip, TheHostSaysThatItHasNoGraphs) {
