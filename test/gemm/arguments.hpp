@@ -34,7 +34,7 @@ struct Arguments {
     index_t stride_b = 0;
     std::array<index_t, 5> stride_ds{};
     index_t stride_e = 0;
-    index_t k_parts = 2;
+    index_t k_parts = 1;
 
     index_t batch = 1;
     index_t batch_stride_a = 0;
@@ -51,7 +51,7 @@ struct Arguments {
     std::array<const void*, 2> more_inputs{};
     /// The rows' sums and sums of squares, or the imaginary part of E.
     std::array<void*, 2> more_outputs{};
-    double epsilon = 1e-5;
+    double epsilon = 0;
     /// For the complex GEMM, which takes one here.
     void* workspace = nullptr;
 
@@ -65,5 +65,9 @@ struct Arguments {
         more_outputs = {};
     }
 };
+
+inline const void* one_byte_on(const void* pointer) {
+    return static_cast<const char*>(pointer) + 1;
+}
 
 }  // namespace ck::test

@@ -11,10 +11,10 @@ class BatchedTest : public GemmTest {
 
 CK_SUITE_FOR_EVERY_TYPE(Batched, BatchedTest);
 CK_SUITE_FOR_EVERY_TYPE(BatchedSmoke, BatchedTest);
-CK_SUITE_FOR(BatchedLarge, GpuTest, &f16(), &f32(), &f8());
+CK_SUITE_FOR(BatchedLarge, LargeTest, &f16(), &f32(), &f8());
 CK_SUITE_FOR(Permuted, GemmTest, &f16(), &f32());
 CK_SUITE_FOR(PermutedSmoke, GemmTest, &f16(), &f32());
-CK_SUITE_FOR(PermutedLarge, GpuTest, &f16());
+CK_SUITE_FOR(PermutedLarge, LargeTest, &f16());
 
 TEST_P(BatchedSmoke, RaggedAlignedAndNot) {
     constexpr index_t kSize = kOnEmulator ? 8 : 128;
@@ -61,6 +61,12 @@ TEST_P(Batched, ABatchStrideOfZeroSharesB) {
         expect_right(batched(), problem);
         problem.e.batch_padding = 16;  // The batch can then no longer be one tall matrix.
     }
+}
+
+TEST_P(Batched, EveryInstanceTakesSomeBatch) {
+    expect_right(batched(), {.m = 8, .n = 64, .k = 32, .batch = 2});
+    if (!kOnEmulator) expect_right(batched(), {.m = 256, .n = 256, .k = 128, .batch = 2});
+    expect_all_have_accepted(batched());
 }
 
 TEST_P(Batched, ManyTinyMatrices) {

@@ -126,5 +126,33 @@ TEST_P(Chains, EachRunSeesTheLastOnesOutput) {
     }
 }
 
+CK_SUITE_FOR(ChainsOfOps, GemmTest, &f16());
+
+// Here the runs share only their workspace, or the scratch that stands in for one.
+TEST_P(ChainsOfOps, ARunLeavesTheWorkspaceAloneUntilTheLastOneHasEnded) {
+    if (kOnEmulator) GTEST_SKIP() << "the emulator runs one launch at a time";
+    const Stream stream = make_stream();
+    const Delay delay;
+    Families ops = one_of_each_op();
+    if (const Family& mixed = named("PassThrough RC>R f16*f8>f16"); is_built(mixed))
+        ops.push_back(&mixed);
+    for (const Family* family : ops) {
+        Problem problem{
+            .m = 72, .n = 264, .k = 1032, .batch = 2, .a = {.offset = 1}, .e = {.padding = 8}};
+        Trial other(*family, problem);
+        problem.seed = 1;
+        expect_right(*family, problem, [&](const Call& call) {
+            const auto earlier = family->make_argument(call.instance, other.arguments());
+            call.instance.op->SetWorkSpacePointer(earlier.get(), call.argument.p_workspace_);
+            other.reset();
+            delay.enqueue(stream.get());
+            call.instance.invoker->Run(earlier.get(), {stream.get()});
+            call.run({stream.get()});
+            HIP_CHECK_ERROR(hipStreamSynchronize(stream.get()));
+            EXPECT_EQ(other.fault(), "") << call.instance.name << ": " << other.description();
+        });
+    }
+}
+
 }  // namespace
 }  // namespace ck::test

@@ -50,8 +50,9 @@ TEST_P(Streams, AllWorkGoesToTheCallersStream) {
     for (const index_t padding : {0, 1}) {
         Problem problem = scaled(ones(16, 16, 512), 1);
         problem.a.padding = padding;
-        Trial source(plain(), problem);
-        expect_right(plain(), problem, [&](const Call& call) {
+        problem.k_parts = 4;
+        Trial source(splitting(), problem);
+        expect_right(splitting(), problem, [&](const Call& call) {
             // Work that does not wait its turn reads NaN, and is then overwritten with 7.
             HIP_CHECK_ERROR(hipMemset(call.trial.tensor(Role::A).data(), 0xFF,
                                       call.trial.tensor(Role::A).bytes()));
@@ -96,8 +97,9 @@ TEST_P(Streams, AGraphCapturesTheFirstRunOfAProcess) {
         for (const index_t padding : {0, 1}) {
             Problem problem = ones(16, 16, 512);
             problem.a.padding = padding;
-            for (const Instance& instance : selected_instances(plain())) {
-                expect_replays(plain(), instance, problem);
+            problem.k_parts = 4;
+            for (const Instance& instance : selected_instances(splitting())) {
+                expect_replays(splitting(), instance, problem);
             }
         }
     });

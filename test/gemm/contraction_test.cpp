@@ -12,7 +12,7 @@ class ContractionTest : public GemmTest {
 
 CK_SUITE_FOR(Contraction, ContractionTest, &f16(), &bf16(), &f32(), &f64());
 CK_SUITE_FOR(ContractionSmoke, ContractionTest, &f16(), &bf16(), &f32(), &f64());
-CK_SUITE_FOR(ContractionLarge, GpuTest, &f32());
+CK_SUITE_FOR(ContractionLarge, LargeTest, &f32());
 CK_SUITE_FOR(BatchedContraction, GemmTest, &f16());
 
 const Storage kKFastest{.order = {2, 3, 0, 1}};

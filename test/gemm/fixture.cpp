@@ -80,6 +80,11 @@ Families TypedTest::families(Kind kind) {
     return found;
 }
 
+const Family& TypedTest::splitting() {
+    const Families found = families_of(type(), Kind::Split);
+    return !found.empty() && found[0]->has_usual_types() ? *found[0] : plain();
+}
+
 Families TypedTest::four_layouts(const std::string& functor, const std::string& rest) {
     Families found;
     for (const char* layouts : {" RR", " RC", " CR", " CC"}) {
@@ -103,6 +108,11 @@ Families TypedTest::one_of_each_op() {
 void GemmTest::SetUp() {
     TypedTest::SetUp();
     if (!IsSkipped()) skip_without_device();
+}
+
+void LargeTest::SetUp() {
+    if (!kOnGpu && std::getenv("CK_TEST_LARGE") == nullptr) GTEST_SKIP() << "needs a GPU";
+    GemmTest::SetUp();
 }
 
 std::vector<Instance> GemmTest::selected_instances(const Family& family) {
@@ -221,6 +231,15 @@ void GemmTest::expect_right_after(const Family& family, const Problem& problem,
             EXPECT_EQ(attempt(call, run_once), "");
         }
     });
+}
+
+void GemmTest::expect_all_have_accepted(const Family& family) {
+    if (std::string_view(CK_GPU_TARGETS).find(';') != std::string_view::npos) {
+        GTEST_SKIP() << "some instances are for another of GPU_TARGETS";
+    }
+    for (const Instance& instance : selected_instances(family)) {
+        EXPECT_TRUE(accepting_.contains(instance.name)) << instance.name << " refused them all";
+    }
 }
 
 void GemmTest::report(const Call& call, const std::string& fault) {

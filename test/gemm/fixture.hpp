@@ -42,6 +42,8 @@ class TypedTest : public testing::TestWithParam<const NumberType*> {
     static const Family& named(const std::string& name) { return family_named(type(), name); }
     static const Family& plain() { return named("PassThrough RC>R"); }
     static const Family& fused() { return named("AddAddFastGelu RC,RR>R"); }
+    /// A plain GEMM through an interface that takes a split of K, if the type has one.
+    static const Family& splitting();
     /// `functor` on each layout of A and B. `rest` names the other layouts, such as ",RR>R".
     static Families four_layouts(const std::string& functor = "PassThrough",
                                  const std::string& rest = ">R");
@@ -123,13 +125,15 @@ class GemmTest : public TypedTest {
 
     static void run_once(const Call& call);
 
-    /// The instances that have accepted a problem in this test.
-    std::set<std::string> accepting_;
+    /// Each instance must have accepted a problem in this test. Else one that refused everything
+    /// would pass every test.
+    void expect_all_have_accepted(const Family& family);
 
   private:
     void report(const Call& call, const std::string& fault);
 
     std::mutex mutex_;
+    std::set<std::string> accepting_;
     std::map<std::string, int> failures_;
 };
 
@@ -139,6 +143,12 @@ class GpuTest : public GemmTest {
         if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
         GemmTest::SetUp();
     }
+};
+
+/// Runs on another back end too if CK_TEST_LARGE is set.
+class LargeTest : public GemmTest {
+  protected:
+    void SetUp() override;
 };
 
 /// Declares a suite that runs once for each of the types that follow, as `Suite.Test/f16`.

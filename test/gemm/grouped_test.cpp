@@ -13,7 +13,7 @@ class GroupedTest : public GemmTest {
 
 CK_SUITE_FOR_EVERY_TYPE(Grouped, GroupedTest);
 CK_SUITE_FOR_EVERY_TYPE(GroupedSmoke, GroupedTest);
-CK_SUITE_FOR(GroupedLarge, GpuTest, &f16(), &f32(), &i8());
+CK_SUITE_FOR(GroupedLarge, LargeTest, &f16(), &f32(), &i8());
 CK_SUITE_FOR(GroupedLists, GroupedTest, &f16());
 
 Problem aligned(index_t m, index_t n, index_t k) {
@@ -37,9 +37,11 @@ TEST_P(GroupedSmoke, RaggedAlignedAndNot) {
     }
 }
 
-TEST_P(Grouped, WhatIsAcceptedRuns) {
+TEST_P(Grouped, EveryInstanceTakesSomeGroupsAndRunsThem) {
     constexpr index_t kRows = kOnEmulator ? 16 : 256;
     expect_right(grouped(), {.groups = {ones(kRows, kRows / 2, 32), ones(kRows, kRows / 2, 256)}});
+    if (!kOnEmulator) expect_right(grouped(), {.groups = {ones(8, 64, 128), ones(3, 64, 128)}});
+    expect_all_have_accepted(grouped());
 }
 
 TEST_P(Grouped, EmptyGroupsMayHaveNullPointers) {

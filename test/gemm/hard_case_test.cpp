@@ -25,6 +25,10 @@ TEST_P(HardCase, AwkwardShapesHaveAnInstance) {
         expect_right(*family, primes);
         expect_right(*family, ones(1, 1, 1));
     }
+    for (const index_t parts : thinned<index_t>({8, 1}, 2)) {
+        primes.k_parts = parts;
+        expect_right(splitting(), primes);
+    }
 }
 
 TEST_P(HardCase, AlignedSizesInUnalignedMemory) {
@@ -50,8 +54,9 @@ TEST_P(HardCase, StrideZeroIsABias) {
 TEST_P(HardCase, OutputIsNotAssumedToBeZero) {
     Problem problem = ones(16, 16, 512);
     problem.e.values = all(7);
-    expect_right(plain(), problem);
-    expect_right(plain(), problem, [](const Call& call) {
+    problem.k_parts = 4;
+    expect_right(splitting(), problem);
+    expect_right(splitting(), problem, [](const Call& call) {
         call.run();
         call.run();
     });

@@ -5,8 +5,8 @@
 namespace ck::test {
 namespace {
 
-CK_SUITE_FOR(Large, GpuTest, &f16());
-CK_SUITE_FOR(TypesLarge, GpuTest, &bf16(), &f32(), &f64(), &i8(), &f8(), &bf8());
+CK_SUITE_FOR(Large, LargeTest, &f16());
+CK_SUITE_FOR(TypesLarge, LargeTest, &bf16(), &f32(), &f64(), &i8(), &f8(), &bf8());
 
 // 29 x 15 tiles of 128 x 256: odd counts leave a cluster half empty at each edge.
 TEST_P(Large, ManyTilesShortK) {
@@ -99,7 +99,7 @@ TEST_P(TypesLarge, SkinnyWithLongK) {
     }
 }
 
-CK_SUITE_FOR(ScaledLarge, GpuTest, &i8(), &f8());
+CK_SUITE_FOR(ScaledLarge, LargeTest, &i8(), &f8());
 
 TEST_P(ScaledLarge, ByRowAndColumn) {
     expect_right_periodic(

@@ -1,5 +1,7 @@
 // GEMM + reduce, GEMM + layernorm, and complex GEMM.
-#include "ck/library/tensor_operation_instance/gpu/cgemm.hpp"
+#include "ck/tensor_operation/gpu/device/device_cgemm.hpp"
+#include "ck/tensor_operation/gpu/device/device_gemm_reduce.hpp"
+#include "ck/tensor_operation/gpu/element/element_wise_operation.hpp"
 #include "gemm/fixture.hpp"
 
 namespace ck::test {
@@ -47,7 +49,7 @@ class OpTest : public GemmTest {
 
 CK_SUITE_FOR(Reduce, OpTest, &f16(), &f32());
 CK_SUITE_FOR(ReduceSmoke, OpTest, &f16(), &f32());
-CK_SUITE_FOR(ReduceLarge, GpuTest, &f16());
+CK_SUITE_FOR(ReduceLarge, LargeTest, &f16());
 
 TEST_P(ReduceSmoke, AlignedAndNot) { expect_right_aligned_and_not(Kind::Reduce); }
 TEST_P(Reduce, Random) { expect_right_at_random_for(Kind::Reduce); }
@@ -74,6 +76,19 @@ TEST_P(Reduce, SumsAreOfCAsItIsStored) {
                  problem);
 }
 
+TEST_P(Reduce, ARefusalNamesAMissingDivisor) {
+    const auto check = [](const Call& call) {
+        using Op = tensor_operation::device::DeviceGemmReduce<0, 2>;
+        const Arguments x = call.trial.arguments();
+        const auto argument =
+            static_cast<Op&>(*call.instance.op)
+                .MakeArgumentPointer(x.a, x.b, nullptr, {}, x.e, x.more_outputs, x.m, x.n, x.k,
+                                     x.stride_a, x.stride_b, x.stride_e, {}, {}, {}, {}, {});
+        EXPECT_TRUE(refuses({call.instance, *argument, call.trial}, {"null", "UnaryDivide"}));
+    };
+    for_each_call(named("PassThrough Means RC>R"), ones(4, 8, 8), [](Arguments&) {}, check);
+}
+
 TEST_P(ReduceLarge, ManyRows) {
     expect_right_periodic(named("AddAdd Means RC,BR>R"), {.m = 4100, .n = 1032, .k = 72});
     expect_right_periodic(named("PassThrough Sums RC>R"),
@@ -87,7 +102,7 @@ class LayernormTest : public OpTest {
 
 CK_SUITE_FOR(Layernorm, LayernormTest, &f16(), &bf16(), &f32());
 CK_SUITE_FOR(LayernormSmoke, LayernormTest, &f16(), &bf16(), &f32());
-CK_SUITE_FOR(LayernormLarge, GpuTest, &f16());
+CK_SUITE_FOR(LayernormLarge, LargeTest, &f16());
 
 TEST_P(LayernormSmoke, AlignedAndNot) { expect_right_aligned_and_not(Kind::Layernorm); }
 TEST_P(Layernorm, Random) { expect_right_at_random_for(Kind::Layernorm); }
@@ -104,6 +119,8 @@ TEST_P(LayernormSmoke, RowsOfSeveralTiles) {
                                    .tight = true,
                                    .periodic = true});
     }
+    if (!kOnEmulator) expect_right(layernorm(), {.m = 8, .n = 128, .k = 64, .ds = {kBroadcast}});
+    expect_all_have_accepted(layernorm());
 }
 
 TEST_P(Layernorm, RowsOfEveryLength) {
@@ -141,6 +158,18 @@ TEST_P(Layernorm, TheVarianceDoesNotCancel) {
             problem.tolerance = 1e-3;
             expect_right(layernorm(), problem);
         }
+    }
+}
+
+TEST_P(Layernorm, ARefusalNamesEpsilonGammaOrBeta) {
+    const Problem problem{.m = 4, .n = 8, .k = 8};
+    expect_refused(layernorm(), problem, [](Arguments& x) { x.epsilon = -2; }, {"epsilon", "-2"});
+    expect_refused(layernorm(), problem, [](Arguments& x) { x.epsilon = NAN; }, {"epsilon", "nan"});
+    for (const int index : {0, 1}) {
+        const auto shift = [=](Arguments& x) {
+            x.more_inputs[index] = one_byte_on(x.more_inputs[index]);
+        };
+        expect_refused(layernorm(), problem, shift, {"address", index == 0 ? "gamma" : "beta"});
     }
 }
 

@@ -1,4 +1,5 @@
 // Values on which kernel libraries are known to go wrong.
+#include "ck/tensor_operation/gpu/element/element_wise_operation.hpp"
 #include "gemm/fixture.hpp"
 
 namespace ck::test {
@@ -47,7 +48,7 @@ TEST_P(Halves, PartialSumsAreNotRoundedEarly) {
         return depth <= run ? 1 : depth / run == 2 ? -1 : 0;
     };
     problem.expected = all(1);
-    expect_right(plain(), problem);
+    expect_right(splitting(), problem);
 }
 
 TEST_P(Halves, ResultsRoundToNearestEven) {
@@ -126,6 +127,7 @@ TEST_P(WideFloats, KeepEveryBitAndTheirWholeRange) {
     const std::vector<double> values{2 - last_bit, (1 + last_bit) * largest, -16 / largest,
                                      (2 - last_bit) * largest, INFINITY};
     std::vector<std::vector<double>> rows;
+    rows.reserve(values.size());
     for (const double value : values) rows.push_back({0, 0, 0, value});
     expect_right(plain(), with_rows_of_a(32, rows, values));
 }
@@ -192,23 +194,24 @@ TEST_P(EightBitFloats, LongSumsKeepSmallTerms) {
 }
 
 TEST_P(Integers, RequantisingRoundsAndSaturates) {
-    const Family& rectified = named("Activation_Mul2_Clamp RC,R>R i8*i8,f32>i8");
-    const auto expect_result = [&](const Family& family, Problem problem, double scale) {
-        problem.ds[0] = {.stride = 0, .values = all(scale)};
+    const auto expect_scaled = [&](float scale, const Problem& problem) {
+        namespace op = tensor_operation::element_wise;
+        Family family = named("Activation_Mul_Clamp RC>R i8*i8>i8");
+        Functor functor = *family.functor;
+        functor.object = op::Activation_Mul_Clamp{scale, op::PassThrough{}};
+        family.functor = &functor;
         expect_right(family, problem);
     };
-    const Family& scaled = named("Multiply RC,R>R i8*i8,f32>i8");
     for (const double b : {100, -100}) {
         Problem problem = ones(16, 16, 64);
         problem.a.values = all(100);
         problem.b.values = all(b);
         problem.expected = all(b > 0 ? 127 : -128);
-        expect_result(scaled, problem, 0.5);
-        expect_right(named("Activation_Mul_Clamp RC>R i8*i8>i8"), problem);
+        expect_scaled(0.5F, problem);
         expect_right(named("PassThrough RC>R i8*i8>i8"), problem);
     }
-    expect_result(rectified, with_rows_of_a(16, {{7}, {6}, {10}, {5}}, {2, 2, 2, 1}), 0.25);
-    expect_result(scaled, with_rows_of_a(16, {{-7}, {-6}, {-10}, {-5}}, {-2, -2, -2, -1}), 0.25);
+    expect_scaled(0.25F, with_rows_of_a(16, {{7}, {6}, {10}, {5}, {-7}, {-6}, {-10}, {-5}},
+                                        {2, 2, 2, 1, -2, -2, -2, -1}));
 }
 
 TEST_P(Integers, SumsAndBiasAreExactBeyondF32) {

@@ -73,6 +73,8 @@ struct Problem {
     /// Gamma and beta or the imaginary parts of A and B, and then any outputs besides E. Only the
     /// offset and the values count.
     std::array<Storage, 3> more{};
+    index_t k_parts = 2;
+    double epsilon = 1e-5;
     Data data = Data::Integers;
     unsigned seed = 0;
     /// The inputs end with their allocations, where a sanitizer sees a stray read. Otherwise poison

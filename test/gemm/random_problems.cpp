@@ -25,6 +25,8 @@ Problem RandomProblems::product(const Family& family) {
         .ds = {operand(e_rank), operand(e_rank), operand(e_rank), operand(e_rank), operand(e_rank)},
         .e = output(e_rank),
         .more = {output(0), output(0), output(0)},
+        .k_parts = 1 + below(8),
+        .epsilon = one_in(2) ? 1e-5 : 0.5,
         .data = one_in(2) ? Data::Integers : Data::Reals,
         .seed = static_cast<unsigned>(below(1000)),
         .tight = one_in(2)};

@@ -138,7 +138,7 @@ Pattern<Estimate> normalized(const Pattern<Estimate>& results, const Tensors& te
     const Extent period = results.period();
     const Pattern<Moments> moments({1, period.rows, 1}, [&](Place place) {
         return moments_of({results.row(0, place.row), static_cast<std::size_t>(period.columns)},
-                          Arguments{}.epsilon);
+                          tensors.problem().epsilon);
     });
     const DeviceTensor& gamma = tensors[Role::Gamma];
     const DeviceTensor& beta = tensors[Role::Beta];

@@ -26,8 +26,6 @@ class RefusalTest : public GemmTest {
 
 CK_SUITE_FOR(Refusal, RefusalTest, &f16());
 
-const void* one_byte_on(const void* pointer) { return static_cast<const char*>(pointer) + 1; }
-
 TEST_P(Refusal, NamesANegativeSize) {
     const Families ops = ops_on_matrices();
     expect_refused_by(ops, [](Arguments& x) { x.m = -1; }, {"M ", "-1"});
@@ -87,8 +85,8 @@ TEST_P(Refusal, NamesASplitBelowOne) {
 TEST_P(Refusal, AnySplitIsTaken) {
     for (const Family* family : thinned(families(Kind::Split), 3)) {
         for (const index_t parts : {1, 8, 5000}) {
-            expect_right_after(*family, {.m = 3, .n = 13, .k = kOnEmulator ? 265 : 1009},
-                               [=](Arguments& x) { x.k_parts = parts; });
+            expect_right(*family,
+                         {.m = 3, .n = 13, .k = kOnEmulator ? 265 : 1009, .k_parts = parts});
         }
     }
 }

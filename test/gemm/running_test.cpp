@@ -20,7 +20,9 @@ constexpr StreamConfig kFewRepeats{.time_kernel_ = true, .cold_niters_ = 1, .nre
 TEST_P(Running, TimingDoesNotChangeTheAnswer) {
     Problem problem = ones(16, 16, 512);
     problem.e.values = all(7);
-    expect_right(plain(), problem, timed(kOnEmulator ? kFewRepeats : StreamConfig{nullptr, true}));
+    problem.k_parts = 4;
+    expect_right(splitting(), problem,
+                 timed(kOnEmulator ? kFewRepeats : StreamConfig{nullptr, true}));
 }
 
 TEST_P(Running, ATimedRunInPlaceCountsOnce) {

@@ -132,18 +132,12 @@ TEST_P(Smoke, EveryClusterShape) {
     expect_right_at("CR", 72, 267, 1032);  // K in four, into rows that end within a vector
 }
 
-// Else a kernel that refused everything would pass every test.
 TEST_P(Smoke, EveryInstanceTakesSomeProblem) {
-    if (std::string_view(CK_GPU_TARGETS).find(';') != std::string_view::npos) {
-        GTEST_SKIP() << "some instances are for another of GPU_TARGETS";
-    }
     for (const Family* family : thinned(four_layouts(), 4)) {
         expect_right(*family, {.m = 8, .n = 64, .k = 128});
         if (!kOnEmulator) expect_right(*family, {.m = 256, .n = 256, .k = 128});
     }
-    for (const Instance& instance : selected_instances(plain())) {
-        EXPECT_TRUE(accepting_.contains(instance.name)) << instance.name;
-    }
+    expect_all_have_accepted(plain());
 }
 
 }  // namespace

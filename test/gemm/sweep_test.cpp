@@ -48,7 +48,7 @@ struct Sizes {
 
 TEST_P(Sweep, EveryFunctorAndLayout) {
     const bool is_f16 = &type() == &f16();
-    expect_each_right(thinned(gemms(true), is_f16 ? 2 : 6), is_f16 ? 5 : 2);
+    expect_each_right(thinned(gemms(true), is_f16 ? 3 : 11), is_f16 ? 4 : 2);
 }
 
 TEST_P(Sweep, MixedTypes) { expect_each_right(thinned(gemms(false), 2), 5); }
@@ -63,12 +63,9 @@ TEST_P(Sweep, EveryPairOfOperandForms) {
             }
         }
     }
-    Families layouts{&fused(), &named("AddAddFastGelu RC,CR>R"), &named("AddAddFastGelu CC,RC>C")};
-    if (&type() == &f16()) {
-        layouts.push_back(&named("AddAddFastGelu RR,RC>R"));
-        layouts.push_back(&named("AddAddFastGelu RC,CC>C"));
-    }
-    for (const Family* family : thinned(layouts, 3)) {
+    Families layouts{&fused(), &named("AddAddFastGelu RC,CR>R"), &named("AddAddFastGelu RR,RC>R"),
+                     &named("AddAddFastGelu CC,RC>C")};
+    for (const Family* family : thinned(layouts, 4)) {
         for (const Problem& problem : thinned(shared(problems, 2), 7))
             expect_right(*family, problem);
     }

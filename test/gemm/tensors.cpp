@@ -236,6 +236,7 @@ Arguments Tensors::arguments() const {
                         .stride_a = stride_of(a, family_->a),
                         .stride_b = stride_of(b, family_->b),
                         .stride_e = stride_of(e, family_->e),
+                        .k_parts = problem_.k_parts,
                         .batch = problem_.batch,
                         .batch_stride_a = batch_stride_of(a),
                         .batch_stride_b = batch_stride_of(b),
@@ -246,7 +247,8 @@ Arguments Tensors::arguments() const {
                         .more_inputs = {data_of(Role::AImaginary, Role::Gamma),
                                         data_of(Role::BImaginary, Role::Beta)},
                         .more_outputs = {data_of(Role::EImaginary, Role::Sums),
-                                         data_of(Role::Squares, Role::Squares)}};
+                                         data_of(Role::Squares, Role::Squares)},
+                        .epsilon = problem_.epsilon};
     for (std::size_t index = 0; index < family_->d_count(); ++index) {
         arguments.ds[index] = d(index).data();
         arguments.stride_ds[index] = stride_of(d(index), family_->ds[index]);

@@ -13,7 +13,7 @@ Trial::Trial(const Family& family, const Problem& problem)
 
 Arguments Trial::arguments() const {
     if (!has_list_of_groups_) return groups_.front().tensors.arguments();
-    Arguments arguments;
+    Arguments arguments{.k_parts = groups_.front().tensors.problem().k_parts};
     for (const Group& group : groups_) arguments.groups.push_back(group.tensors.arguments());
     return arguments;
 }

@@ -7,6 +7,13 @@ namespace {
 template <class AL, class BL, class T, class CDEOp, class DsL = Rows<CDEOp>, class EL = Row>
 using Usual = Fused<AL, BL, DsL, T, T, Output<T>, CDEOp, EL>;
 
+template <class T>
+void add_column_major_ds(Registry& registry) {
+    add<Usual<Row, Col, T, AnySteps<1>, Tuple<Col>>>(registry);
+    add<Usual<Row, Col, T, AnySteps<2>, Tuple<Col, Row>>>(registry);
+    add<Usual<Row, Row, T, AnySteps<2>, Tuple<Row, Col>>>(registry);
+}
+
 /// Every functor, and two of them in every layout.
 template <class T>
 void add_type(Registry& registry) {
@@ -19,10 +26,14 @@ void add_type(Registry& registry) {
     add<Usual<Row, Col, T, AnySteps<2>>>(registry);
     add<Usual<Row, Col, T, AnySteps<3>>>(registry);
     add<Usual<Row, Col, T, AnySteps<5>>>(registry);
-    add<Usual<Row, Col, T, AnySteps<2>, Tuple<Col, Row>>>(registry, headline);
-    add<Usual<Row, Col, T, AnySteps<2>, Tuple<Col, Row>>>(registry, "MultiplyMultiply");
+    add_column_major_ds<T>(registry);
     add<Usual<Col, Col, T, AnySteps<2>, Tuple<Row, Col>, Col>>(registry, headline);
     add<Usual<Col, Row, T, AnySteps<5>, Tuple<Row, Col, Col, Row, Col>>>(registry);
+}
+
+template <class... Ts>
+void add_types(Registry& registry) {
+    (add_type<Ts>(registry), ...);
 }
 
 /// How a functor's type, a layout or an interface reaches the library depends on no element type,
@@ -41,11 +52,9 @@ void add_f16(Registry& registry) {
     add<Usual<Row, Row, F16, op::Add>>(registry);
 
     using Headline = op::AddAddFastGelu;
-    add<Usual<Row, Col, F16, Headline, Tuple<Col, Row>>>(registry, Headline::name);
-    add<Usual<Row, Row, F16, Headline, Tuple<Row, Col>>>(registry, Headline::name);
+    add_column_major_ds<F16>(registry);
     add<Usual<Row, Col, F16, Headline, Tuple<Col, Col>, Col>>(registry, Headline::name);
     add<Usual<Col, Col, F16, Headline, Tuple<Row, Col>, Col>>(registry, Headline::name);
-    add<Usual<Row, Col, F16, op::MultiplyMultiply, Tuple<Col, Row>>>(registry);
     add<Usual<Col, Row, F16, FiveOperands, Tuple<Row, Col, Col, Row, Col>>>(registry);
 
     add<DeviceGemmSplitK<Row, Col, Row, F16, F16, F16, Pass, Pass, Pass>>(registry);
@@ -59,12 +68,7 @@ void add_f16(Registry& registry) {
 
 void add_gemms(Registry& registry) {
     add_f16(registry);
-    add_type<BF16>(registry);
-    add_type<float>(registry);
-    add_type<double>(registry);
-    add_type<I8>(registry);
-    add_type<f8_t>(registry);
-    add_type<bf8_t>(registry);
+    add_types<BF16, float, double, I8, f8_t, bf8_t>(registry);
     add<DeviceGemmV2<Col, Col, Row, BF16, BF16, BF16, Pass, Pass, Pass>>(registry);
     add<DeviceGemmSplitK<Col, Row, Row, float, float, float, Pass, Pass, Pass>>(registry);
 }

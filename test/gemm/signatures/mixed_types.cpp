@@ -52,7 +52,6 @@ void add_other_ds(Registry& registry) {
     add<WithDs<I8, I8, Scales, BF16, Scaled, Tuple<Row, Col>>>(registry);
     add<DeviceGemmMultipleDSplitK<Row, Col, Tuple<Row, Col>, Row, f8_t, f8_t, Scales, BF16, Pass,
                                   Pass, Scaled>>(registry);
-    add<WithDs<I8, I8, Tuple<float>, I8, op::Multiply>>(registry);
     add<WithDs<I8, I8, Tuple<I8, I8>, I8, Headline>>(registry);
     add<WithDs<I8, I8, Tuple<I8>, I8, op::Bilinear, Tuple<Row>, Row>>(registry);
 }
