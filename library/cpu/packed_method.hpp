@@ -87,7 +87,7 @@ class PackedMethod final : public Method<Sum> {
         const int columns = work.block.columns;
         const int width = std::min(routines().tile_columns, round_up(columns, routines().lanes));
         // Rows that lie this close together are as good as packed.
-        if (holds_sums(problem.types.b, problem.b) && problem.b.row_stride <= 2 * width) {
+        if (holds_sums(problem.types.b, problem.b) && problem.b.row_stride / 2 <= width) {
             const auto rows = lines_of<const Sum>(problem.b, work.of_b());
             if (columns % routines().lanes == 0 && rows.stride % kLineElements<Sum> == 0 &&
                 is_aligned(rows.data, kLineBytes)) {

@@ -65,7 +65,7 @@ HWY_NOINLINE void outer_tile(const Product<Sum, B>& tile, Ahead ahead = {}) {
     }
     for (int k = 0; k < depth; ++k) {
         if (kSource == Source::Packed && k % kLineElements<Sum> == 0 && ahead.bytes_per_lane > 0) {
-            prefetch(ahead.rows.from(0, k * ahead.bytes_per_lane), kRows, 1);
+            prefetch(ahead.rows.from(0, long_index_t{k} * ahead.bytes_per_lane), kRows, 1);
         }
         if (kSource == Source::Streamed && ahead.bytes_per_lane > 0) {
             prefetch(ahead.rows[k], kVectors * kLanes<Sum> * sizeof(B));
