@@ -6,12 +6,6 @@ namespace {
 
 using enum core::ElementType;
 
-struct Size {
-    int m;
-    int n;
-    int k;
-};
-
 /// They end inside a vector, a tile and a pair of i8s, and cross slices and pieces.
 constexpr Size kSizes[] = {{1, 1, 1},    {7, 5, 0},     {13, 83, 37},  {50, 64, 32},
                            {103, 9, 19}, {2, 1101, 27}, {3, 14, 2087}, {17, 70, 531},
@@ -85,7 +79,8 @@ using CpuExact = TypesTest;
 
 TEST_P(CpuExact, InEveryLayout) {
     constexpr Layout kLayouts[] = {Layout::Rows, Layout::Columns, Layout::Spread};
-    for (const auto [m, n, k] : kSizes) {
+    for (const Size& size : kSizes) {
+        const auto [m, n, k] = std::tuple(size.m, size.n, size.k);
         for (int i = 0; i < 9; ++i) {
             // Every pair of A and B, and every pair of D and E.
             core::Matmul problem{.types = GetParam(),

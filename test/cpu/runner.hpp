@@ -8,6 +8,13 @@
 
 namespace ck::cpu {
 
+struct Size {
+    int m;
+    int n;
+    int k;
+    int batch = 1;
+};
+
 runtime::Device device_with(int threads);
 
 /// Those that take `types`.

@@ -6,13 +6,6 @@ namespace {
 
 using enum core::ElementType;
 
-struct Size {
-    int m;
-    int n;
-    int k;
-    int batch = 1;
-};
-
 constexpr Size kSizes[] = {{131, 203, 300}, {5, 1100, 2100},   {900, 7, 530},
                            {790, 530, 9},   {40, 130, 300, 3}, {5, 9, 7, 1000}};
 constexpr int kThreadCounts[] = {2, 3, 7, 64};
