@@ -70,7 +70,7 @@ class SkinnyMethod final : public Method<Sum> {
             (by_columns ? 1.45 : 1.15) * Costs::kMultiplyAdd * real(m) * b_vectors;
         const double widening = by_columns ? costs().widen(problem.b.transposed(), n, k)
                                            : costs().widen(problem.b, k, n);
-        const double reading_b = b_vectors + (streams_for(problem) == nullptr ? widening : 0);
+        const double reading_b = streams_for(problem) == nullptr ? widening : b_vectors;
         return multiplying + reading_b * real(ceil_div(m, kLargest.rows)) +
                costs().widen(problem.a, m, k) * real(ceil_div(n, kLargest.columns)) +
                costs().finish(problem);
