@@ -36,12 +36,18 @@ GroupedKernels grouped_kernels() {
 #ifdef CK_HAS_CPU_KERNELS
     cpu::add_grouped_kernels(kernels);
 #endif
+#ifdef CK_HAS_HOPPER_KERNELS
+    hopper::add_grouped_kernels(kernels);
+#endif
     return kernels;
 }
 
 /// Only those that normalise inside the matmul. Their names differ from the matmul kernels'.
 NormalizingKernels normalizing_kernels() {
     NormalizingKernels kernels;
+#ifdef CK_HAS_HOPPER_KERNELS
+    hopper::add_normalizing_kernels(kernels);
+#endif
     return kernels;
 }
 

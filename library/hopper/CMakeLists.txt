@@ -1,11 +1,10 @@
 target_sources(ck_instances PRIVATE
-  cost_model.cpp job.cpp launch.cpp matmul.cpp params.cpp tensor_map.cpp)
+  cost_model.cpp job.cpp launch.cpp matmul.cpp params.cpp routing.cpp tensor_map.cpp
+  tile_kernel.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_HOPPER_KERNELS)
 
 # A target of their own, because these are for one architecture whatever else GPU_TARGETS holds.
-add_library(ck_hopper_kernels OBJECT repack.cu
-  $<$<BOOL:${CK_ENABLE_FP16}>:matmul_f16.cu>
-  $<$<BOOL:${CK_ENABLE_BF16}>:matmul_bf16.cu>)
+add_library(ck_hopper_kernels OBJECT repack.cu)
 set_target_properties(ck_hopper_kernels PROPERTIES
   CUDA_ARCHITECTURES 90a-real
   CUDA_VISIBILITY_PRESET hidden
@@ -13,3 +12,20 @@ set_target_properties(ck_hopper_kernels PROPERTIES
 target_include_directories(ck_hopper_kernels PRIVATE
   $<TARGET_PROPERTY:ck_instances,INCLUDE_DIRECTORIES>)
 target_link_libraries(ck_instances PRIVATE ck_hopper_kernels)
+
+# One source for each type and duty, so that they compile side by side.
+function(ck_add_hopper_kernels switch type)
+  if(NOT CK_ENABLE_${switch})
+    return()
+  endif()
+  foreach(duty IN LISTS ARGN)
+    configure_file(entry_points.cu.in ${duty}${type}.cu)
+    target_sources(ck_hopper_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${duty}${type}.cu)
+  endforeach()
+endfunction()
+
+ck_add_hopper_kernels(FP16 F16 Batched Grouped Normalizing)
+ck_add_hopper_kernels(BF16 BF16 Batched Grouped Normalizing)
+ck_add_hopper_kernels(INT8 I8 Batched)
+ck_add_hopper_kernels(FP8 F8Ocp Batched)
+ck_add_hopper_kernels(BF8 BF8Ocp Batched)

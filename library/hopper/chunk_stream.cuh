@@ -15,7 +15,7 @@ struct Chunk {
 
 /// A warp's chunks, and the stream of their Ds. Item i of the stream is
 /// chunk i / count of matrix i % count, and goes through slot i % slots. A chunk of E leaves
-/// through the slot of its last D.
+/// through the slot of its last D, unless it is normalised.
 template <Tile tile, Route route>
 class ChunkStream {
   public:
@@ -25,14 +25,14 @@ class ChunkStream {
     static constexpr int kChunksPerSlab = tile.n / kColumns;
     static constexpr int kChunks = tile.slabs() * kChunksPerSlab;
 
-    CK_DEVICE ChunkStream(const Params& params, SharedAddress slots, Corner origin)
-        : params_(params.epilogue),
+    CK_DEVICE ChunkStream(const EpilogueParams& params, const Target& target, SharedAddress slots)
+        : params_(params),
+          target_(target),
           first_slot_(slots),
-          own_{origin.row + Slot<kColumns>::lane_corner().row,
-               origin.column + Slot<kColumns>::lane_corner().column},
-          left_{opaque(params.m - own_.row), opaque(params.n - own_.column)},
-          e_(view_of(params_.e)),
-          first_matrix_(view_of(params_.matrices[0])) {}
+          own_(Slot<kColumns>::lane_corner()),
+          left_{opaque(target.rows_left() - own_.row), opaque(target.columns_left() - own_.column)},
+          e_(view_of<Bits>(target.tensors.e, params.e)),
+          first_matrix_(view_of<const Bits>(target.tensors.ds[0], params.ds[0])) {}
 
     static CK_DEVICE Corner place(Chunk chunk) {
         return {chunk.slab * kWgmmaM, chunk.across * kColumns};
@@ -60,18 +60,20 @@ class ChunkStream {
             commit_copies();
         }
         wait_for_copies<tile.slots - 1>();
-        slot(chunk, matrix).read(access_of(params_.matrices[matrix]), matrix_view(matrix), pairs);
+        slot(chunk, matrix).read(access_of(params_.ds[matrix]), matrix_view(matrix), pairs);
     }
 
     CK_DEVICE void store(Chunk chunk, const Pairs& pairs) const {
-        slot(chunk, count() - 1).store(access_of(params_.e), e_, place(chunk), pairs);
+        const Slot<kColumns> way_out = tile.normalizes()
+                                           ? first_slot_.after(tile.slots * tile.slot_bytes())
+                                           : slot(chunk, count() - 1);
+        way_out.store(access_of(params_.e), e_, place(chunk), pairs);
     }
 
   private:
     CK_DEVICE int count() const { return kInLine ? 1 : params_.per_chunk.value(); }
 
-    template <class Element>
-    static CK_DEVICE Access access_of(const Rows<Element>& rows) {
+    static CK_DEVICE Access access_of(const Rows& rows) {
         if (kInLine) return route == Route::AlignedLine ? Access::Aligned : Access::Shifted;
         return rows.access;
     }
@@ -82,18 +84,19 @@ class ChunkStream {
         return first_slot_.after(item % tile.slots * tile.slot_bytes());
     }
 
-    template <class Element>
-    CK_DEVICE LaneView<Element> view_of(const Rows<Element>& rows) const {
-        return {.first = opaque(rows.matrix.data + rows.matrix.offset(own_.row, own_.column)),
-                .pitch = static_cast<unsigned>(rows.matrix.row_stride) * kElementBytes,
-                .column_stride = rows.matrix.column_stride,
+    template <class Element, class Matrix>
+    CK_DEVICE LaneView<Element> view_of(const Matrix& matrix, const Rows& rows) const {
+        return {.first = opaque(target_.at<Element>(matrix, own_.row) + target_.corner.column +
+                                own_.column),
+                .pitch = static_cast<unsigned>(matrix.row_stride) * kElementBytes,
                 .rows = left_.row,
                 .columns = left_.column,
                 .overrunning_rows = rows.overrunning_rows};
     }
 
     CK_DEVICE LaneView<const Bits> matrix_view(int matrix) const {
-        return kInLine ? first_matrix_ : view_of(params_.matrices[matrix]);
+        return kInLine ? first_matrix_
+                       : view_of<const Bits>(target_.tensors.ds[matrix], params_.ds[matrix]);
     }
 
     /// Starts to load the item that comes `items` after the first of `from`, if there is one.
@@ -103,12 +106,13 @@ class ChunkStream {
         const Chunk chunk = later(from, chunks);
         if (chunk.slab >= tile.slabs()) return;
         slot(chunk, matrix)
-            .start_load(access_of(params_.matrices[matrix]), matrix_view(matrix), place(chunk));
+            .start_load(access_of(params_.ds[matrix]), matrix_view(matrix), place(chunk));
     }
 
     const EpilogueParams& params_;
+    const Target& target_;
     Slot<kColumns> first_slot_;
-    Corner own_;   ///< This lane's first vector.
+    Corner own_;   ///< This lane's first vector, from the target's corner.
     Corner left_;  ///< The rows and columns from there on.
     LaneView<Bits> e_;
     LaneView<const Bits> first_matrix_;

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "hopper/epilogue.cuh"
-#include "hopper/shared_memory.cuh"
+#include "hopper/normalizer.cuh"
 
 namespace ck::hopper {
 
 // Named barriers. __syncthreads has 0.
-inline constexpr int kRingDrainedBarrier = 1;
+inline constexpr int kConsumersBarrier = 1;
 inline constexpr int kTurnBarrier = 2;  ///< And the next, for the second consumer.
 
-template <class T, Tile tile>
+template <core::ElementType kType, Tile tile>
 class Consumer {
   public:
     CK_DEVICE Consumer(const Params& params, const Schedule<tile>& schedule,
@@ -18,37 +18,53 @@ class Consumer {
         : params_(params), schedule_(schedule), shared_(shared), warp_(warp) {}
 
     CK_DEVICE void run() {
-        int unit = schedule_.first_unit;
+        Normalizer<tile> normalizer(params_, schedule_, shared_, warp_);
+        if constexpr (tile.normalizes()) {
+            wait_for_previous_kernel();
+            normalizer.load_gammas_and_betas();
+            named_barrier_sync(kConsumersBarrier, 32 * tile.consumer_warps());
+        }
+        Unit unit = schedule_.first();
         if (kPingPong && consumer() == 1) skip(unit);
         while (schedule_.has(unit)) {
             Corner corner = schedule_.corner(unit);
             corner.row += first_row() + warp_ % 4 * kChunkRows;
-            Epilogue<T, tile> epilogue(params_, shared_.buffers_of(warp_), corner);
+            const Target target{schedule_.product(unit).tensors, schedule_.batch_place(unit),
+                                corner};
+            const Epilogue<kType, tile> epilogue(params_.epilogue, target,
+                                                 shared_.buffers_of(warp_));
             // A cluster's last tile may lie wholly outside the matrix.
-            const bool inside = corner.row < params_.m && corner.column < params_.n;
+            const bool inside = target.rows_left() > 0 && target.columns_left() > 0;
             const bool finishes = inside && owns_rows();
+            const int steps = schedule_.steps(unit);
             wait_for_previous_kernel();
             // wgmma could ignore the old sums instead, but ptxas would keep them all alive.
             Sums sums{};
             pin_sums(sums);
-            const int lead =
-                tile.crew == Crew::Cooperative ? max(schedule_.steps - kStepsAfterLoads, 0) : 0;
+            const int lead = tile.crew == Crew::Cooperative ? max(steps - kStepsAfterLoads, 0) : 0;
             if (lead > 0) multiply_in_layout(sums, lead, false);
             if (finishes) epilogue.start_loads();
-            if (kPingPong && unit != schedule_.first_unit) {
+            if (kPingPong && !schedule_.is_first(unit)) {
                 named_barrier_sync(kTurnBarrier + consumer(), 256);
             }
-            unit = schedule_.after(unit);
 
-            multiply_in_layout(sums, schedule_.steps - lead, kPingPong && schedule_.has(unit));
-            if (!kPingPong && params_.cluster.k > 1) add_other_parts(sums, inside);
-            if (finishes) epilogue.finish(sums);
-            if (kPingPong) skip(unit);
+            multiply_in_layout(sums, steps - lead, kPingPong && !schedule_.is_last(unit));
+            if (tile.may_split_k() && params_.cluster.k > 1) add_other_parts(sums, inside);
+            if constexpr (tile.normalizes()) {
+                if (finishes) epilogue.finish_normalized(sums, normalizer);
+            } else {
+                if (finishes) epilogue.finish(sums);
+            }
+            unit = schedule_.after(unit);
+            if (kPingPong && schedule_.has(unit)) skip(unit);
         }
     }
 
   private:
-    using Sums = typename Epilogue<T, tile>::Sums;
+    using Sum = SumOf<kType>;
+    using Sums = Sum[tile.sums_per_thread()];
+    using Piece = Sum[tile.piece_columns() / 2];
+    static constexpr bool kInPieces = tile.factors == Factors::Float8;
     static constexpr bool kPingPong = tile.crew == Crew::PingPong;
     /// Cooperating consumers load the Ds only this many steps before the end, so that A and B come
     /// first. It saves up to 10% of a one-wave problem on an H100.
@@ -59,24 +75,26 @@ class Consumer {
 
     /// When K is split, the blocks share out the warps' rows.
     CK_DEVICE bool owns_rows() const {
-        return (warp_ & (params_.cluster.k - 1)) == schedule_.rank_k;
+        return !tile.may_split_k() || (warp_ & (params_.cluster.k - 1)) == schedule_.rank_z;
     }
 
     /// Passes over a unit that the other consumer computes.
-    CK_DEVICE void skip(int& unit) {
+    CK_DEVICE void skip(Unit& unit) {
+        position_.skip(schedule_.steps(unit), params_.stages);
         unit = schedule_.after(unit);
-        position_.skip(schedule_.steps, params_.stages);
     }
 
     /// A layout is a flag in the instruction, so each has its own loop. They share all the rest.
     CK_DEVICE void multiply_in_layout(Sums& sums, int steps, bool pass_turn) {
-        const bool b_k_major = params_.factors[1].k_major;
-        if (params_.factors[0].k_major) {
-            return b_k_major ? multiply<true, true>(sums, steps, pass_turn)
-                             : multiply<true, false>(sums, steps, pass_turn);
+        if constexpr (tile.has_bytes()) {
+            multiply<true, true>(sums, steps, pass_turn);
+        } else if (const bool b_k_major = params_.factors[1].k_major; params_.factors[0].k_major) {
+            b_k_major ? multiply<true, true>(sums, steps, pass_turn)
+                      : multiply<true, false>(sums, steps, pass_turn);
+        } else {
+            b_k_major ? multiply<false, true>(sums, steps, pass_turn)
+                      : multiply<false, false>(sums, steps, pass_turn);
         }
-        return b_k_major ? multiply<false, true>(sums, steps, pass_turn)
-                         : multiply<false, false>(sums, steps, pass_turn);
     }
 
     template <bool kAKMajor, bool kBKMajor>
@@ -89,57 +107,96 @@ class Consumer {
         const auto release = [&](int stage) {
             if (signals != 0) Barrier{signals + stage * Barrier::kBytes}.arrive();
         };
-        int previous = -1;
+        [[maybe_unused]] Piece piece{};
+        if constexpr (kInPieces) pin_sums(piece);
+        [[maybe_unused]] int previous = -1;
         CK_NO_UNROLL
         do {
             const A a = first_a.after(position_.index * params_.stage_bytes);
             const B b = first_b.after(position_.index * params_.stage_bytes);
             shared_.full(position_.index).wait(position_.parity);
-            wgmma_begin();
-            CK_UNROLL
-            for (int k = 0; k < kStepK; k += kWgmmaK) {
-                CK_UNROLL
-                for (int slab = 0; slab < tile.slabs(); ++slab) {
-                    wgmma<T, tile.n>(sums + slab * tile.n / 2,
-                                     a.after(slab * kWgmmaM * kStepBytes).at_k(k), b.at_k(k));
-                }
+            if constexpr (kInPieces) {
+                add_step_in_pieces(sums, piece, a, b, [&] { release(position_.index); });
+            } else {
+                start_step(sums, a, b);
+                wgmma_wait<1>();
+                if (previous >= 0) release(previous);
+                previous = position_.index;
             }
-            wgmma_commit();
-            wgmma_wait<1>();
-            if (previous >= 0) release(previous);
-            previous = position_.index;
             position_.advance(params_.stages);
         } while (--steps > 0);
 
         if (pass_turn) named_barrier_arrive(kTurnBarrier + 1 - consumer(), 256);
-        wgmma_wait<0>();
-        pin_sums(sums);
-        release(previous);
+        if constexpr (!kInPieces) {
+            wgmma_wait<0>();
+            pin_sums(sums);
+            release(previous);
+        }
+    }
+
+    template <class A, class B>
+    static CK_DEVICE void start_step(Sums& sums, A a, B b) {
+        wgmma_begin();
+        CK_UNROLL
+        for (int slice = 0; slice < kWgmmasInStep; ++slice) {
+            CK_UNROLL
+            for (int slab = 0; slab < tile.slabs(); ++slab) {
+                wgmma<kType, tile.n>(sums + slab * tile.n / 2,
+                                     a.after(slab * kWgmmaM * kStepBytes).slice(slice),
+                                     b.slice(slice));
+            }
+        }
+        wgmma_commit();
+    }
+
+    /// See `Tile::piece_columns`.
+    template <class A, class B, class Release>
+    static CK_DEVICE void add_step_in_pieces(Sums& sums, Piece& piece, A a, B b, Release release) {
+        static_assert(tile.slabs() == 1);
+        constexpr int kColumns = tile.piece_columns();
+        CK_UNROLL
+        for (int column = 0; column < tile.n; column += kColumns) {
+            const B part = b.after(column * kStepBytes);
+            wgmma_begin();
+            wgmma<kType, kColumns, false>(piece, a, part);
+            CK_UNROLL
+            for (int slice = 1; slice < kWgmmasInStep; ++slice) {
+                wgmma<kType, kColumns>(piece, a.slice(slice), part.slice(slice));
+            }
+            wgmma_commit();
+            wgmma_wait<0>();
+            pin_sums(piece);
+            if (column + kColumns == tile.n) release();
+            CK_UNROLL
+            for (int i = 0; i < kColumns / 2; ++i) sums[column / 2 + i] += piece[i];
+            pin_sums(sums);  // The next piece overwrites this one.
+        }
     }
 
     /// Lane i tells the ith block that shares the loads when this warp has finished with a stage.
     /// This is that block's first `empty` barrier, or 0 in the other lanes.
     CK_DEVICE SharedAddress signal_target() const {
-        const int rank = schedule_.rank_of(0, 0, schedule_.rank_k) + lane_index();
+        const int rank = schedule_.rank_of(0, 0, schedule_.rank_z) + lane_index();
         return held(lane_index() < params_.cluster.sharers()
                         ? in_block(shared_.empty(0).address, rank)
                         : 0);
     }
 
-    /// Split K: a warp that finishes rows collects their other parts, in f32 and in a fixed order.
-    /// The block has no further tile, so the ring is free to carry them.
+    /// Split K: a warp that finishes rows collects their other parts, unrounded and in a fixed
+    /// order. The block has no further tile, so the ring is free to carry them.
     CK_DEVICE void add_other_parts(Sums& sums, bool inside) const {
+        using Quad = std::conditional_t<is_same_v<Sum, int>, int4, float4>;
         constexpr int kVectors = tile.sums_per_thread() / 4;
-        constexpr int kVectorPitch = 32 * sizeof(float4);
+        constexpr int kVectorPitch = 32 * sizeof(uint4);
         const SharedAddress part =
-            shared_.ring() + warp_ * kVectors * kVectorPitch + lane_index() * sizeof(float4);
+            shared_.ring() + warp_ * kVectors * kVectorPitch + lane_index() * sizeof(uint4);
 
-        named_barrier_sync(kRingDrainedBarrier, 32 * tile.consumer_warps());
+        named_barrier_sync(kConsumersBarrier, 32 * tile.consumer_warps());  // The ring is drained.
         if (inside && !owns_rows()) {
             CK_UNROLL
             for (int i = 0; i < kVectors; ++i) {
-                shared_at<float4>(part + i * kVectorPitch) = {sums[4 * i], sums[4 * i + 1],
-                                                              sums[4 * i + 2], sums[4 * i + 3]};
+                shared_at<Quad>(part + i * kVectorPitch) = {sums[4 * i], sums[4 * i + 1],
+                                                            sums[4 * i + 2], sums[4 * i + 3]};
             }
         }
         cluster_arrive();
@@ -149,10 +206,10 @@ class Consumer {
         for (int other = 1; other < params_.cluster.k; ++other) {
             const SharedAddress remote = in_block(
                 part,
-                schedule_.rank_of(schedule_.rank_m, schedule_.rank_n, schedule_.rank_k ^ other));
+                schedule_.rank_of(schedule_.rank_m, schedule_.rank_n, schedule_.rank_z ^ other));
             CK_UNROLL
             for (int i = 0; i < kVectors; ++i) {
-                const float4 v = load_from_cluster(remote + i * kVectorPitch);
+                const auto v = bit_cast<Quad>(load_from_cluster(remote + i * kVectorPitch));
                 sums[4 * i] += v.x;
                 sums[4 * i + 1] += v.y;
                 sums[4 * i + 2] += v.z;

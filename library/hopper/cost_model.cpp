@@ -6,6 +6,10 @@
 namespace ck::hopper {
 namespace {
 
+constexpr std::array kClusters{
+    Cluster{}, Cluster{.m = 2}, Cluster{.n = 2}, Cluster{.k = 2}, Cluster{.k = 4}, Cluster{.k = 8},
+};
+
 /// Microseconds, fitted together to timings of the tiles and clusters on 500 random problems, on an
 /// H100 80GB HBM3. They rank well as a set; one alone is not a measurement of the hardware.
 struct Figures {
@@ -54,6 +58,14 @@ struct Figures {
     float power_spared = 0.786F;  ///< How much of an idle multiprocessor's power the others get.
 
     float rounding = 0.311F;
+
+    // These were set by hand, from fewer timings.
+    float in_pieces = 1.12F;    ///< A factor on a step's wgmmas.
+    float run = 0.022F;         ///< For each sum of a thread that is finished in runs,
+    float run_operand = 0.03F;  ///< and for each D of it.
+    float normalizing = 0.02F;  ///< For each sum of a thread.
+    float exchange = 0.4F;      ///< Of one slab's moments.
+    float upload = 3;
 };
 
 constexpr Figures kFigures;
@@ -70,9 +82,37 @@ float longest(Times... times) {
 
 /// Cache lines that TMA asks for, for each 128 bytes of a factor.
 float requests_for(const View& factor) {
-    return factor.matrix.row_stride % kStepK != 0 && tma_can_address(factor) ? kFigures.straddling
-                                                                             : 1;
+    const bool straddles = factor.matrix.row_stride * factor.element_bytes() % kStepBytes != 0;
+    return straddles && tma_can_address(factor) ? kFigures.straddling : 1;
 }
+
+/// One matmul in tiles and in bytes.
+struct Extent {
+    Extent(const core::Matmul& matmul, const Tile& tile)
+        : tile_rows(ceil_div(static_cast<int>(matmul.m), tile.m)),
+          tile_columns(ceil_div(static_cast<int>(matmul.n), tile.n)),
+          k_steps(ceil_div(static_cast<int>(matmul.k), tile.step_k())),
+          count(static_cast<int>(count_of(matmul.batch))) {
+        const auto bytes = [&](core::ElementType type, long_index_t rows, long_index_t columns) {
+            return real(facts_of(type).bytes) * real(count) * real(rows) * real(columns);
+        };
+        a_bytes = bytes(matmul.types.a, matmul.m, matmul.k);
+        b_bytes = bytes(matmul.types.b, matmul.k, matmul.n);
+        result_bytes = bytes(matmul.types.e, matmul.m, matmul.n);
+        for (int d = 0; d < matmul.types.d_count; ++d) {
+            if (matmul.ds[d].row_stride == 0 || matmul.ds[d].column_stride == 0) continue;
+            result_bytes += bytes(matmul.types.ds[d], matmul.m, matmul.n);
+        }
+    }
+
+    int tile_rows;
+    int tile_columns;
+    int k_steps;
+    int count;
+    float a_bytes;
+    float b_bytes;
+    float result_bytes;
+};
 
 /// One job on one tile.
 class Model {
@@ -81,16 +121,19 @@ class Model {
         : job_(job),
           tile_(tile),
           multiprocessors_(real(multiprocessors)),
-          tile_rows_(ceil_div(job.m, tile.m)),
-          tile_columns_(ceil_div(job.n, tile.n)),
-          a_requests_(requests_for(job.factors[0])),
-          b_requests_(requests_for(job.factors[1]) *
-                      (job.k_major[1] || tile.b_span() == kStepK ? 1 : kFigures.half_lines)),
-          finish_(finish_time()) {}
+          first_(job.matmuls.front(), tile),
+          finish_(finish_time()) {
+        const auto [a, b] = job.factors_of(job.matmuls.front());
+        const bool has_half_lines = !job.k_major[1] && tile.b_span() < kStepElements;
+        a_requests_ = requests_for(a);
+        b_requests_ = requests_for(b) * (has_half_lines ? kFigures.half_lines : 1);
+    }
 
     bool is_worth_trying(Cluster cluster, int resident) const {
-        if (resident == 0 || cluster.m > tile_rows_ || cluster.n > tile_columns_) return false;
-        return cluster.k == 1 || (tile_rows_ * tile_columns_ <= 2 * resident && can_split(cluster));
+        if (resident == 0 || (cluster.m > 1 && job_.m <= tile_.m)) return false;
+        if (cluster.n > 1 && (job_.n <= tile_.n || tile_.normalizes())) return false;
+        const int tiles = first_.tile_rows * first_.tile_columns * first_.count;
+        return cluster.k == 1 || (tiles <= 2 * resident && can_split(cluster));
     }
 
     float microseconds(Cluster cluster, int resident) const {
@@ -114,30 +157,37 @@ class Model {
     };
 
     Load load_of(Cluster cluster, int resident) const {
-        const int unit_rows = halve(tile_rows_, cluster.m);
-        const int unit_columns = halve(tile_columns_, cluster.n);
-        const int units = unit_rows * unit_columns;
+        int units = 0;
+        float steps = 0;
+        float traffic = 0;
+        const auto add = [&](const Extent& extent) {
+            const int unit_rows = halve(extent.tile_rows, cluster.m);
+            const int unit_columns = halve(extent.tile_columns, cluster.n);
+            const int own = unit_rows * (tile_.normalizes() ? 1 : unit_columns) * extent.count;
+            units += own;
+            steps += real(own) * real(ceil_div(extent.k_steps, cluster.k));
+            traffic += traffic_time(extent, unit_columns, unit_rows);
+        };
+        add(first_);
+        for (const core::Matmul& group : job_.matmuls.subspan(1)) add({group, tile_});
+
         const float waves = real(ceil_div(units, resident));
         const int a_rows = job_.a_rows(tile_, cluster);
         return {.cluster = cluster,
                 .waves = waves,
                 .blocks = real(std::min(units, resident) * cluster.size()),
                 .idle = 1 - real(units) * real(cluster.size()) / (waves * multiprocessors_),
-                .traffic = traffic_time(unit_columns, unit_rows),
-                .steps = real(ceil_div(job_.k_steps, cluster.k)),
+                .traffic = traffic,
+                .steps = steps / real(units),
                 .rows = real(a_rows + tile_.n),
                 .a_requests = a_requests_ * real(halve(a_rows, cluster.n)),
                 .b_requests = b_requests_ * real(halve(tile_.n, cluster.m))};
     }
 
-    float traffic_time(int a_readers, int b_readers) const {
-        const auto elements = [](const View& view, int readers) {
-            return real(view.rows) * real(view.columns) * (readers > 1 ? kFigures.rereading : 1);
-        };
-        const float factors =
-            elements(job_.factors[0], a_readers) + elements(job_.factors[1], b_readers);
-        const float results = real(job_.m) * real(job_.n) * real(1 + job_.epilogue.matrix_count);
-        return kElementBytes * (kFigures.factor_byte * factors + kFigures.result_byte * results);
+    static float traffic_time(const Extent& extent, int a_readers, int b_readers) {
+        const auto read = [](int readers) { return readers > 1 ? kFigures.rereading : 1; };
+        const float factors = extent.a_bytes * read(a_readers) + extent.b_bytes * read(b_readers);
+        return kFigures.factor_byte * factors + kFigures.result_byte * extent.result_bytes;
     }
 
     /// Up to the last tile's epilogue.
@@ -175,10 +225,14 @@ class Model {
         const float split = load.waves * (kFigures.split + kFigures.split_sum * collected);
         const float repack = kFigures.repack + kFigures.repack_byte * real(job_.repacked_bytes);
         return kFigures.launch + (load.cluster.k > 1 ? split : 0) +
-               (job_.repacked_bytes > 0 ? repack : 0);
+               (job_.repacked_bytes > 0 ? repack : 0) +
+               (tile_.duty == Duty::Grouped ? kFigures.upload : 0);
     }
 
-    float area() const { return real(tile_.m * tile_.n); }
+    float area() const {
+        return real(tile_.m * tile_.n) *
+               (tile_.factors == Factors::Float8 ? kFigures.in_pieces : 1);
+    }
     bool hides_finish() const { return tile_.crew == Crew::PingPong; }
 
     /// Divides by 1 or 2, rounding up.
@@ -187,46 +241,63 @@ class Model {
     /// Each part needs a step, and the ring must hold a tile's sums.
     bool can_split(Cluster cluster) const {
         const int stage_bytes = (job_.a_rows(tile_, cluster) + tile_.n) * kStepBytes;
-        return tile_.crew != Crew::PingPong &&
-               (cluster.k - 1) * ceil_div(job_.k_steps, cluster.k) < job_.k_steps &&
+        return tile_.may_split_k() &&
+               (cluster.k - 1) * ceil_div(first_.k_steps, cluster.k) < first_.k_steps &&
                tile_.stages(stage_bytes) * stage_bytes >= tile_.m * tile_.n * int{sizeof(float)};
     }
 
     float finish_time() const {
-        const EpilogueParams& epilogue = job_.epilogue;
-        const bool in_line = epilogue.route != Route::Interpreted;
+        const float sums = real(tile_.sums_per_thread());
+        const core::Matmul& matmul = job_.matmuls.front();
+        const EpilogueParams& epilogue = job_.epilogue.params;
+        const float steps = kFigures.finish_step * real(matmul.epilogue.count);
+        const float crew = tile_.crew == Crew::Cooperative ? kFigures.cooperating : 1;
+        if (epilogue.route == Route::Runs) {
+            return sums * ((kFigures.run + steps) * crew +
+                           kFigures.run_operand * real(matmul.types.d_count));
+        }
         int shifted = epilogue.e.access == Access::Aligned ? 0 : 1;
         for (int index = 0; index < epilogue.matrix_count; ++index) {
-            if (epilogue.matrices[index].access != Access::Aligned) ++shifted;
+            if (epilogue.ds[index].access != Access::Aligned) ++shifted;
         }
-        const float each_sum = kFigures.finish + kFigures.finish_step * real(epilogue.steps.count) +
-                               kFigures.finish_shifted * real(shifted);
-        return each_sum * real(tile_.sums_per_thread()) * (in_line ? 1 : kFigures.interpreting) *
-               (tile_.chunk_columns < 64 ? kFigures.narrow_chunks : 1) *
-               (tile_.crew == Crew::Cooperative ? kFigures.cooperating : 1);
+        const float each_sum = kFigures.finish + steps + kFigures.finish_shifted * real(shifted) +
+                               (tile_.normalizes() ? kFigures.normalizing : 0);
+        const bool exchanges = tile_.normalizes() && job_.n > tile_.n;
+        return each_sum * sums *
+                   (epilogue.route == Route::Interpreted ? kFigures.interpreting : 1) *
+                   (tile_.chunk_columns < 64 ? kFigures.narrow_chunks : 1) * crew +
+               (exchanges ? kFigures.exchange * real(tile_.slabs()) : 0);
     }
 
     const Job& job_;
     const Tile& tile_;
     float multiprocessors_;
-    int tile_rows_;
-    int tile_columns_;
+    Extent first_;
+    float finish_;
     float a_requests_;
     float b_requests_;
-    float finish_;
 };
 
 }  // namespace
 
-Estimate fastest_cluster(const Job& job, const Tile& tile, const Residency& residency) {
-    const Model model(job, tile, residency[0]);
-    Estimate best{.microseconds = model.microseconds(kClusters[0], residency[0]), .cluster = 0};
-    for (std::size_t index = 1; index < kClusters.size(); ++index) {
-        if (!model.is_worth_trying(kClusters[index], residency[index])) continue;
-        const float microseconds = model.microseconds(kClusters[index], residency[index]);
-        if (microseconds < best.microseconds) best = {microseconds, static_cast<int>(index)};
+std::optional<Estimate> fastest_cluster(const Job& job, const Tile& tile,
+                                        const Residency& residency) {
+    const Model model(job, tile, residency[1]);
+    std::optional<Estimate> best;
+    for (int index = 0; index < std::ssize(kClusters); ++index) {
+        const Cluster cluster = cluster_for(job, tile, index);
+        const int resident = cluster.size() <= kMaxClusterSize ? residency[cluster.size()] : 0;
+        if (!model.is_worth_trying(cluster, resident)) continue;
+        const float microseconds = model.microseconds(cluster, resident);
+        if (!best || microseconds < best->microseconds) best = {microseconds, index};
     }
     return best;
+}
+
+Cluster cluster_for(const Job& job, const Tile& tile, int index) {
+    Cluster cluster = kClusters.at(index);
+    if (tile.normalizes()) cluster.abreast = ceil_div(job.n, tile.n);
+    return cluster;
 }
 
 }  // namespace ck::hopper

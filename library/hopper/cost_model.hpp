@@ -5,19 +5,21 @@
 
 namespace ck::hopper {
 
-inline constexpr std::array kClusters{
-    Cluster{}, Cluster{.m = 2}, Cluster{.n = 2}, Cluster{.k = 2}, Cluster{.k = 4}, Cluster{.k = 8},
-};
+inline constexpr int kMaxClusterSize = 8;
 
-/// How many of each of `kClusters` the device runs at once. A cluster must fit in one group of
+/// How many clusters of each size the device runs at once. A cluster must fit in one group of
 /// multiprocessors, so large ones leave some idle.
-using Residency = std::array<int, kClusters.size()>;
+using Residency = std::array<int, kMaxClusterSize + 1>;
 
 struct Estimate {
     float microseconds;
-    int cluster;  ///< An index into `kClusters`.
+    int cluster;  ///< For `cluster_for`.
 };
 
-Estimate fastest_cluster(const Job& job, const Tile& tile, const Residency& residency);
+/// Nothing if the device can run no cluster that the tile needs.
+std::optional<Estimate> fastest_cluster(const Job& job, const Tile& tile,
+                                        const Residency& residency);
+
+Cluster cluster_for(const Job& job, const Tile& tile, int index);
 
 }  // namespace ck::hopper

@@ -3,46 +3,97 @@
 #pragma once
 
 #include "hopper/chunk_stream.cuh"
+#include "hopper/runs.cuh"
+#include "hopper/scales.cuh"
 
 namespace ck::hopper {
 
-template <class T, Tile tile>
+template <core::ElementType kType, Tile tile>
 class Epilogue {
   public:
-    using Sums = float[tile.sums_per_thread()];
-
-    /// `origin` is the corner of the warp's first chunk. It must lie in the matrix, if the epilogue
-    /// runs.
-    CK_DEVICE Epilogue(const Params& params, SharedAddress buffers, Corner origin)
-        : params_(params), bias_(buffers), origin_(origin) {}
+    /// The target's corner must lie in the matrix, if the epilogue runs.
+    CK_DEVICE Epilogue(const EpilogueParams& params, const Target& target, SharedAddress buffers)
+        : params_(params), target_(target), buffers_(buffers) {}
 
     /// Starts to load the Ds, so that they arrive during the main loop.
     CK_DEVICE void start_loads() const {
+        if (takes_runs()) [[unlikely]] {
+            return;
+        }
         __syncwarp();  // Every lane has finished with the last tile's buffers.
-        if (params_.epilogue.bias_index >= 0) load_bias();
+        if (params_.bias_index >= 0) load_bias();
+        if constexpr (tile.has_bytes()) scales().start_loads();
         commit_copies();
         with_stream([](const auto& chunks) { chunks.start(); });
     }
 
-    CK_DEVICE void finish(Sums& sums) const {
-        wait_for_copies<tile.slots>();  // The bias.
-        with_stream([&](const auto& chunks) { finish(chunks, sums); });
+    CK_DEVICE void finish(SumOf<kType> (&sums)[tile.sums_per_thread()]) const {
+        if (takes_runs()) [[unlikely]] {
+            return finish_in_runs<tile>(params_.recipe, target_, buffers_, sums);
+        }
+        wait_for_vectors();
+        if constexpr (tile.has_bytes()) {
+            Sums scaled;
+            scales().apply(sums, scaled);
+            with_stream([&](const auto& chunks) { finish(chunks, scaled); });
+        } else {
+            with_stream([&](const auto& chunks) { finish(chunks, sums); });
+        }
+    }
+
+    /// A slab holds this block's part of some whole rows. It takes the steps, and then waits in
+    /// its registers for the moments of those rows.
+    template <class Normalizer>
+    CK_DEVICE void finish_normalized(float (&sums)[tile.sums_per_thread()],
+                                     Normalizer& normalizer) const {
+        wait_for_vectors();
+        const AlignedStream chunks = stream<AlignedStream>();
+        for_each_slab(sums, [&](int slab) {
+            across_slab(sums, [&](int across, Values& values) {
+                apply_line(chunks, params_.line.taken, {slab, across}, values);
+                CK_UNROLL
+                for (int i = 0; i < kValues; ++i) sums[across * kValues + i] = values[i];
+            });
+            const auto rows = normalizer.measure(sums);
+            across_slab(sums, [&](int across, Values& values) {
+                normalizer.apply(rows, across * tile.chunk_columns, values);
+                store(chunks, {slab, across}, values);
+            });
+        });
     }
 
   private:
+    using Sums = float[tile.sums_per_thread()];
     static constexpr int kValues = tile.chunk_columns / 2;
     using Values = float[kValues];
+    using AlignedStream = ChunkStream<tile, Route::AlignedLine>;
     using InterpretedStream = ChunkStream<tile, Route::Interpreted>;
+
+    CK_DEVICE bool takes_runs() const { return !tile.normalizes() && params_.route == Route::Runs; }
+    CK_DEVICE bool is_f16() const {
+        return (tile.has_bytes() ? params_.recipe.e : kType) == core::ElementType::F16;
+    }
+    CK_DEVICE Scales<tile> scales() const {
+        return {params_, target_, buffers_ + tile.scales_offset()};
+    }
+    /// The bias and the scales.
+    static CK_DEVICE void wait_for_vectors() { wait_for_copies<tile.slots>(); }
+
+    template <class Stream>
+    CK_DEVICE Stream stream() const {
+        return {params_, target_, buffers_ + tile.slots_offset()};
+    }
 
     template <class Use>
     CK_DEVICE void with_stream(Use use) const {
-        const SharedAddress slots = bias_ + tile.n * kElementBytes;
-        if (params_.epilogue.route == Route::AlignedLine) [[likely]] {
-            use(ChunkStream<tile, Route::AlignedLine>(params_, slots, origin_));
-        } else if (params_.epilogue.route == Route::ShiftedLine) {
-            use(ChunkStream<tile, Route::ShiftedLine>(params_, slots, origin_));
+        if constexpr (!has_every_route(tile.factors, tile.duty)) {
+            use(stream<AlignedStream>());
+        } else if (params_.route == Route::AlignedLine) [[likely]] {
+            use(stream<AlignedStream>());
+        } else if (params_.route == Route::ShiftedLine) {
+            use(stream<ChunkStream<tile, Route::ShiftedLine>>());
         } else {
-            use(InterpretedStream(params_, slots, origin_));
+            use(stream<InterpretedStream>());
         }
     }
 
@@ -57,10 +108,10 @@ class Epilogue {
         if constexpr (route == Route::Interpreted) {
             by_chunks(chunks, sums,
                       [&](Chunk chunk, Values& values) { interpret(chunks, chunk, values); });
-        } else if constexpr (kHot == kHotLines.size()) {
-            by_chunks(chunks, sums, line(params_.epilogue.line.taken));
-        } else if (constexpr std::uint32_t kTaken = kHotLines[kHot];
-                   params_.epilogue.line.taken != kTaken) {
+        } else if constexpr (kHot ==
+                             (has_every_route(tile.factors, tile.duty) ? kHotLines.size() : 1)) {
+            by_chunks(chunks, sums, line(params_.line.taken));
+        } else if (constexpr std::uint32_t kTaken = kHotLines[kHot]; params_.line.taken != kTaken) {
             finish<kHot + 1>(chunks, sums);
         } else if constexpr (route == Route::AlignedLine) {
             by_slabs(chunks, sums, line(kTaken));
@@ -69,37 +120,33 @@ class Epilogue {
         }
     }
 
-    /// Registers have no run-time index, so each chunk's sums move into those of the first.
-    /// Unrolled instead, the loop would overflow the instruction cache.
     template <class Stream, class Apply>
-    static CK_DEVICE void by_chunks(const Stream& chunks, const Sums& sums, Apply apply) {
-        Values values;
-        CK_UNROLL
-        for (int i = 0; i < kValues; ++i) values[i] = sums[i];
-        CK_NO_UNROLL
-        for (int index = 0;;) {
+    CK_DEVICE void by_chunks(const Stream& chunks, const Sums& sums, Apply apply) const {
+        for_each_part<kValues>(sums, [&](int index, Values& values) {
             const Chunk chunk = Stream::later({}, index);
             apply(chunk, values);
             store(chunks, chunk, values);
-            if (++index == Stream::kChunks) return;
-            if constexpr (Stream::kChunks > 1) take_chunk<1>(index, sums, values);
-        }
+        });
     }
 
     /// The shortest code can be unrolled across a slab, which is 2% faster on an H100.
     template <class Stream, class Apply>
-    static CK_DEVICE void by_slabs(const Stream& chunks, Sums& sums, Apply apply) {
+    CK_DEVICE void by_slabs(const Stream& chunks, Sums& sums, Apply apply) const {
+        for_each_slab(sums, [&](int slab) {
+            across_slab(sums, [&](int across, Values& values) {
+                apply({slab, across}, values);
+                store(chunks, {slab, across}, values);
+            });
+        });
+    }
+
+    /// Each slab's sums move into those of the first.
+    template <class Visit>
+    static CK_DEVICE void for_each_slab(Sums& sums, Visit visit) {
         constexpr int kSlabSums = tile.n / 2;
         CK_NO_UNROLL
         for (int slab = 0;;) {
-            CK_UNROLL
-            for (int across = 0; across < Stream::kChunksPerSlab; ++across) {
-                Values values;
-                CK_UNROLL
-                for (int i = 0; i < kValues; ++i) values[i] = sums[across * kValues + i];
-                apply({slab, across}, values);
-                store(chunks, {slab, across}, values);
-            }
+            visit(slab);
             if (++slab == tile.slabs()) return;
             CK_UNROLL
             for (int i = kSlabSums; i < tile.sums_per_thread(); ++i) {
@@ -108,12 +155,23 @@ class Epilogue {
         }
     }
 
+    template <class Visit>
+    static CK_DEVICE void across_slab(const Sums& sums, Visit visit) {
+        CK_UNROLL
+        for (int across = 0; across < AlignedStream::kChunksPerSlab; ++across) {
+            Values values;
+            CK_UNROLL
+            for (int i = 0; i < kValues; ++i) values[i] = sums[across * kValues + i];
+            visit(across, values);
+        }
+    }
+
     template <int kPosition = 0, class Stream>
     CK_DEVICE void apply_line(const Stream& chunks, std::uint32_t taken, Chunk chunk,
                               Values& values) const {
         if constexpr (kPosition < kLine.size()) {
             constexpr LineStep kStep = kLine[kPosition];
-            const StraightLine& line = params_.epilogue.line;
+            const StraightLine& line = params_.line;
             if ((taken & 1U << kPosition) != 0) {
                 core::apply_step<kStep.kind, FastMath>(
                     line.steps[kPosition], values,
@@ -126,20 +184,11 @@ class Epilogue {
     CK_DEVICE void interpret(const InterpretedStream& chunks, Chunk chunk, Values& values) const {
         int d = 0;
         int matrix = 0;
-        core::apply_epilogue<FastMath>(params_.epilogue.steps, values, [&](Values& operand) {
-            const bool is_bias = d++ == params_.epilogue.bias_index;
+        core::apply_epilogue<FastMath>(params_.recipe.epilogue, values, [&](Values& operand) {
+            const bool is_bias = d++ == params_.bias_index;
             fetch(chunks, chunk, is_bias, matrix, operand);
             if (!is_bias) ++matrix;
         });
-    }
-
-    template <int kChunk>
-    static CK_DEVICE void take_chunk(int chunk, const Sums& sums, Values& values) {
-        if constexpr (kChunk + 1 < InterpretedStream::kChunks) {
-            if (chunk != kChunk) return take_chunk<kChunk + 1>(chunk, sums, values);
-        }
-        CK_UNROLL
-        for (int i = 0; i < kValues; ++i) move_register(values[i], sums[kChunk * kValues + i]);
     }
 
     template <class Stream>
@@ -151,33 +200,44 @@ class Epilogue {
         } else {
             chunks.pop(chunk, matrix, pairs);
         }
-        CK_UNROLL
-        for (int i = 0; i < kValues / 2; ++i) {
-            const float2 pair = unpack_pair<T>(pairs[i]);
-            operand[2 * i] = pair.x;
-            operand[2 * i + 1] = pair.y;
-        }
+        is_f16() ? unpack<half_t>(pairs, operand) : unpack<bhalf_t>(pairs, operand);
     }
 
     template <class Stream>
-    static CK_DEVICE void store(const Stream& chunks, Chunk chunk, const Values& values) {
+    CK_DEVICE void store(const Stream& chunks, Chunk chunk, const Values& values) const {
         typename Stream::Pairs pairs;
+        is_f16() ? pack<half_t>(values, pairs) : pack<bhalf_t>(values, pairs);
+        chunks.store(chunk, pairs);
+    }
+
+    template <class T>
+    static CK_DEVICE void unpack(const std::uint32_t (&pairs)[kValues / 2], Values& values) {
+        CK_UNROLL
+        for (int i = 0; i < kValues / 2; ++i) {
+            const float2 pair = unpack_pair<T>(pairs[i]);
+            values[2 * i] = pair.x;
+            values[2 * i + 1] = pair.y;
+        }
+    }
+
+    template <class T>
+    static CK_DEVICE void pack(const Values& values, std::uint32_t (&pairs)[kValues / 2]) {
         CK_UNROLL
         for (int i = 0; i < kValues / 2; ++i) {
             pairs[i] = pack_pair<T>(values[2 * i], values[2 * i + 1]);
         }
-        chunks.store(chunk, pairs);
     }
 
     CK_DEVICE void load_bias() const {
-        const auto& matrix = params_.epilogue.bias.matrix;
-        const int columns = min(params_.n - origin_.column, tile.n);
-        const bool has_vectors = params_.epilogue.bias.access != Access::Strided &&
-                                 is_aligned(matrix.data, sizeof(uint4));
+        const core::InputMatrix& matrix = target_.tensors.ds[kBiasPlace];
+        const Bits* bias = target_.at<const Bits>(matrix, 0);
+        const int first = target_.corner.column;
+        const int columns = min(target_.columns_left(), tile.n);
+        const bool has_vectors =
+            params_.ds[kBiasPlace].access != Access::Strided && is_aligned(bias, sizeof(uint4));
         const int in_vectors = has_vectors ? columns & -kVectorElements : 0;
         const int own = lane_index() * kVectorElements;
-        start_copy_if(own < in_vectors, bias_ + own * kElementBytes,
-                      matrix.data + origin_.column + own);
+        start_copy_if(own < in_vectors, buffers_ + own * kElementBytes, bias + first + own);
         if (in_vectors == columns) [[likely]] {
             return;
         }
@@ -190,11 +250,10 @@ class Epilogue {
             }
         };
         for_each_single([&](Bits& value, int column) {
-            value = load_element_if(column < columns,
-                                    matrix.data + matrix.offset(0, origin_.column + column));
+            value = load_element_if(column < columns, bias + matrix.offset(0, first + column));
         });
         for_each_single([&](Bits value, int column) {
-            if (column < columns) shared_at<Bits>(bias_ + column * kElementBytes) = value;
+            if (column < columns) shared_at<Bits>(buffers_ + column * kElementBytes) = value;
         });
     }
 
@@ -205,15 +264,15 @@ class Epilogue {
         for (int i = 0; i < kPairs; i += 8) {
             std::uint32_t once[4];
             load_matrices(once,
-                          bias_ + (first_column + 4 * i + (lane_index() & 24)) * kElementBytes);
+                          buffers_ + (first_column + 4 * i + (lane_index() & 24)) * kElementBytes);
             CK_UNROLL
             for (int j = 0; j < 8; ++j) pairs[i + j] = once[j / 2];
         }
     }
 
-    const Params& params_;
-    SharedAddress bias_;
-    Corner origin_;
+    const EpilogueParams& params_;
+    const Target& target_;
+    SharedAddress buffers_;  ///< The bias comes first.
 };
 
 }  // namespace ck::hopper

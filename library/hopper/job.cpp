@@ -5,67 +5,50 @@
 namespace ck::hopper {
 namespace {
 
-/// The columns of `view` run along K. If it must be repacked, it keeps its contiguous axis.
+/// A and B with their columns along K.
+std::array<View, 2> along_k(const core::Matmul& matmul) {
+    const auto view = [&](const core::InputMatrix& matrix, long_index_t rows) {
+        const core::BatchIndex batch{matrix.batch_stride.outer == 0 ? 1 : matmul.batch.outer,
+                                     matrix.batch_stride.inner == 0 ? 1 : matmul.batch.inner};
+        return View{matrix, rows, matmul.k, batch, matmul.types.a};
+    };
+    return {view(matmul.a, matmul.m), view(matmul.b.transposed(), matmul.n)};
+}
+
+/// If the factor must be repacked, it keeps its contiguous axis. But wgmma reads bytes only along
+/// K.
 bool should_be_k_major(const View& view) {
-    if (tma_can_address(view)) return true;
+    if (view.element_bytes() == 1 || tma_can_address(view)) return true;
     if (tma_can_address(view.transposed())) return false;
     return view.matrix.column_stride == 1 || view.matrix.row_stride != 1;
 }
 
-template <class Element, class Pointer>
-Rows<Element> rows_of(const core::Matrix<Pointer>& matrix, const core::Matmul& problem) {
-    const long_index_t columns = problem.n;
-    const bool contiguous = core::has_contiguous_rows(matrix, columns);
-    const bool aligned = is_aligned(matrix.data, kVectorElements * kElementBytes) &&
-                         matrix.row_stride % kVectorElements == 0 && columns % kVectorElements == 0;
-    const Access if_contiguous = aligned ? Access::Aligned : Access::Shifted;
-    return {
-        .matrix = {static_cast<Element*>(matrix.data), matrix.row_stride, matrix.column_stride},
-        .access = contiguous ? if_contiguous : Access::Strided,
-        .overrunning_rows = static_cast<int>(
-            matrix.row_stride == 0 ? problem.m : ceil_div(kVectorElements - 1, matrix.row_stride))};
-}
-
-EpilogueParams describe_epilogue(const core::Matmul& problem) {
-    EpilogueParams epilogue{};
-    epilogue.e = rows_of<Bits>(problem.e, problem);
-    epilogue.bias_index = -1;
-    Access slowest = epilogue.e.access;
-    for (int d = 0; d < problem.types.d_count; ++d) {
-        const auto rows = rows_of<const Bits>(problem.ds[d], problem);
-        if (epilogue.bias_index < 0 && rows.matrix.row_stride == 0) {
-            epilogue.bias = rows;
-            epilogue.bias_index = d;
-        } else {
-            epilogue.matrices[epilogue.matrix_count++] = rows;
-            slowest = std::max(slowest, rows.access);
-        }
-    }
-    epilogue.steps = problem.epilogue;
-    epilogue.route = Route::Interpreted;
-    const auto line = lay_over_line(problem.epilogue, epilogue.bias_index);
-    if (line && slowest != Access::Strided) {
-        epilogue.line = *line;
-        epilogue.route = slowest == Access::Aligned ? Route::AlignedLine : Route::ShiftedLine;
-    }
-    return epilogue;
-}
-
 }  // namespace
 
-Job::Job(const core::Matmul& problem)
-    : m(static_cast<int>(problem.m)),
-      n(static_cast<int>(problem.n)),
-      k_steps(static_cast<int>(ceil_div(problem.k, kStepK))),
-      factors{View{problem.a, problem.m, problem.k},
-              View{problem.b.transposed(), problem.n, problem.k}},
-      k_major{should_be_k_major(factors[0]), should_be_k_major(factors[1])},
-      epilogue(describe_epilogue(problem)) {
-    for (std::size_t index = 0; index < factors.size(); ++index) {
-        View& view = factors[index];
-        if (!k_major[index]) view = view.transposed();
-        if (!tma_can_address(view)) repacked_bytes += hopper::repacked_bytes(view);
+Job::Job(Matmuls all, Duty duty) : matmuls(all), epilogue(route_epilogue(all, duty)) {
+    // The layouts are the kernel's, so the largest factors choose for all.
+    std::array<long_index_t, 2> largest{};
+    for (const core::Matmul& matmul : matmuls) {
+        m = std::max(m, static_cast<int>(matmul.m));
+        n = std::max(n, static_cast<int>(matmul.n));
+        for (std::size_t index = 0; const View& view : along_k(matmul)) {
+            if (view.rows * view.columns > largest[index]) {
+                largest[index] = view.rows * view.columns;
+                k_major[index] = should_be_k_major(view);
+            }
+            ++index;
+        }
     }
+    for (const core::Matmul& matmul : matmuls) {
+        for (const View& view : factors_of(matmul)) {
+            if (!tma_can_address(view)) repacked_bytes += hopper::repacked_bytes(view);
+        }
+    }
+}
+
+std::array<View, 2> Job::factors_of(const core::Matmul& matmul) const {
+    const auto [a, b] = along_k(matmul);
+    return {k_major[0] ? a : a.transposed(), k_major[1] ? b : b.transposed()};
 }
 
 }  // namespace ck::hopper

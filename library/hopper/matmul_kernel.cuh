@@ -1,11 +1,11 @@
-// E = epilogue(A B, Ds) for 16-bit floats, by wgmma and TMA.
+// E = epilogue(A B, Ds) for 16-bit and 8-bit factors, by wgmma and TMA.
 //
 // Blocks are persistent. In each, two producer warps stream steps of A and B through a ring in
 // shared memory, and one or two consumer warpgroups keep a tile's sums in registers until they
 // write E. A cluster may share its loads and split K.
 //
 // TMA must be able to address A and B: the host repacks those that it cannot. It reads zeros beyond
-// their edges, so any size works. Ds may have any strides, and E any with contiguous rows.
+// their edges, so any size works. The Ds and E may have any strides.
 #pragma once
 
 #include "hopper/consumer.cuh"
@@ -16,12 +16,12 @@ namespace ck::hopper {
 
 // The three warpgroups start with 168 registers a thread, and the total may not grow.
 template <Tile tile>
-inline constexpr int kConsumerRegisters = tile.sums_per_thread() > 128 ? 240 : 224;
+inline constexpr int kConsumerRegisters = tile.sum_registers() > 128 ? 240 : 224;
 template <Tile tile>
 inline constexpr int kProducerRegisters = 3 * 168 - 2 * kConsumerRegisters<tile>;
 
 /// `kRow` names the tile, because nvcc cannot launch a kernel with a struct as a template argument.
-template <class T, int kRow>
+template <core::ElementType kType, int kRow>
 __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
     matmul_kernel(const __grid_constant__ Params params) {
     constexpr Tile tile = kTiles[kRow];
@@ -32,7 +32,9 @@ __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
     const bool is_producer = factor == 0 || factor == 1;
 
     let_next_kernel_start();
-    if (is_producer && elect_one()) prefetch_tensor_map(params.maps[factor]);
+    if (tile.duty != Duty::Grouped && is_producer && elect_one()) {
+        prefetch_tensor_map(params.product.maps[factor]);
+    }
     shared.init_barriers(params, warp);
     if (params.cluster.size() > 1) {  // No block may signal another's barriers before they exist.
         cluster_arrive_relaxed();
@@ -43,30 +45,41 @@ __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
     if (warp >= tile.consumer_warps()) {
         if constexpr (tile.moves_registers()) release_registers<kProducerRegisters<tile>>();
         if (is_producer) Producer<tile>(params, schedule, factor).run(shared);
-        if (params.cluster.k > 1) {  // The consumers' exchange of sums counts every thread.
+        if (tile.may_split_k() &&
+            params.cluster.k > 1) {  // The consumers' exchange of sums counts every thread.
             cluster_arrive_relaxed();
             cluster_wait();
         }
     } else {
         if constexpr (tile.moves_registers()) claim_registers<kConsumerRegisters<tile>>();
-        if (params.prefetches && warp < 2) Producer<tile>(params, schedule, warp).prefetch();
-        Consumer<T, tile>(params, schedule, shared, warp).run();
+        if (tile.duty == Duty::Batched && params.prefetches && warp < 2) {
+            Producer<tile>(params, schedule, warp).prefetch();
+        }
+        Consumer<kType, tile>(params, schedule, shared, warp).run();
     }
 
-    if (params.cluster.k > 1) {  // Other blocks may still be reading this one's sums.
+    if (tile.may_split_k() &&
+        params.cluster.k > 1) {  // Other blocks may still be reading this one's sums.
         cluster_arrive_relaxed();
         cluster_wait();
     }
 }
 
-template <class T, int kRow>
-const void* entry_point() {
-    return reinterpret_cast<const void*>(&matmul_kernel<T, kRow>);
+template <core::ElementType kType, Duty kDuty, int kRow = 0>
+void fill_rows(EntryPoints& entries) {
+    if constexpr (kRow < kTiles.size()) {
+        if constexpr (kTiles[kRow].factors == factors_of(kType) && kTiles[kRow].duty == kDuty) {
+            entries[kRow] = reinterpret_cast<const void*>(&matmul_kernel<kType, kRow>);
+        }
+        fill_rows<kType, kDuty, kRow + 1>(entries);
+    }
 }
 
-template <class T, std::size_t... kRows>
-EntryPoints entry_points(std::index_sequence<kRows...> /*rows*/) {
-    return {entry_point<T, kRows>()...};
+template <core::ElementType kType, Duty kDuty>
+EntryPoints entry_points() {
+    EntryPoints entries{};
+    fill_rows<kType, kDuty>(entries);
+    return entries;
 }
 
 }  // namespace ck::hopper

@@ -6,32 +6,30 @@ namespace {
 
 /// `extent` is along M or N, `span` is the width of a box if the factor is not K-major, and
 /// `sharers` blocks load a slice each.
-Factor make_factor(bool k_major, int extent, int span, int sharers) {
-    const int box_columns = k_major ? kStepK : span;
-    const int box_rows = k_major ? extent : kStepK;
-    const int box_bytes = box_rows * box_columns * kElementBytes;
+Factor make_factor(const Tile& tile, const core::InputMatrix& matrix, bool k_major, int extent,
+                   int span, int sharers) {
+    const int box_rows = k_major ? extent : kStepElements;
+    const int box_bytes = box_rows * (k_major ? kStepBytes : span * kElementBytes);
     return {.k_major = k_major,
-
+            .has_inner = matrix.batch_stride.inner != 0,
+            .has_outer = matrix.batch_stride.outer != 0,
             .stage_offset = 0,
             .step_bytes = extent * kStepBytes,
             .box_bytes = box_bytes,
-            .box_columns = box_columns,
+            .box_columns = k_major ? tile.step_k() : span,
             .slice_rows = box_rows / sharers,
             .slice_bytes = box_bytes / sharers};
 }
 
-Grid make_grid(const Job& job, const Tile& tile, Cluster cluster, int resident_clusters) {
+Grid make_grid(const core::Matmul& matmul, const Tile& tile, Cluster cluster) {
     // With bands this high, one wave of tiles is about square.
     constexpr int kBandHeight = 2048;
     const int unit_height = tile.m * cluster.m;
-    const int rows = ceil_div(job.m, unit_height);
-    const int columns = ceil_div(job.n, tile.n * cluster.n);
+    const int rows = ceil_div(static_cast<int>(matmul.m), unit_height);
+    const int columns = ceil_div(static_cast<int>(matmul.n), tile.n * cluster.n * cluster.abreast);
     const int band_rows = ceil_div(rows, ceil_div(rows, kBandHeight / unit_height));
-    const int units = rows * columns;
-    return {.units = units,
+    return {.units = Divisor(rows * columns),
             .columns = columns,
-            // Sums cross between the parts of a split K through the ring, which ends its use.
-            .clusters = cluster.k > 1 ? units : std::min(units, resident_clusters),
             .full_bands = rows / band_rows,
             .band_units = Divisor(band_rows * columns),
             .band_rows = Divisor(band_rows),
@@ -40,31 +38,42 @@ Grid make_grid(const Job& job, const Tile& tile, Cluster cluster, int resident_c
 
 }  // namespace
 
-Params make_params(const Job& job, const Tile& tile, Cluster cluster, int resident_clusters) {
+Params Layout::make_params() const {
+    const core::Matmul& first = job.matmuls.front();
     Params params{};
     auto& [a, b] = params.factors;
-    a = make_factor(job.k_major[0], job.a_rows(tile, cluster), kStepK, cluster.n);
-    b = make_factor(job.k_major[1], tile.n, tile.b_span(), cluster.m);
+    a = make_factor(tile, first.a, job.k_major[0], job.a_rows(tile, cluster), kStepElements,
+                    cluster.n);
+    b = make_factor(tile, first.b, job.k_major[1], tile.n, tile.b_span(), cluster.m);
     b.stage_offset = a.step_bytes;
 
-    for (std::size_t index = 0; index < job.factors.size(); ++index) {
-        const Factor& factor = params.factors[index];
-        params.maps[index] = make_tensor_map(job.factors[index], factor.slice_rows,
-                                             factor.box_columns * kElementBytes);
-    }
-    params.m = job.m;
-    params.n = job.n;
-    params.k_steps = job.k_steps;
-    params.part_steps = ceil_div(job.k_steps, cluster.k);
+    params.batch_inner = Divisor(static_cast<int>(first.batch.inner));
+    params.part_steps = static_cast<int>(ceil_div(first.k, tile.step_k() * cluster.k));
     params.stage_bytes = a.step_bytes + b.step_bytes;
     params.stages = tile.stages(params.stage_bytes);
     params.cluster = cluster;
-    params.grid = make_grid(job, tile, cluster, resident_clusters);
     // On an H100 it saves 0.2 us if each part of B is read once, and costs up to 0.8 us if not.
-    params.prefetches = job.m <= tile.m * cluster.m;
-    params.epilogue = job.epilogue;
-    params.epilogue.per_chunk = Divisor(std::max(job.epilogue.matrix_count, 1));
+    params.prefetches = job.m <= tile.m * cluster.m && count_of(first.batch) == 1;
+    params.epilogue = job.epilogue.params;
+    params.epilogue.per_chunk = Divisor(std::max(params.epilogue.matrix_count, 1));
+    params.epilogue.recipe = gpu::recipe_of(first);
     return params;
+}
+
+Product Layout::make_product(const core::Matmul& matmul, std::span<const View, 2> factors,
+                             const Params& params, const runtime::Device& device) const {
+    const auto map = [&](int index) {
+        const Factor& factor = params.factors[index];
+        return make_tensor_map(factors[index], factor.slice_rows, factor.box_columns);
+    };
+    Product product{.maps = {map(0), map(1)},
+                    .grid = make_grid(matmul, tile, cluster),
+                    .k_steps = static_cast<int>(ceil_div(matmul.k, tile.step_k())),
+                    .tensors = gpu::output_of(matmul, device)};
+    for (int d = 0; d < matmul.types.d_count; ++d) {
+        product.tensors.ds[job.epilogue.places.at(d)] = matmul.ds[d];
+    }
+    return product;
 }
 
 }  // namespace ck::hopper

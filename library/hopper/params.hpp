@@ -3,30 +3,30 @@
 
 #include <cuda.h>
 
-#include "ck/core/matmul.hpp"
+#include "gpu/output.hpp"
 #include "hopper/straight_line.hpp"
 #include "hopper/tile.hpp"
 
 namespace ck::hopper {
 
-/// A cluster computes `m` x `n` neighbouring tiles, whose blocks share their loads, and cuts K into
-/// `k` parts. Ranks count along m first, then n, then k. m and n are 1 or 2, and k a power of two.
+/// A cluster computes `m` x `n` neighbouring tiles, whose blocks share their loads. It may also cut
+/// K into `k` parts, or else hold rows that span several tiles `abreast`. Ranks count in that
+/// order. m and n are 1 or 2, and k a power of two.
 struct Cluster {
     int m = 1;
     int n = 1;
     int k = 1;
+    int abreast = 1;
 
     constexpr int sharers() const { return m * n; }
-    constexpr int size() const { return m * n * k; }
+    constexpr int size() const { return m * n * k * abreast; }
 };
 
-/// The output in units, each of which is one cluster's tiles. They are walked in bands of rows, so
+/// One output in units, each of which is one cluster's tiles. They are walked in bands of rows, so
 /// that a band of A stays in L2.
 struct Grid {
-    int units;
+    Divisor units;
     int columns;
-    /// The clusters launched. Each takes every `clusters`th unit.
-    int clusters;
     int full_bands;
     Divisor band_units;
     Divisor band_rows;
@@ -37,6 +37,9 @@ struct Grid {
 /// K-major there is one box. Each block that shares it loads one slice of every box's rows.
 struct Factor {
     bool k_major;
+    /// Whether it varies along each dimension of the batch.
+    bool has_inner;
+    bool has_outer;
     int stage_offset;
     int step_bytes;
     int box_bytes;
@@ -45,16 +48,14 @@ struct Factor {
     int slice_bytes;
 };
 
-/// How the rows of a D or of E can be moved.
+/// How the rows of a 16-bit D or E can be moved.
 enum class Access {
     Aligned,  ///< In vectors of 16 bytes.
     Shifted,  ///< Rows are contiguous, but need not start or end with a vector.
     Strided,  ///< An element at a time.
 };
 
-template <class Element>
 struct Rows {
-    core::Matrix<Element*> matrix;
     Access access;
     /// How many of the last rows may end in a vector that reaches beyond the matrix.
     int overrunning_rows;
@@ -63,39 +64,78 @@ struct Rows {
 /// The epilogue moves elements without caring which 16-bit float they are.
 using Bits = std::uint16_t;
 
-/// Which code runs an epilogue.
+/// Which code runs an epilogue. The first three stream the Ds and E through slots, and need them
+/// all to be the same 16-bit float, with contiguous rows.
 enum class Route {
     AlignedLine,  ///< It fits `kLine`, and E and its one matrix, if any, are aligned.
-    ShiftedLine,  ///< The same, but they only have contiguous rows.
+    ShiftedLine,  ///< The same, but they need not be aligned.
     Interpreted,
+    Runs,  ///< The portable kernels' epilogue, for any types and strides.
 };
+
+/// The other kernels have only `AlignedLine`, with the first of `kHotLines`, and `Runs` unless they
+/// normalise. That halves their time to compile.
+constexpr bool has_every_route(Factors factors, Duty duty) {
+    return factors == Factors::Float16 && duty == Duty::Batched;
+}
+
+// Unless the route is `Runs`, the host sorts the Ds: the matrices in order, then these.
+/// With 8-bit factors, the first steps may multiply by f32 vectors.
+inline constexpr int kRowScalesPlace = 2;
+inline constexpr int kColumnScalesPlace = 3;
+/// The first D whose rows are all the same is loaded once for each tile.
+inline constexpr int kBiasPlace = 4;
 
 struct EpilogueParams {
-    Rows<Bits> e;
-    /// The first D whose rows are all the same is loaded once for each tile.
-    Rows<const Bits> bias;
-    int bias_index;  ///< Among the Ds, or -1.
+    Route route;
+    bool has_row_scales;
+    bool has_column_scales;
+    int bias_index;  ///< Among the steps' operands, or -1.
     int matrix_count;
     Divisor per_chunk;  ///< `matrix_count`, or 1 if that is 0.
-    Route route;
+    Rows e;
+    Rows ds[core::kMaxOperands];
     StraightLine line;
-    Rows<const Bits> matrices[core::kMaxOperands];  ///< The other Ds, in order.
-    core::Epilogue steps;
+    gpu::Recipe recipe;
 };
 
-struct Params {
+struct NormalizationParams {
+    const void* gamma;
+    const void* beta;
+    core::ElementType gamma_type;
+    core::ElementType beta_type;
+    float epsilon;
+    float inverse_n;
+};
+
+/// What each group has of its own.
+struct Product {
     CUtensorMap maps[2];  ///< A, then B.
-    Factor factors[2];
-    int m;
-    int n;
+    Grid grid;
     int k_steps;
+    gpu::Output tensors;
+};
+
+/// A warp looks through this many groups in one step.
+inline constexpr int kGroupsAtOnce = 32;
+
+struct Params {
+    Product product;  ///< Unless there are groups.
+    const Product* groups;
+    /// Each group's first unit, and then `kGroupsAtOnce` times the largest int.
+    const int* group_starts;
+    Factor factors[2];
+    Divisor batch_inner;
+    int units;
+    /// The clusters launched. Each takes every `clusters`th unit.
+    int clusters;
     int part_steps;  ///< In each part of a split K. The last part may have fewer, but not none.
     int stages;
     int stage_bytes;
     Cluster cluster;
-    Grid grid;
     bool prefetches;  ///< Whether to fetch the first steps while the previous kernel ends.
     EpilogueParams epilogue;
+    NormalizationParams normalization;
 };
 
 }  // namespace ck::hopper

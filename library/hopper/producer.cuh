@@ -14,7 +14,6 @@ class Producer {
     CK_DEVICE Producer(const Params& params, const Schedule<tile>& schedule, int factor)
         : params_(params),
           schedule_(schedule),
-          map_(params.maps[factor]),
           factor_(params.factors[factor]),
           is_a_(factor == 0),
           slice_(is_a_ ? schedule.rank_n : schedule.rank_m) {}
@@ -24,21 +23,27 @@ class Producer {
         const SharedAddress ring =
             shared.ring() + factor_.stage_offset + slice_ * factor_.slice_bytes;
         RingPosition position;
-        for (int unit = schedule_.first_unit; schedule_.has(unit); unit = schedule_.after(unit)) {
+        int acquired = -1;
+        for (Unit unit = schedule_.first(); schedule_.has(unit); unit = schedule_.after(unit)) {
+            const CUtensorMap& map = map_of(unit);
+            if (tile.duty == Duty::Grouped && unit.matrix != acquired) {
+                acquire_tensor_map(map);
+                acquired = unit.matrix;
+            }
             Box box = first_box(unit);
             wait_for_previous_kernel();
             CK_NO_UNROLL
-            for (int step = 0; step < schedule_.steps; ++step, advance(box)) {
+            for (int left = schedule_.steps(unit); left > 0; --left, advance(box)) {
                 const SharedAddress to = ring + position.index * params_.stage_bytes;
                 const Barrier full = shared.full(position.index);
                 shared.empty(position.index).wait(position.parity ^ 1);
                 if (elect_one()) {
                     full.arrive_expecting(factor_.step_bytes);
-                    for_each_box(box, [&](int inner, int offset) {
+                    for_each_box(box, [&](Box each, int offset) {
                         if (sharers == 0) {
-                            tma_load(to + offset, map_, inner, box.outer, full);
+                            tma_load(to + offset, map, each, full);
                         } else {
-                            tma_multicast(to + offset, map_, inner, box.outer, full, sharers);
+                            tma_multicast(to + offset, map, each, full, sharers);
                         }
                     });
                 }
@@ -55,60 +60,61 @@ class Producer {
     /// Fetches the first steps into L2 while the previous kernel may still run. L2 is coherent, so
     /// that is safe even if that kernel writes them.
     CK_DEVICE void prefetch() const {
-        const Corner corner = schedule_.corner(schedule_.first_unit);
+        const Unit unit = schedule_.first();
+        const Corner corner = schedule_.corner(unit);
         if ((is_a_ ? corner.column : corner.row) != 0) return;  // Another block has the same boxes.
-        Box box = first_box(schedule_.first_unit);
+        Box box = first_box(unit);
         CK_NO_UNROLL
-        for (int step = 0; step < min(schedule_.steps, kMaxStages); ++step, advance(box)) {
-            if (elect_one())
-                for_each_box(
-                    box, [&](int inner, int /*offset*/) { tma_prefetch(map_, inner, box.outer); });
+        for (int step = 0; step < min(schedule_.steps(unit), kMaxStages); ++step, advance(box)) {
+            if (!elect_one()) continue;
+            for_each_box(box, [&](Box each, int /*offset*/) { tma_prefetch(map_of(unit), each); });
         }
     }
 
   private:
-    struct Box {
-        int inner;
-        int outer;
-    };
+    CK_DEVICE const CUtensorMap& map_of(Unit unit) const {
+        return schedule_.product(unit).maps[is_a_ ? 0 : 1];
+    }
 
     /// A bit for each block that needs this one's slice; none if no other does.
     CK_DEVICE std::uint16_t sharer_mask() const {
         const Cluster cluster = params_.cluster;
-        const int first = is_a_ ? schedule_.rank_of(schedule_.rank_m, 0, schedule_.rank_k)
-                                : schedule_.rank_of(0, schedule_.rank_n, schedule_.rank_k);
+        const int first = is_a_ ? schedule_.rank_of(schedule_.rank_m, 0, schedule_.rank_z)
+                                : schedule_.rank_of(0, schedule_.rank_n, schedule_.rank_z);
         const int pair = 1 | 1 << (is_a_ ? cluster.m : 1);
         return (is_a_ ? cluster.n : cluster.m) == 1 ? 0 : pair << first;
     }
 
-    CK_DEVICE Box first_box(int unit) const {
+    CK_DEVICE Box first_box(Unit unit) const {
         const Corner corner = schedule_.corner(unit);
         const int start = is_a_ ? corner.row : corner.column;
-        const int k = schedule_.first_step * kStepK;
-        const int slice_start = slice_ * factor_.slice_rows;
-        return factor_.k_major ? Box{k, start + slice_start} : Box{start, k + slice_start};
+        const int k = schedule_.first_step * tile.step_k();
+        const BatchPlace place = schedule_.batch_place(unit);
+        return {.column = factor_.k_major ? k : start,
+                .row = (factor_.k_major ? start : k) + slice_ * factor_.slice_rows,
+                .inner = factor_.has_inner ? place.inner : 0,
+                .outer = factor_.has_outer ? place.outer : 0};
     }
 
     CK_DEVICE void advance(Box& box) const {
-        box.inner += factor_.k_major ? kStepK : 0;
-        box.outer += factor_.k_major ? 0 : kStepK;
+        box.column += factor_.k_major ? tile.step_k() : 0;
+        box.row += factor_.k_major ? 0 : tile.step_k();
     }
 
-    /// Calls `visit(inner coordinate, offset in the stage)` for each box of a step.
+    /// Calls `visit(box, offset in the stage)` for each box of a step.
     template <class Visit>
     CK_DEVICE void for_each_box(Box box, Visit visit) const {
         int offset = 0;
         CK_NO_UNROLL
         do {
-            visit(box.inner, offset);
-            box.inner += factor_.box_columns;
+            visit(box, offset);
+            box.column += factor_.box_columns;
             offset += factor_.box_bytes;
         } while (offset < factor_.step_bytes);
     }
 
     const Params& params_;
     const Schedule<tile>& schedule_;
-    const CUtensorMap& map_;
     const Factor factor_;
     bool is_a_;
     int slice_;

@@ -58,6 +58,10 @@ CK_DEVICE void move_register(float& to, float from) {
     asm volatile("mov.f32 %0, %1;" : "=f"(to) : "f"(from));
 }
 
+CK_DEVICE void move_register(int& to, int from) {
+    asm volatile("mov.b32 %0, %1;" : "=r"(to) : "r"(from));
+}
+
 // Overlap with the neighbouring kernels in the stream.
 
 /// Until this returns, the previous kernel may still be reading and writing global memory.
@@ -96,10 +100,10 @@ CK_DEVICE SharedAddress in_block(SharedAddress address, int rank) {
     return remote;
 }
 
-CK_DEVICE float4 load_from_cluster(SharedAddress address) {
-    float4 v;
-    asm volatile("ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [%4];"
-                 : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)
+CK_DEVICE uint4 load_from_cluster(SharedAddress address) {
+    uint4 v;
+    asm volatile("ld.shared::cluster.v4.b32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
                  : "r"(address)
                  : "memory");
     return v;
@@ -145,37 +149,61 @@ CK_DEVICE void publish_barrier_inits() {
     asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
 }
 
-// TMA. A box is named by its first element: `inner` along the contiguous axis, `outer` across it.
+/// Stores to any block of the cluster, and counts the bytes on that block's barrier.
+CK_DEVICE void send_to_cluster(SharedAddress to, float4 v, Barrier done) {
+    asm volatile(
+        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32"
+        " [%0], {%1, %2, %3, %4}, [%5];"
+        :
+        : "r"(to), "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w), "r"(done.address)
+        : "memory");
+}
+
+// TMA.
+
+/// A box is named by its first element.
+struct Box {
+    int column;  ///< Along the contiguous axis.
+    int row;
+    int inner;  ///< Its place in the batch.
+    int outer;
+};
 
 CK_DEVICE void prefetch_tensor_map(const CUtensorMap& map) {
     asm volatile("prefetch.tensormap [%0];" : : "l"(&map) : "memory");
 }
 
-CK_DEVICE void tma_prefetch(const CUtensorMap& map, int inner, int outer) {
-    asm volatile("cp.async.bulk.prefetch.tensor.2d.L2.global [%0, {%1, %2}];"
+/// For a map that a kernel wrote. TMA may have cached another that had its address.
+CK_DEVICE void acquire_tensor_map(const CUtensorMap& map) {
+    asm volatile("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;" : : "l"(&map) : "memory");
+}
+
+CK_DEVICE void tma_prefetch(const CUtensorMap& map, Box box) {
+    asm volatile("cp.async.bulk.prefetch.tensor.4d.L2.global [%0, {%1, %2, %3, %4}];"
                  :
-                 : "l"(&map), "r"(inner), "r"(outer)
+                 : "l"(&map), "r"(box.column), "r"(box.row), "r"(box.inner), "r"(box.outer)
                  : "memory");
 }
 
-CK_DEVICE void tma_load(SharedAddress to, const CUtensorMap& map, int inner, int outer,
-                        Barrier done) {
+CK_DEVICE void tma_load(SharedAddress to, const CUtensorMap& map, Box box, Barrier done) {
     asm volatile(
-        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        " [%0], [%1, {%2, %3}], [%4];"
+        "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+        " [%0], [%1, {%2, %3, %4, %5}], [%6];"
         :
-        : "r"(to), "l"(&map), "r"(inner), "r"(outer), "r"(done.address)
+        : "r"(to), "l"(&map), "r"(box.column), "r"(box.row), "r"(box.inner), "r"(box.outer),
+          "r"(done.address)
         : "memory");
 }
 
 /// Loads to `to`, and signals `done`, in each block of the cluster whose bit is set in `blocks`.
-CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, int inner, int outer,
-                             Barrier done, std::uint16_t blocks) {
+CK_DEVICE void tma_multicast(SharedAddress to, const CUtensorMap& map, Box box, Barrier done,
+                             std::uint16_t blocks) {
     asm volatile(
-        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;"
+        "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+        ".multicast::cluster [%0], [%1, {%2, %3, %4, %5}], [%6], %7;"
         :
-        : "r"(to), "l"(&map), "r"(inner), "r"(outer), "r"(done.address), "h"(blocks)
+        : "r"(to), "l"(&map), "r"(box.column), "r"(box.row), "r"(box.inner), "r"(box.outer),
+          "r"(done.address), "h"(blocks)
         : "memory");
 }
 
@@ -190,6 +218,10 @@ CK_DEVICE void start_copy_if(bool wanted, SharedAddress to, const void* from) {
         :
         : "r"(to), "l"(from), "r"(int{wanted})
         : "memory");
+}
+
+CK_DEVICE void start_copy(SharedAddress to, const float* from) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" : : "r"(to), "l"(from) : "memory");
 }
 
 CK_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }

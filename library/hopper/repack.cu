@@ -2,6 +2,7 @@
 // the two aligned vectors that hold each one, and shifts.
 #include "hopper/repack.hpp"
 
+#include "core/passes.hpp"
 #include "hopper/launch.hpp"
 #include "hopper/ptx.cuh"
 
@@ -93,21 +94,56 @@ Copy plan_copy(const View& view, std::byte* to) {
             .blocks = ceil_div(vectors, kThreads * kVectorsPerThread)};
 }
 
-}  // namespace
+/// Returns what the view was.
+View redirect(View& view, std::byte*& to) {
+    const View original = view;
+    const long_index_t pitch = repacked_pitch(view);
+    const long_index_t matrix = view.rows * pitch;
+    view.matrix = {to, pitch, 1, {matrix * view.batch.inner, matrix}};
+    to += static_cast<std::size_t>(repacked_bytes(view));
+    return original;
+}
 
-void repack(std::span<View, 2> views, std::byte* workspace, hipStream_t stream) {
-    const auto redirect = [&](View& view) -> Copy {
+void repack_pair(std::span<View> views, std::byte* to, hipStream_t stream) {
+    const auto copy_of = [&](View& view) -> Copy {
         if (tma_can_address(view)) return {};
-        const Copy copy = plan_copy(view, workspace);
-        view.matrix = {.data = workspace, .row_stride = repacked_pitch(view), .column_stride = 1};
-        workspace += repacked_bytes(view);
-        return copy;
+        std::byte* const start = to;
+        return plan_copy(redirect(view, to), start);
     };
-    const Copies copies{redirect(views[0]), redirect(views[1])};
+    const Copies copies{copy_of(views[0]), copy_of(views[1])};
     const auto blocks = static_cast<unsigned>(copies.first.blocks + copies.second.blocks);
-    if (blocks == 0) return;
     launch_overlapped(reinterpret_cast<const void*>(&repack_kernel), &copies,
                       {.clusters = blocks, .threads = kThreads}, stream);
+}
+
+}  // namespace
+
+void repack(std::span<View> views, std::byte* to, const core::Launch& launch) {
+    if (std::ranges::all_of(views, tma_can_address)) return;
+    const auto is_one_matrix = [](const View& view) {
+        return count_of(view.batch) == 1 && view.element_bytes() == kElementBytes;
+    };
+    if (views.size() == 2 && std::ranges::all_of(views, is_one_matrix)) {
+        return repack_pair(views, to, launch.stream);
+    }
+    std::vector<core::Copy> copies;
+    for (View& view : views) {
+        if (tma_can_address(view)) continue;
+        std::byte* const start = to;
+        const core::InputMatrix from = redirect(view, to).matrix;
+        const core::InputMatrix& packed = view.matrix;
+        copies.push_back(
+            {.from = from.data,
+             .to = start,
+             .from_type = view.type,
+             .to_type = view.type,
+             .rank = 4,
+             .axes = {{view.batch.outer, from.batch_stride.outer, packed.batch_stride.outer},
+                      {view.batch.inner, from.batch_stride.inner, packed.batch_stride.inner},
+                      {view.rows, from.row_stride, packed.row_stride},
+                      {view.columns, from.column_stride, 1}}});
+    }
+    core::launch_copies(copies, launch);
 }
 
 }  // namespace ck::hopper

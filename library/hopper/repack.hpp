@@ -11,19 +11,23 @@ namespace ck::hopper {
 
 /// Rows of a copy start on cache lines, unless they are so short that this would waste much.
 constexpr long_index_t repacked_pitch(const View& view) {
-    return round_up(view.columns, view.columns > 4 * kStepK ? kStepK : kVectorElements);
+    const long_index_t bytes = view.columns * view.element_bytes();
+    return round_up(bytes, bytes > 4 * kStepBytes ? kStepBytes : 16) / view.element_bytes();
 }
 
-constexpr std::size_t repacked_bytes(const View& view) {
-    return round_up(static_cast<std::size_t>(view.rows * repacked_pitch(view) * kElementBytes),
-                    kStepBytes);
+/// A broadcast factor can be far larger than its memory, or than an integer can count.
+inline double repacked_bytes(const View& view) {
+    const double bytes =
+        static_cast<double>(count_of(view.batch)) *
+        static_cast<double>(view.rows * repacked_pitch(view) * view.element_bytes());
+    return std::ceil(bytes / kStepBytes) * kStepBytes;
 }
 
-/// Vectors are counted in an int, and a broadcast factor can be far larger than its memory.
-inline constexpr std::size_t kMaxRepackedBytes = std::size_t{8} << 30;
+/// Vectors are counted in an int.
+inline constexpr long_index_t kMaxRepackedBytes = long_index_t{8} << 30;
 
-/// Copies those of `views` that TMA cannot address into `workspace`, one after the other and in
-/// one launch, and aims them at their copies.
-void repack(std::span<View, 2> views, std::byte* workspace, hipStream_t stream);
+/// Copies those of `views` that TMA cannot address to `to`, one after the other, and aims them at
+/// their copies.
+void repack(std::span<View> views, std::byte* to, const core::Launch& launch);
 
 }  // namespace ck::hopper

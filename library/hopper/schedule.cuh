@@ -12,48 +12,105 @@ struct Corner {
     int column;
 };
 
+/// One cluster's tiles, and the group or the place in the batch that they belong to.
+struct Unit {
+    int index;
+    int matrix;
+};
+
+struct BatchPlace {
+    int outer;
+    int inner;
+};
+
+/// Every member is called by a whole warp.
 template <Tile tile>
 class Schedule {
   public:
-    /// The launch is `grid.clusters` clusters along x, so y and z are a block's rank along n and k.
+    /// The launch is `params.clusters` clusters along x, so y and z are a block's other ranks.
     CK_DEVICE explicit Schedule(const Params& params)
         : rank_m(uniform(static_cast<int>(blockIdx.x) & (params.cluster.m - 1))),
           rank_n(uniform(static_cast<int>(blockIdx.y))),
-          rank_k(uniform(static_cast<int>(blockIdx.z))),
-          first_unit(uniform(static_cast<int>(__clusterIdx().x))),
-          first_step(rank_k * params.part_steps),
-          steps(min(params.part_steps, params.k_steps - first_step)),
+          rank_z(uniform(static_cast<int>(blockIdx.z))),
+          first_step(tile.may_split_k() ? rank_z * params.part_steps : 0),
+          first_index_(uniform(static_cast<int>(__clusterIdx().x))),
+          steps_(min(params.part_steps, params.product.k_steps - first_step)),
           params_(params) {}
 
-    CK_DEVICE bool has(int unit) const { return unit < params_.grid.units; }
-    CK_DEVICE int after(int unit) const { return unit + params_.grid.clusters; }
+    CK_DEVICE Unit first() const {
+        if constexpr (kGrouped) wait_for_previous_kernel();  // That writes the groups.
+        return unit_at(first_index_, 0);
+    }
+    CK_DEVICE Unit after(Unit unit) const {
+        return unit_at(unit.index + params_.clusters, unit.matrix);
+    }
+    CK_DEVICE bool has(Unit unit) const { return unit.index < params_.units; }
+    CK_DEVICE bool is_first(Unit unit) const { return unit.index == first_index_; }
+    CK_DEVICE bool is_last(Unit unit) const {
+        return unit.index + params_.clusters >= params_.units;
+    }
 
-    CK_DEVICE Corner corner(int unit) const {
-        const Grid& grid = params_.grid;
-        const int band = grid.band_units.quotient(unit);
-        const int within = unit - band * grid.band_units.value();
+    CK_DEVICE const Product& product(Unit unit) const {
+        return kGrouped ? params_.groups[unit.matrix] : params_.product;
+    }
+    CK_DEVICE int steps(Unit unit) const {
+        return kGrouped ? uniform(product(unit).k_steps) : steps_;
+    }
+
+    CK_DEVICE BatchPlace batch_place(Unit unit) const {
+        if constexpr (tile.duty != Duty::Batched) return {0, 0};
+        const int outer = params_.batch_inner.quotient(unit.matrix);
+        return {outer, unit.matrix - outer * params_.batch_inner.value()};
+    }
+
+    CK_DEVICE Corner corner(Unit unit) const {
+        if constexpr (tile.normalizes()) {
+            return {(unit.index * params_.cluster.m + rank_m) * tile.m, rank_z * tile.n};
+        }
+        const Grid& grid = product(unit).grid;
+        const int index = unit.index - (kGrouped ? params_.group_starts[unit.matrix]
+                                                 : unit.matrix * grid.units.value());
+        const int band = grid.band_units.quotient(index);
+        const int within = index - band * grid.band_units.value();
         const Divisor height = band < grid.full_bands ? grid.band_rows : grid.last_band_rows;
         const int along = height.quotient(within);
         const int row = band * grid.band_rows.value() + within - along * height.value();
         // Every other band runs backwards, and so starts on the part of B that is still in L2.
         const int column = (band & 1) == 0 ? along : grid.columns - 1 - along;
-        return {.row = (row * params_.cluster.m + rank_m) * tile.m,
-                .column = (column * params_.cluster.n + rank_n) * tile.n};
+        const Corner corner{.row = (row * params_.cluster.m + rank_m) * tile.m,
+                            .column = (column * params_.cluster.n + rank_n) * tile.n};
+        return kGrouped ? Corner{uniform(corner.row), uniform(corner.column)} : corner;
     }
 
     /// The cluster rank of the block at these coordinates.
-    CK_DEVICE int rank_of(int m, int n, int k) const {
-        return m + params_.cluster.m * (n + params_.cluster.n * k);
+    CK_DEVICE int rank_of(int m, int n, int z) const {
+        return m + params_.cluster.m * (n + params_.cluster.n * z);
     }
 
     int rank_m;
     int rank_n;
-    int rank_k;
-    int first_unit;
+    int rank_z;  ///< Which part of K, or which of the tiles abreast.
     int first_step;
-    int steps;
 
   private:
+    static constexpr bool kGrouped = tile.duty == Duty::Grouped;
+
+    /// No group before `group` holds the unit.
+    CK_DEVICE Unit unit_at(int index, int group) const {
+        if constexpr (!kGrouped) {
+            return {index, tile.normalizes() ? 0 : params_.product.grid.units.quotient(index)};
+        }
+        int passed = 0;
+        do {
+            const int start = params_.group_starts[group + 1 + lane_index()];
+            passed = __popc(__ballot_sync(~0U, start <= index));
+            group += passed;
+        } while (passed == kGroupsAtOnce);
+        return {index, group};
+    }
+
+    int first_index_;
+    int steps_;
     const Params& params_;
 };
 

@@ -39,8 +39,13 @@ class SharedMemory {
     CK_DEVICE Barrier full(int stage) const { return {start_ + stage * Barrier::kBytes}; }
     /// Every block that shares this one's loads has finished with the stage.
     CK_DEVICE Barrier empty(int stage) const { return full(kMaxStages + stage); }
+    CK_DEVICE SharedAddress gammas_and_betas() const { return start_ + kBarrierBytes; }
     CK_DEVICE SharedAddress buffers_of(int warp) const {
-        return start_ + kBarrierBytes + warp * tile.warp_bytes();
+        return start_ + tile.warps_offset() + warp * tile.warp_bytes();
+    }
+    /// The moments of the warp's rows have come from every block. Two barriers take turns.
+    CK_DEVICE Barrier moments_came(int warp, int turn) const {
+        return {buffers_of(warp) + tile.moments_offset() + turn * Barrier::kBytes};
     }
 
     /// Called by every warp, because one init takes 40 ns. The cluster must then synchronise.
@@ -50,6 +55,10 @@ class SharedMemory {
         for (int stage = warp; stage < params.stages; stage += tile.warps()) {
             full(stage).init(2);
             empty(stage).init(tile.warps_per_tile() * params.cluster.sharers());
+        }
+        if (tile.normalizes() && warp < tile.consumer_warps()) {
+            moments_came(warp, 0).init(1);
+            moments_came(warp, 1).init(1);
         }
         publish_barrier_inits();
     }

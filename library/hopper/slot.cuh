@@ -5,7 +5,7 @@
 // row that is not aligned lies in the slot as far past a vector's start as it does in memory.
 #pragma once
 
-#include "hopper/schedule.cuh"
+#include "hopper/target.cuh"
 
 namespace ck::hopper {
 
@@ -14,12 +14,10 @@ template <class Element>
 struct LaneView {
     Element* first;
     unsigned pitch;  ///< In bytes.
-    long_index_t column_stride;
-    int rows;  ///< From here to the matrix's end; none if not positive.
+    int rows;        ///< From here to the matrix's end; none if not positive.
     int columns;
     int overrunning_rows;
 
-    /// Holds only for contiguous rows.
     CK_DEVICE Element* at(int row, int column) const {
         return add_product(first, pitch, row) + column;
     }
@@ -63,16 +61,15 @@ class Slot {
             });
             return;
         }
-        const int first_single_row =
-            access == Access::Shifted ? start_shifted_load(from, place) : 0;
+        const int first_single_row = start_shifted_load(from, place);
         if (first_single_row < min(from.rows - place.row, kChunkRows)) [[unlikely]] {
-            load_singly(from, place, first_single_row, access == Access::Shifted);
+            load_singly(from, place, first_single_row);
         }
     }
 
     /// The copies of `start_load` must have landed.
     CK_DEVICE void read(Access access, const LaneView<const Bits>& from, Pairs& pairs) const {
-        if (access != Access::Shifted) {
+        if (access == Access::Aligned) {
             CK_UNROLL
             for (int i = 0; i < kPairs; i += 4) {
                 load_matrices(&pairs[i], start_ + matrix_row_ + 8 * i);
@@ -214,19 +211,17 @@ class Slot {
     }
 
     /// Loads the rows from `first_row` on, an element at a time.
-    CK_DEVICE void load_singly(const LaneView<const Bits>& from, Corner place, int first_row,
-                               bool shifted) const {
+    CK_DEVICE void load_singly(const LaneView<const Bits>& from, Corner place,
+                               int first_row) const {
         for_each_run([&](int row, int column) {
             if (row < first_row || place.row + row >= from.rows) return;
-            const Bits* next =
-                from.at(place.row + row, 0) + (place.column + column) * from.column_stride;
+            const Bits* first = from.at(place.row + row, place.column + column);
             Bits values[kRun];
             CK_UNROLL
-            for (int i = 0; i < kRun; ++i, next += from.column_stride) {
-                values[i] = load_element_if(place.column + column + i < from.columns, next);
+            for (int i = 0; i < kRun; ++i) {
+                values[i] = load_element_if(place.column + column + i < from.columns, first + i);
             }
-            const SharedAddress to =
-                vector(row) + (column + (shifted ? from.shift(row) : 0)) * kElementBytes;
+            const SharedAddress to = vector(row) + (column + from.shift(row)) * kElementBytes;
             CK_UNROLL
             for (int i = 0; i < kRun; ++i) shared_at<Bits>(to + i * kElementBytes) = values[i];
         });

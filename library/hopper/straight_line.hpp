@@ -17,14 +17,14 @@ struct LineStep {
 inline constexpr std::array kLine{
     LineStep{core::StepKind::Scale},       LineStep{core::StepKind::Add, true},
     LineStep{core::StepKind::Add},         LineStep{core::StepKind::Clamp},
-    LineStep{core::StepKind::SigmoidGate},
+    LineStep{core::StepKind::SigmoidGate}, LineStep{core::StepKind::Add},
 };
 
 /// The sets of `kLine`'s steps that also have code of their own, with no branch in it.
 inline constexpr std::array<std::uint32_t, 3> kHotLines{
+    0b00000,  // none
     0b10110,  // bias, residual, FastGELU
     0b10010,  // bias, FastGELU
-    0b00000,  // none
 };
 
 /// An epilogue laid over `kLine`.
@@ -33,13 +33,14 @@ struct StraightLine {
     core::Step steps[kLine.size()];
 };
 
-/// `bias` is the index of the operand that is the bias, or -1. Gives nothing if the steps do not
-/// fit.
-inline std::optional<StraightLine> lay_over_line(const core::Epilogue& epilogue, int bias) {
+/// Takes the steps from `first` on. Those before it have each read an operand. `bias` is the index
+/// of the operand that is the bias, or -1. Gives nothing if the steps do not fit.
+inline std::optional<StraightLine> lay_over_line(const core::Epilogue& epilogue, int first,
+                                                 int bias) {
     StraightLine line{};
     const LineStep* place = kLine.begin();
-    int operand = 0;
-    for (int index = 0; index < epilogue.count; ++index, ++place) {
+    int operand = first;
+    for (int index = first; index < epilogue.count; ++index, ++place) {
         const core::Step step = epilogue.steps[index];
         const bool of_bias = core::reads_operand(step.kind) && operand == bias;
         place = std::find_if(place, kLine.end(), [&](LineStep candidate) {

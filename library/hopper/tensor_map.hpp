@@ -1,4 +1,4 @@
-// Matrices as TMA sees them: rows of contiguous 16-bit elements.
+// Factors as TMA sees them: batches of rows of contiguous elements.
 #pragma once
 
 #include <cuda.h>
@@ -7,13 +7,16 @@
 
 namespace ck::hopper {
 
-/// A matrix with its size.
+/// A batch of matrices with its sizes. A dimension along which the matrix repeats has length 1.
 struct View {
     core::InputMatrix matrix;
     long_index_t rows;
     long_index_t columns;
+    core::BatchIndex batch;
+    core::ElementType type;
 
-    constexpr View transposed() const { return {matrix.transposed(), columns, rows}; }
+    constexpr View transposed() const { return {matrix.transposed(), columns, rows, batch, type}; }
+    constexpr int element_bytes() const { return facts_of(type).bytes; }
     constexpr bool has_contiguous_rows() const {
         return core::has_contiguous_rows(matrix, columns);
     }
@@ -23,7 +26,7 @@ struct View {
 /// bytes.
 bool tma_can_address(const View& view);
 
-/// For moving boxes of `view` to and from swizzled rows in shared memory, of 64 or 128 bytes.
-CUtensorMap make_tensor_map(const View& view, int box_rows, int box_row_bytes);
+/// For moving boxes of `view` to swizzled rows in shared memory, of 64 or 128 bytes.
+CUtensorMap make_tensor_map(const View& view, int box_rows, int box_columns);
 
 }  // namespace ck::hopper

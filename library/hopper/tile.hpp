@@ -1,15 +1,17 @@
 // The shape of a Hopper matmul kernel, and everything that follows from it.
 #pragma once
 
+#include "ck/core/element_type.hpp"
 #include "core/arithmetic.hpp"
 
 namespace ck::hopper {
 
+/// K is walked in steps of one swizzled row.
+inline constexpr int kStepBytes = 128;
+/// Of the 16-bit floats, which alone pass through the epilogue's slots or lie across K.
 inline constexpr int kElementBytes = 2;
 inline constexpr int kVectorElements = 16 / kElementBytes;
-/// K is walked in steps of one 128-byte swizzled row.
-inline constexpr int kStepK = 64;
-inline constexpr int kStepBytes = kStepK * kElementBytes;
+inline constexpr int kStepElements = kStepBytes / kElementBytes;
 /// A warp finishes its sums in chunks of this many rows.
 inline constexpr int kChunkRows = 16;
 /// All that a block may have. Every kernel asks for it, so that no two share a multiprocessor.
@@ -21,7 +23,13 @@ inline constexpr int kSwizzleBytes = 1024;
 
 /// A chunk's rows are one vector longer than their data. That spreads them over the banks, and
 /// holds the overhang of a row that is not aligned.
-constexpr int chunk_pitch(int columns) { return columns * kElementBytes + 16; }
+constexpr int chunk_pitch(int columns, int element_bytes = kElementBytes) {
+    return columns * element_bytes + 16;
+}
+
+/// Sums that are finished in runs pass through shared memory in chunks of this width.
+inline constexpr int kRunChunkColumns = 32;
+inline constexpr int kRunChunkPitch = chunk_pitch(kRunChunkColumns, sizeof(float));
 
 /// Who computes a tile. A consumer is a warpgroup.
 enum class Crew : std::uint8_t {
@@ -29,6 +37,16 @@ enum class Crew : std::uint8_t {
     Cooperative,  ///< Two consumers, each with half of the rows.
     PingPong,     ///< Two consumers take tiles in turn, so one's epilogue hides behind the other.
 };
+
+enum class Factors : std::uint8_t { Float16, Integer8, Float8 };
+
+constexpr Factors factors_of(core::ElementType type) {
+    if (type == core::ElementType::I8) return Factors::Integer8;
+    return facts_of(type).bytes == 1 ? Factors::Float8 : Factors::Float16;
+}
+
+/// Which problem a kernel takes.
+enum class Duty : std::uint8_t { Batched, Grouped, Normalizing };
 
 struct Tile {
     int m;
@@ -38,6 +56,10 @@ struct Tile {
     int chunk_columns;
     /// Chunks of D that each warp may have in flight.
     int slots;
+    Factors factors = Factors::Float16;
+    Duty duty = Duty::Batched;
+    /// To normalise, a cluster holds whole rows of E. This is how many tiles they may span.
+    int max_abreast = 0;
 
     constexpr int consumers() const { return crew == Crew::Single ? 1 : 2; }
     constexpr int consumer_warps() const { return 4 * consumers(); }
@@ -47,19 +69,46 @@ struct Tile {
     constexpr int slabs() const { return consumer_rows() / 64; }
     constexpr int sums_per_thread() const { return slabs() * n / 2; }
 
+    constexpr bool has_bytes() const { return factors != Factors::Float16; }
+    constexpr int step_k() const { return has_bytes() ? kStepBytes : kStepElements; }
+    constexpr bool normalizes() const { return duty == Duty::Normalizing; }
+    constexpr bool may_split_k() const { return duty == Duty::Batched && crew != Crew::PingPong; }
+
+    /// wgmma adds 8-bit floats with only some 14 bits, so each step is summed apart, in pieces of
+    /// this width, and then added in f32.
+    constexpr int piece_columns() const { return n > 192 ? n / 2 : n; }
+    constexpr int sum_registers() const {
+        return sums_per_thread() + (factors == Factors::Float8 ? piece_columns() / 2 : 0);
+    }
+
     /// Only a whole warpgroup can give up registers, so then two idle warps join the producers.
-    constexpr bool moves_registers() const { return sums_per_thread() > 96; }
+    constexpr bool moves_registers() const { return sum_registers() > 96; }
     constexpr int warps() const { return consumer_warps() + (moves_registers() ? 4 : 2); }
     constexpr int threads() const { return 32 * warps(); }
 
     /// Elements in a swizzled row of a row-major B.
     constexpr int b_span() const { return n % 64 == 0 ? 64 : 32; }
 
-    // Shared memory: the barriers, each consumer warp's bias and slots, then the ring of stages.
+    // A consumer warp's shared memory: its bias, its scales, its slots, and the moments of rows
+    // that it receives. Finishing in runs uses the same bytes instead.
+    constexpr int scales_offset() const { return n * kElementBytes; }
+    constexpr int slots_offset() const {
+        return scales_offset() + (has_bytes() ? (n + slabs() * kChunkRows) * 4 : 0);
+    }
     constexpr int slot_bytes() const { return kChunkRows * chunk_pitch(chunk_columns); }
-    constexpr int warp_bytes() const { return n * kElementBytes + slots * slot_bytes(); }
+    /// Normalised rows leave long after their Ds came, and so through a slot of their own.
+    constexpr int moments_offset() const {
+        return slots_offset() + (slots + (normalizes() ? 1 : 0)) * slot_bytes();
+    }
+    constexpr int warp_bytes() const {
+        const int moments = normalizes() ? 2 * (8 + max_abreast * kChunkRows * 8) : 0;
+        return std::max(moments_offset() + moments, kChunkRows * kRunChunkPitch);
+    }
+
+    // A block's: the barriers, gamma and beta, the warps' buffers, then the ring of stages.
+    constexpr int warps_offset() const { return kBarrierBytes + (normalizes() ? n * 8 : 0); }
     constexpr int ring_offset() const {
-        return round_up(kBarrierBytes + consumer_warps() * warp_bytes(), kSwizzleBytes);
+        return round_up(warps_offset() + consumer_warps() * warp_bytes(), kSwizzleBytes);
     }
 
     /// A step of A may be shorter than the tile: see `Job::a_rows`. wgmma still reads a whole tile,

@@ -1,31 +1,63 @@
-// The Hopper instances. Each row is compiled once for each element type.
+// The Hopper instances. Each row is compiled once for each element type of its factors.
 #pragma once
 
 #include "hopper/tile.hpp"
 
 namespace ck::hopper {
 
-inline constexpr std::array kTiles{
-    Tile{.m = 128, .n = 192, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 3},
-    Tile{.m = 128, .n = 160, .crew = Crew::PingPong, .chunk_columns = 32, .slots = 4},
-    Tile{.m = 128, .n = 128, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 3},
-    Tile{.m = 64, .n = 256, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 3},
-    Tile{.m = 64, .n = 192, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 3},
-    Tile{.m = 64, .n = 128, .crew = Crew::PingPong, .chunk_columns = 64, .slots = 2},
-    Tile{.m = 128, .n = 256, .crew = Crew::Cooperative, .chunk_columns = 32, .slots = 3},
-    Tile{.m = 128, .n = 192, .crew = Crew::Cooperative, .chunk_columns = 64, .slots = 3},
-    Tile{.m = 128, .n = 128, .crew = Crew::Cooperative, .chunk_columns = 64, .slots = 2},
-    Tile{.m = 128, .n = 96, .crew = Crew::Cooperative, .chunk_columns = 32, .slots = 3},
-    Tile{.m = 128, .n = 64, .crew = Crew::Cooperative, .chunk_columns = 64, .slots = 1},
-    Tile{.m = 128, .n = 32, .crew = Crew::Cooperative, .chunk_columns = 32, .slots = 1},
-    Tile{.m = 64, .n = 96, .crew = Crew::Single, .chunk_columns = 32, .slots = 3},
-    Tile{.m = 64, .n = 64, .crew = Crew::Single, .chunk_columns = 64, .slots = 1},
-    Tile{.m = 64, .n = 32, .crew = Crew::Single, .chunk_columns = 32, .slots = 1},
-};
+inline constexpr auto kTiles = [] {
+    using enum Crew;
+    using enum Factors;
+    using enum Duty;
+    // clang-format off
+    return std::array{
+        //     m    n  crew    chunk slots
+        Tile{128, 192, PingPong,    64, 3},
+        Tile{128, 160, PingPong,    32, 4},
+        Tile{128, 128, PingPong,    64, 3},
+        Tile{ 64, 256, PingPong,    64, 3},
+        Tile{ 64, 192, PingPong,    64, 3},
+        Tile{ 64, 128, PingPong,    64, 2},
+        Tile{128, 256, Cooperative, 32, 3},
+        Tile{128, 192, Cooperative, 64, 3},
+        Tile{128, 128, Cooperative, 64, 2},
+        Tile{128,  96, Cooperative, 32, 3},
+        Tile{128,  64, Cooperative, 64, 1},
+        Tile{128,  32, Cooperative, 32, 1},
+        Tile{ 64,  96, Single,      32, 3},
+        Tile{ 64,  64, Single,      64, 1},
+        Tile{ 64,  32, Single,      32, 1},
 
-/// The kernel of each row.
+        Tile{128, 192, PingPong,    64, 2, Integer8},
+        Tile{128, 128, PingPong,    64, 2, Integer8},
+        Tile{128, 256, Cooperative, 32, 2, Integer8},
+        Tile{128,  64, Cooperative, 64, 1, Integer8},
+        Tile{ 64,  64, Single,      64, 1, Integer8},
+        Tile{ 64,  32, Single,      32, 1, Integer8},
+
+        // One consumer adds its step in f32 while the other's runs, so none is ping-pong.
+        Tile{128, 256, Cooperative, 32, 2, Float8},
+        Tile{128, 192, Cooperative, 64, 1, Float8},
+        Tile{128, 128, Cooperative, 64, 1, Float8},
+        Tile{128,  64, Cooperative, 64, 1, Float8},
+        Tile{ 64,  64, Single,      64, 1, Float8},
+        Tile{ 64,  32, Single,      32, 1, Float8},
+
+        Tile{128, 256, Cooperative, 32, 3, Float16, Grouped},
+        Tile{128, 128, PingPong,    64, 2, Float16, Grouped},
+        Tile{ 64, 128, PingPong,    64, 2, Float16, Grouped},
+
+        Tile{128, 192, PingPong,    64, 2, Float16, Normalizing, 4},
+        Tile{128, 128, PingPong,    64, 2, Float16, Normalizing, 8},
+        Tile{ 64, 256, PingPong,    64, 3, Float16, Normalizing, 8},
+        Tile{ 64, 128, PingPong,    64, 2, Float16, Normalizing, 8},
+    };
+    // clang-format on
+}();
+
+/// The kernel of each row, or null where the row is for other factors or another duty.
 using EntryPoints = std::array<const void*, kTiles.size()>;
-EntryPoints f16_entry_points();
-EntryPoints bf16_entry_points();
+template <core::ElementType kType, Duty kDuty>
+EntryPoints entry_points();
 
 }  // namespace ck::hopper

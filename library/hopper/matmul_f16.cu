@@ -1,9 +1,0 @@
-#include "hopper/matmul_kernel.cuh"
-
-namespace ck::hopper {
-
-EntryPoints f16_entry_points() {
-    return entry_points<half_t>(std::make_index_sequence<kTiles.size()>{});
-}
-
-}  // namespace ck::hopper

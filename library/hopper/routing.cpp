@@ -1,0 +1,100 @@
+// Chooses the code that runs a job's epilogue. It is the same for every group, so the least regular
+// one decides.
+#include "hopper/job.hpp"
+
+namespace ck::hopper {
+namespace {
+
+template <class Pointer>
+Rows rows_of(const core::Matrix<Pointer>& matrix, const core::Matmul& matmul) {
+    const long_index_t spacings =
+        matrix.row_stride | matrix.batch_stride.outer | matrix.batch_stride.inner | matmul.n;
+    if (!core::has_contiguous_rows(matrix, matmul.n)) return {Access::Strided, 0};
+    const bool aligned =
+        is_aligned(matrix.data, kVectorElements * kElementBytes) && spacings % kVectorElements == 0;
+    const long_index_t overrunning = matrix.row_stride >= kVectorElements ? 1
+                                     : matrix.row_stride == 0
+                                         ? matmul.m
+                                         : ceil_div(kVectorElements - 1, matrix.row_stride);
+    return {aligned ? Access::Aligned : Access::Shifted, static_cast<int>(overrunning)};
+}
+
+/// `pick` gives a matmul's D or E.
+template <class Pick>
+Rows worst_rows(Matmuls matmuls, Pick pick) {
+    Rows worst{Access::Aligned, 0};
+    for (const core::Matmul& matmul : matmuls) {
+        const Rows rows = rows_of(pick(matmul), matmul);
+        worst = {std::max(worst.access, rows.access),
+                 std::max(worst.overrunning_rows, rows.overrunning_rows)};
+    }
+    return worst;
+}
+
+/// Places the scales, and returns how many there are.
+int take_scales(const core::Matmul& matmul, Routing& routing) {
+    EpilogueParams& params = routing.params;
+    int d = 0;
+    for (; d < matmul.types.d_count && matmul.epilogue.steps[d].kind == core::StepKind::Multiply &&
+           matmul.types.ds[d] == core::ElementType::F32;
+         ++d) {
+        if (matmul.ds[d].column_stride == 0 && !std::exchange(params.has_row_scales, true)) {
+            routing.places.at(d) = kRowScalesPlace;
+        } else if (matmul.ds[d].row_stride == 0 && !std::exchange(params.has_column_scales, true)) {
+            routing.places.at(d) = kColumnScalesPlace;
+        } else {
+            break;
+        }
+    }
+    return d;
+}
+
+std::optional<Routing> through_slots(Matmuls matmuls, Duty duty) {
+    using enum core::ElementType;
+    const core::Matmul& first = matmuls.front();
+    const core::MatmulTypes& types = first.types;
+    const Factors factors = factors_of(types.a);
+    const bool has_bytes = factors != Factors::Float16;
+    if (has_bytes ? types.e != F16 && types.e != BF16 : types.e != types.a) return {};
+
+    Routing routing{};
+    EpilogueParams& params = routing.params;
+    const int scales = has_bytes ? take_scales(first, routing) : 0;
+    params.bias_index = -1;
+    params.e = worst_rows(matmuls, [](const core::Matmul& matmul) { return matmul.e; });
+    Access slowest = params.e.access;
+    for (int d = scales; d < types.d_count; ++d) {
+        if (types.ds[d] != types.e) return {};
+        const auto repeats = [d](const core::Matmul& each) { return each.ds[d].row_stride == 0; };
+        const bool is_bias = params.bias_index < 0 && std::ranges::all_of(matmuls, repeats);
+        const int place = routing.places.at(d) = is_bias ? kBiasPlace : params.matrix_count++;
+        params.ds[place] =
+            worst_rows(matmuls, [d](const core::Matmul& each) { return each.ds[d]; });
+        if (is_bias) {
+            params.bias_index = d;
+        } else {
+            slowest = std::max(slowest, params.ds[place].access);
+        }
+    }
+    if (slowest == Access::Strided) return {};
+
+    params.route = Route::Interpreted;
+    const auto line = lay_over_line(first.epilogue, scales, params.bias_index);
+    if (line && params.matrix_count <= 1) {
+        params.line = *line;
+        params.route = slowest == Access::Aligned ? Route::AlignedLine : Route::ShiftedLine;
+    }
+    if (params.route != Route::AlignedLine && !has_every_route(factors, duty)) return {};
+    return routing;
+}
+
+}  // namespace
+
+Routing route_epilogue(Matmuls matmuls, Duty duty) {
+    if (std::optional<Routing> routing = through_slots(matmuls, duty)) return *routing;
+    Routing runs{.params = {}, .places = {0, 1, 2, 3, 4}};
+    runs.params.route = Route::Runs;
+    return runs;
+}
+
+}  // namespace ck::hopper

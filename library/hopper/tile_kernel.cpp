@@ -1,0 +1,176 @@
+#include "hopper/tile_kernel.hpp"
+
+#include <cstring>
+
+#include "gpu/upload.hpp"
+#include "hopper/repack.hpp"
+#include "runtime/text.hpp"
+
+namespace ck::hopper {
+namespace {
+
+/// Why no tile can run the matmuls, if there is a reason.
+core::Fault beyond_limits(Matmuls matmuls, const runtime::Device& device) {
+    if (device.architecture != "sm_90") {
+        return Refusal{
+            concat("wgmma needs an sm_90 device, but this one is ", device.architecture)};
+    }
+    // Units are counted in an int, and none is smaller than this.
+    constexpr int kLeastRows = 64;
+    constexpr int kLeastColumns = 32;
+    double tiles = 0;
+    for (const core::Matmul& matmul : matmuls) {
+        if (matmul.k == 0) return Refusal{"K is 0, which leaves wgmma nothing to multiply"};
+        if (const long_index_t size = std::max({matmul.m, matmul.n, matmul.k});
+            size > Job::kMaxSize) {
+            return Refusal{
+                concat("a size is ", size, ", but the wgmma kernels take at most ", Job::kMaxSize)};
+        }
+        tiles +=
+            static_cast<double>(count_of(matmul.batch)) *
+            static_cast<double>(ceil_div(matmul.m, kLeastRows) * ceil_div(matmul.n, kLeastColumns));
+    }
+    if (tiles > Job::kMaxSize) {
+        return Refusal{concat("E has ", tiles, " tiles of ", kLeastRows, " x ", kLeastColumns,
+                              ", but the wgmma kernels take at most ", Job::kMaxSize)};
+    }
+    return {};
+}
+
+core::Fault cannot_normalize(const Job& job, const Tile& tile) {
+    if (job.n > tile.n * tile.max_abreast) {
+        return Refusal{concat("N is ", job.n, ", but a cluster of this tile holds rows of at most ",
+                              tile.n * tile.max_abreast)};
+    }
+    if (job.epilogue.params.route != Route::AlignedLine) {
+        return Refusal{
+            "to normalise in registers, rows of the output and the Ds must be contiguous and start "
+            "and end on multiples of 16 bytes, and the epilogue must be straight-line code"};
+    }
+    return {};
+}
+
+// The groups' table comes first in the workspace: their products, then where each starts.
+
+std::size_t starts_offset(std::size_t groups) { return groups * sizeof(Product); }
+
+std::size_t table_bytes(std::size_t groups) {
+    return round_up(starts_offset(groups) + (groups + kGroupsAtOnce) * sizeof(int),
+                    runtime::kScratchAlignment);
+}
+
+}  // namespace
+
+std::string TileKernel::name() const {
+    constexpr std::array kDutyNames{"", "grouped_", "layernorm_"};
+    constexpr std::array kCrewNames{"single", "cooperative", "pingpong"};
+    return concat("wgmma_", kDutyNames.at(static_cast<int>(tile_.duty)), tile_.m, "x", tile_.n, "x",
+                  tile_.step_k(), "_", kCrewNames.at(static_cast<int>(tile_.crew)), "_",
+                  facts_of(type_).name);
+}
+
+bool TileKernel::takes(const core::MatmulTypes& types) const {
+    return core::has_factors(types, type_) && (!tile_.normalizes() || core::all_are(types, type_));
+}
+
+Result<core::Plan> TileKernel::plan(Matmuls matmuls, const runtime::Device& device) const {
+    if (core::Fault fault = beyond_limits(matmuls, device)) return *std::move(fault);
+    const Job job(matmuls, tile_.duty);
+    if (job.repacked_bytes > kMaxRepackedBytes) {
+        return Refusal{concat("TMA cannot address the rows of A or B, and copies would take ",
+                              job.repacked_bytes, " bytes, above the limit of ",
+                              kMaxRepackedBytes)};
+    }
+    if (tile_.normalizes()) {
+        if (core::Fault fault = cannot_normalize(job, tile_)) return *std::move(fault);
+    }
+    const std::optional<Estimate> estimate = fastest_cluster(job, tile_, residency(device));
+    if (!estimate) return Refusal{"the device cannot run a cluster that holds a whole row"};
+    const std::size_t table = tile_.duty == Duty::Grouped ? table_bytes(matmuls.size()) : 0;
+    return core::Plan{.microseconds = estimate->microseconds,
+                      .workspace_bytes = table + static_cast<std::size_t>(job.repacked_bytes),
+                      .variant = estimate->cluster};
+}
+
+void TileKernel::launch(Matmuls matmuls, const NormalizationParams& normalization,
+                        const core::Launch& launch) const {
+    load(launch.device);
+    const Job job(matmuls, tile_.duty);
+    const Cluster cluster = cluster_for(job, tile_, launch.plan.variant);
+    const Layout layout{job, tile_, cluster};
+    Params params = layout.make_params();
+    if (tile_.duty == Duty::Grouped) {
+        describe_groups(layout, params, launch);
+    } else {
+        describe_batch(layout, params, launch);
+    }
+    params.normalization = normalization;
+    // Sums cross between the parts of a split K through the ring, which ends its use.
+    params.clusters = cluster.k > 1
+                          ? params.units
+                          : std::min(params.units, residency(launch.device).at(cluster.size()));
+    launch_overlapped(entry_point_, &params, shape(cluster, params.clusters), launch.stream);
+}
+
+void TileKernel::describe_batch(const Layout& layout, Params& params, const core::Launch& launch) {
+    const core::Matmul& matmul = layout.job.matmuls.front();
+    std::array<View, 2> factors = layout.job.factors_of(matmul);
+    repack(factors, launch.workspace, launch);
+    params.product = layout.make_product(matmul, factors, params, launch.device);
+    params.units = static_cast<int>(count_of(matmul.batch)) * params.product.grid.units.value();
+}
+
+void TileKernel::describe_groups(const Layout& layout, Params& params, const core::Launch& launch) {
+    const Matmuls groups = layout.job.matmuls;
+    std::vector<View> factors;
+    factors.reserve(2 * groups.size());
+    for (const core::Matmul& group : groups) {
+        std::ranges::copy(layout.job.factors_of(group), std::back_inserter(factors));
+    }
+    repack(factors, launch.workspace + table_bytes(groups.size()), launch);
+
+    std::vector<std::byte> table(table_bytes(groups.size()));
+    std::vector<int> starts(groups.size() + kGroupsAtOnce, std::numeric_limits<int>::max());
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        const Product product = layout.make_product(
+            groups[index], std::span(factors).subspan(2 * index).first<2>(), params, launch.device);
+        std::memcpy(&table[index * sizeof(Product)], &product, sizeof(Product));
+        starts[index] = params.units;
+        params.units += product.grid.units.value();
+    }
+    std::ranges::copy(std::as_bytes(std::span(starts)), &table[starts_offset(groups.size())]);
+    gpu::upload(table, launch.workspace, launch);
+    params.groups = reinterpret_cast<const Product*>(launch.workspace);
+    params.group_starts =
+        reinterpret_cast<const int*>(launch.workspace + starts_offset(groups.size()));
+}
+
+LaunchShape TileKernel::shape(Cluster cluster, int clusters) const {
+    return {.clusters = static_cast<unsigned>(clusters),
+            .threads = tile_.threads(),
+            .shared_bytes = kSharedBytes,
+            .cluster = dim3(cluster.m, cluster.n, cluster.k * cluster.abreast)};
+}
+
+void TileKernel::load(const runtime::Device& device) const {
+    loaded_.get(device.ordinal, [&] {
+        allow_all_shared_memory(entry_point_);
+        return true;
+    });
+}
+
+/// Every tile takes a whole multiprocessor, so the first to ask answers for all.
+const Residency& TileKernel::residency(const runtime::Device& device) const {
+    static runtime::PerDevice<Residency> residencies;
+    return residencies.get(device.ordinal, [&] {
+        load(device);
+        Residency counts{0, device.compute_units};
+        for (int size = 2; size <= kMaxClusterSize; ++size) {
+            counts.at(size) =
+                resident_clusters(entry_point_, shape({.k = size}, device.compute_units));
+        }
+        return counts;
+    });
+}
+
+}  // namespace ck::hopper

@@ -1,0 +1,33 @@
+// One compiled row of the tile table, on the host: it plans and launches jobs.
+#pragma once
+
+#include "hopper/cost_model.hpp"
+#include "hopper/launch.hpp"
+
+namespace ck::hopper {
+
+class TileKernel {
+  public:
+    TileKernel(core::ElementType type, const Tile& tile, const void* entry_point)
+        : type_(type), tile_(tile), entry_point_(entry_point) {}
+
+    std::string name() const;
+    bool takes(const core::MatmulTypes& types) const;
+    Result<core::Plan> plan(Matmuls matmuls, const runtime::Device& device) const;
+    void launch(Matmuls matmuls, const NormalizationParams& normalization,
+                const core::Launch& launch) const;
+
+  private:
+    static void describe_batch(const Layout& layout, Params& params, const core::Launch& launch);
+    static void describe_groups(const Layout& layout, Params& params, const core::Launch& launch);
+    LaunchShape shape(Cluster cluster, int clusters) const;
+    void load(const runtime::Device& device) const;
+    const Residency& residency(const runtime::Device& device) const;
+
+    core::ElementType type_;
+    Tile tile_;
+    const void* entry_point_;
+    mutable runtime::PerDevice<bool> loaded_;
+};
+
+}  // namespace ck::hopper
