@@ -29,6 +29,7 @@ class HarnessTest : public GemmTest {
 
 CK_SUITE_FOR_EVERY_TYPE(Harness, HarnessTest);
 CK_SUITE_FOR(HarnessOfOps, HarnessTest, &f16());
+CK_SUITE_FOR(HarnessOfWideFloats, HarnessTest, &f32(), &f64());
 
 const Problem kPadded{.m = 4, .n = 6, .k = 16, .e = {.padding = 2}};
 
@@ -68,12 +69,33 @@ TEST_P(HarnessOfOps, SeesAWrongValueInEveryOutput) {
     }
 }
 
-TEST_P(HarnessOfOps, TellsTheTwoGeluFormsApart) {
-    Trial trial(fused(), {.m = 16, .n = 16, .k = 16, .data = Data::Reals});
-    const Family& other = named("AddAddFastGelu(Sigmoid) RC,RR>R");
+/// The fault found once `other` has run in place of `family`, and with this epsilon.
+std::string fault_of_stand_in(const Family& family, const Family& other, double epsilon = 1e-5) {
+    Trial trial(family, {.m = 16, .n = 16, .k = 16, .data = Data::Reals});
+    Arguments arguments = trial.arguments();
+    arguments.epsilon = epsilon;
     const Instance general = std::move(other.instances().at(0));
-    general.invoker->Run(other.make_argument(general, trial.arguments()).get());
-    EXPECT_TRUE(mentions(trial.fault(), {"wrong"}));
+    general.invoker->Run(other.make_argument(general, arguments).get());
+    return trial.fault();
+}
+
+TEST_P(HarnessOfOps, TellsTheTwoGeluFormsApart) {
+    const Family& other = named("AddAddFastGelu(Sigmoid) RC,RR>R");
+    EXPECT_TRUE(mentions(fault_of_stand_in(fused(), other), {"wrong"}));
+}
+
+TEST_P(HarnessOfOps, SeesALayernormThatIsOffByAFewThousandths) {
+    const Family& layernorm = named("AddReluAdd Layernorm RC,RR>R");
+    EXPECT_EQ(fault_of_stand_in(layernorm, layernorm), "");
+    EXPECT_TRUE(mentions(fault_of_stand_in(layernorm, layernorm, 0.01), {"wrong"}));
+}
+
+TEST_P(HarnessOfWideFloats, SeesFactorsThatWereNarrowed) {
+    const std::string name = "Bilinear Contraction SS,S>S";
+    const Family& narrowed =
+        named(name + (&type() == &f32() ? " f32*f32,f32>f32 in f16" : " f64*f64,f64>f64 in f32"));
+    if (!is_built(narrowed)) return;
+    EXPECT_TRUE(mentions(fault_of_stand_in(named(name), narrowed), {"wrong"}));
 }
 
 }  // namespace

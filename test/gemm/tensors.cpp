@@ -86,9 +86,10 @@ Axes strided_axes(const std::array<Lengths, 3>& lengths, const Storage& storage,
         std::iota(order.begin(), order.end(), 0);
     }
     index_t stride = 1;
-    for (auto mode = order.rbegin(); mode != order.rend(); ++mode) {
-        if (std::ranges::count(repeated, *mode) > 0) continue;
-        Axis& axis = *modes.at(*mode);
+    std::ranges::reverse(order);
+    for (const int mode : order) {
+        if (std::ranges::count(repeated, mode) > 0) continue;
+        Axis& axis = *modes.at(mode);
         axis.stride = stride;
         if (axis.length > 1) stride = round_up(stride * axis.length, multiple) + storage.padding;
     }

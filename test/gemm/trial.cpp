@@ -68,7 +68,7 @@ std::string Trial::Group::fault(Summation summation) {
 
 std::string Trial::fault(Summation summation) {
     for (std::size_t index = 0; index < groups_.size(); ++index) {
-        const std::string fault = groups_[index].fault(summation);
+        std::string fault = groups_[index].fault(summation);
         if (fault.empty()) continue;
         if (index == 0) return fault;
         return "in group " + std::to_string(index) + ", " + groups_[index].tensors.description() +
