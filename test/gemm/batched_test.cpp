@@ -20,9 +20,10 @@ TEST_P(BatchedSmoke, RaggedAlignedAndNot) {
     constexpr index_t kSize = kOnEmulator ? 8 : 128;
     const Storage odd{.padding = 2, .offset = 1, .batch_padding = 3};
     for (const Family* family : thinned(families(Kind::Batched), 4)) {
-        Problem problem{.m = kSize + 13, .n = kSize + 11, .k = 77, .batch = 3, .tight = true};
+        Problem problem{.m = kSize + 13, .n = kSize + 24, .k = 77, .batch = 3, .tight = true};
         problem.stride_multiple = kAligned;
         expect_right(*family, problem);
+        problem.n -= 13;
         problem.a = problem.b = problem.e = odd;
         expect_right(*family, problem);
     }

@@ -30,11 +30,17 @@ TEST_P(GroupedSmoke, RaggedAlignedAndNot) {
     constexpr index_t kSize = kOnEmulator ? 8 : 128;
     for (const Family* family : thinned(families(Kind::Grouped), 5)) {
         Problem problem{.groups = {aligned(kSize + 13, 48, 77), aligned(0, 32, 32),
-                                   aligned(7, 2 * kSize + 11, 2 * kSize), aligned(24, 40, 0)}};
+                                   aligned(7, 2 * kSize + 24, 2 * kSize)}};
         expect_right(*family, problem);
         problem.groups.insert(problem.groups.begin() + 1, unaligned(35, 45, 27));
         expect_right(*family, problem);
     }
+}
+
+// Some kernels refuse the whole list for such a group, so the other tests have few of them.
+TEST_P(GroupedSmoke, AGroupWithNoDepth) {
+    expect_right(with_ds(),
+                 {.groups = {aligned(9, 16, 16), aligned(24, 40, 0), aligned(3, 8, 24)}});
 }
 
 TEST_P(Grouped, EveryInstanceTakesSomeGroupsAndRunsThem) {
@@ -63,14 +69,13 @@ TEST_P(Grouped, OneGroup) {
 // A column's elements are contiguous in either layout, so such a group may be taken transposed.
 TEST_P(Grouped, SizesZeroAndOne) {
     Problem problem;
-    for (const index_t m : {0, 1, 19}) {
-        for (const index_t n : {0, 1, 24}) {
-            for (const index_t k : {0, 1, 40}) problem.groups.push_back({.m = m, .n = n, .k = k});
+    const Families some = thinned(shared(families(Kind::Grouped), 2), 7);
+    for (const index_t k : {40, 1, 0}) {
+        for (const index_t m : thinned<index_t>({0, 1, 19}, 2)) {
+            for (const index_t n : {0, 1, 24}) problem.groups.push_back({.m = m, .n = n, .k = k});
         }
-    }
-    problem.groups = thinned(problem.groups, 2);
-    for (const Family* family : thinned(shared(families(Kind::Grouped), 2), 7)) {
-        expect_right(*family, problem);
+        if (k == 40 || (kOnEmulator && k == 1)) continue;
+        for (const Family* family : some) expect_right(*family, problem);
     }
 }
 
@@ -82,12 +87,12 @@ TEST_P(Grouped, Random) {
 TEST_P(GroupedLists, SeveralHundredGroups) {
     Problem problem;
     for (index_t group = 0; group < (kOnEmulator ? 70 : 450); ++group) {
-        problem.groups.push_back(aligned(group % 23, 8 + group % 37, 16 + group % 5 * 20));
+        problem.groups.push_back(aligned(group % 23, 8 + group % 7 * 8, 16 + group % 5 * 20));
     }
     expect_right(with_ds(), problem);
     if (kOnEmulator) return;
     problem.groups.resize(200);
-    for (Problem& group : problem.groups) group.stride_multiple = 1;
+    for (Problem& group : problem.groups) group = unaligned(group.m, group.n - 3, group.k);
     expect_right(grouped(), problem);
 }
 
@@ -149,13 +154,14 @@ TEST_P(GroupedLarge, ManyTilesInUnevenGroups) {
         problem.groups.push_back(aligned(m, 1296, 208));
     }
     expect_right_periodic(named("PassThrough Grouped RC>R"), problem);
+    if (&type() == &f16()) expect_right_periodic(named("AddAddFastGelu Grouped CR,RR>R"), problem);
 }
 
 TEST_P(GroupedLarge, ManyTilesOfEveryDepthAndAlignment) {
     Problem problem;
     for (index_t group = 0; group < 12; ++group) {
         const auto make = group % 3 == 1 ? unaligned : aligned;
-        problem.groups.push_back(make(300 + 61 * group, 901 - 50 * group, group * group * 5));
+        problem.groups.push_back(make(300 + 61 * group, 901 - 50 * group, 1 + group * group * 5));
     }
     expect_right_periodic(named("AddAddFastGelu Grouped CR,RR>R"), problem);
 }

@@ -76,7 +76,7 @@ TEST_P(TypesLarge, ManyTilesAligned) {
     expect_right_periodic(plain(), {.m = 2168, .n = 2304, .k = 656});
     for (const Family* family : shared(four_layouts("AddAddFastGelu", ",RR>R"), 4)) {
         expect_right_periodic(*family, {.m = 2101,
-                                        .n = 2075,
+                                        .n = 2072,
                                         .k = 139,
                                         .stride_multiple = kAligned,
                                         .ds = {kBroadcast, kInPlace}});
@@ -106,6 +106,13 @@ TEST_P(ScaledLarge, ByRowAndColumn) {
         named(&type() == &f8() ? "MultiplyMultiply SplitK RC,RC>R f8*f8,f32,f32>bf16"
                                : "MultiplyMultiply RC,RC>R i8*i8,f32,f32>bf16"),
         {.m = 2168, .n = 2304, .k = 528, .ds = {kBroadcast, kBroadcast}});
+}
+
+TEST_P(ScaledLarge, WithABiasAndRaggedTiles) {
+    expect_right_periodic(
+        named(&type() == &f8() ? "DequantiseAddFastGelu RC,CRR>R f8*f8,f32,f32,bf16>bf16"
+                               : "DequantiseAddFastGelu RC,RCR>R i8*i8,f32,f32,bf16>bf16"),
+        {.m = 4101, .n = 1096, .k = 144, .ds = {kBroadcast, kBroadcast, kBroadcast}});
 }
 
 TEST_P(ScaledLarge, IntoEightBits) {

@@ -15,7 +15,7 @@ class OpTest : public GemmTest {
         constexpr index_t kSize = kOnEmulator ? 8 : 128;
         for (const Family* family : thinned(families(kind), 7)) {
             Problem problem{.m = kSize + 13,
-                            .n = kSize + 11,
+                            .n = kSize + 24,
                             .k = 45,
                             .batch = 2,
                             .stride_multiple = kAligned,
@@ -23,6 +23,7 @@ class OpTest : public GemmTest {
                             .data = Data::Reals,
                             .tight = true};
             expect_right(*family, problem);
+            problem.n -= 13;
             problem.a = problem.b = problem.e = kOdd;
             problem.ds = {kOdd, kInPlace};
             problem.more.fill(kOdd);
@@ -161,6 +162,14 @@ TEST_P(Layernorm, TheVarianceDoesNotCancel) {
     }
 }
 
+TEST_P(Layernorm, EpsilonGammaAndBetaAreTheClients) {
+    Problem problem{
+        .m = 9, .n = kOnEmulator ? 24 : 520, .k = 16, .ds = {kBroadcast}, .epsilon = 40};
+    expect_right(layernorm(), problem);
+    problem.more.fill(kOdd);
+    expect_right(layernorm(), problem);
+}
+
 TEST_P(Layernorm, ARefusalNamesEpsilonGammaOrBeta) {
     const Problem problem{.m = 4, .n = 8, .k = 8};
     expect_refused(layernorm(), problem, [](Arguments& x) { x.epsilon = -2; }, {"epsilon", "-2"});
@@ -175,6 +184,7 @@ TEST_P(Layernorm, ARefusalNamesEpsilonGammaOrBeta) {
 
 TEST_P(Layernorm, NaNStaysInItsRow) {
     Problem problem{.m = 20, .n = kOnEmulator ? 24 : 512, .k = 16};
+    problem.ds[0] = kBroadcast;
     problem.ds[1].values = [](auto row, auto column) { return row == 3 && column == 17 ? NAN : 1; };
     expect_right(layernorm(), problem);
 }

@@ -1,13 +1,17 @@
 #include "gemm/random_problems.hpp"
 
+#include "core/arithmetic.hpp"
+
 namespace ck::test {
 
 Problem RandomProblems::problem(const Family& family) {
+    // The quickest epilogues need rows that end on a multiple of 16 bytes too, in every group.
+    has_whole_vectors_ = unit_ > 1 && one_in(2);
     if (family.kind != Kind::Grouped) return product(family);
     Problem list;
     for (index_t count = 1 + below(6); count > 0; --count) {
         Problem& group = list.groups.emplace_back(product(family));
-        if (one_in(6))
+        if (one_in(10))
             (one_in(2) ? group.modes.m : one_in(2) ? group.modes.n : group.modes.k) = {0};
     }
     return list;
@@ -16,9 +20,10 @@ Problem RandomProblems::problem(const Family& family) {
 Problem RandomProblems::product(const Family& family) {
     const auto [batch, m, n, k] = family.ranks;
     const int e_rank = batch + m + n;
+    std::vector<index_t> columns = lengths(n, largest_);
+    if (has_whole_vectors_) columns.back() = round_up(columns.back(), 8);
     return {
-        .modes = {lengths(batch, 5), lengths(m, largest_), lengths(n, largest_),
-                  lengths(k, largest_)},
+        .modes = {lengths(batch, 5), lengths(m, largest_), columns, lengths(k, largest_)},
         .stride_multiple = unit_,
         .a = factor(batch + m + k),
         .b = factor(batch + k + n),

@@ -10,7 +10,7 @@ namespace ck::test {
 
 class RandomProblems {
   public:
-    /// With `aligned`, strides and addresses are multiples of 16 bytes, though the sizes are not.
+    /// With `aligned`, strides and addresses are multiples of 16 bytes, though few sizes are.
     /// No size is much greater than `largest`.
     RandomProblems(unsigned seed, bool aligned, index_t largest)
         : engine_(seed), unit_(aligned ? kAligned : 1), largest_(largest) {}
@@ -33,6 +33,7 @@ class RandomProblems {
     std::mt19937 engine_;
     index_t unit_;
     index_t largest_;
+    bool has_whole_vectors_ = false;
 };
 
 }  // namespace ck::test

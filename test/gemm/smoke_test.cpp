@@ -103,11 +103,12 @@ TEST_P(Smoke, SeveralTilesForEachMultiprocessor) {
 TEST_P(Smoke, MixedTypes) {
     for (const Family* family : thinned(families(Kind::Gemm), 5)) {
         if (family->has_usual_types() || family->b.layout != 'C') continue;
+        const bool aligned = family->a.layout == 'R';
         expect_right(*family, {.m = 67,
-                               .n = 45,
+                               .n = aligned ? 80 : 45,
                                .k = 77,
-                               .stride_multiple = family->a.layout == 'R' ? kAligned : 1,
-                               .ds = {kBroadcast, kBroadcast},
+                               .stride_multiple = aligned ? kAligned : 1,
+                               .ds = {kBroadcast, kBroadcast, kBroadcast},
                                .tight = true});
     }
 }

@@ -26,7 +26,8 @@ class SweepTest : public GemmTest {
         bias_first.data = Data::Reals;
         const Problem in_place{.m = 40, .n = 80, .k = 16, .ds = {kInPlace, kBroadcast}};
         const Problem matrices{.m = 80, .n = 48, .k = 64, .data = Data::Reals};
-        const Problem vectors{.m = 32, .n = 80, .k = 16, .ds = {kBroadcast, kBroadcast}};
+        const Problem vectors{
+            .m = 32, .n = 80, .k = 16, .ds = {kBroadcast, kBroadcast, kBroadcast}};
         const std::array problems{bias_first, in_place, matrices, ragged, vectors};
 
         std::size_t next = turn();

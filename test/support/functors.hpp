@@ -23,6 +23,14 @@ struct SkipsAnOperand : op::Composed<SkipsAnOperand> {
     CK_INLINE constexpr auto GetSteps() const { return op::Steps<>{}.add(2).add(0).multiply(); }
 };
 
+/// What follows a product of 8-bit factors: a scale for each row and each column, and a bias.
+struct DequantiseAddFastGelu : op::Composed<DequantiseAddFastGelu> {
+    static constexpr const char* name = "DequantiseAddFastGelu";
+    CK_INLINE constexpr auto GetSteps() const {
+        return op::Steps<>{}.multiply().multiply().add().fast_gelu();
+    }
+};
+
 #define CK_FORMULA(expression) \
     []([[maybe_unused]] Estimate x, [[maybe_unused]] const Operands& d) { return expression; }
 
@@ -75,6 +83,7 @@ void for_each_other_functor(Visit visit) {
           "(Sigmoid)");
     visit(op::ScaleAddScaleAddRelu{0.5F, -3}, CK_FORMULA(relu(0.5 * x + -3 * d[0] + d[1])));
 
+    visit(DequantiseAddFastGelu{}, CK_FORMULA(tanh_gelu(x * d[0] * d[1] + d[2])));
     visit(SkipsAnOperand{}, CK_FORMULA((x + 2 * d[0]) * d[2]));
     visit(FiveOperands{}, [](Estimate x, const Operands& d) {
         const Estimate linear = clamp((0.5 * x + d[0]) * d[1] + -2 * d[2], -20, 30);

@@ -52,6 +52,13 @@ void add_other_ds(Registry& registry) {
     add<WithDs<I8, I8, Scales, BF16, Scaled, Tuple<Row, Col>>>(registry);
     add<DeviceGemmMultipleDSplitK<Row, Col, Tuple<Row, Col>, Row, f8_t, f8_t, Scales, BF16, Pass,
                                   Pass, Scaled>>(registry);
+    using ScalesAndBias = Tuple<float, float, BF16>;
+    using Dequantised = DequantiseAddFastGelu;
+    add<WithDs<f8_t, f8_t, ScalesAndBias, BF16, Dequantised, Tuple<Col, Row, Row>>>(registry);
+    add<WithDs<I8, I8, ScalesAndBias, BF16, Dequantised, Tuple<Row, Col, Row>>>(registry);
+    add<WithDs<bf8_t, bf8_t, Tuple<float, F16>, F16, op::MultiplyAdd, Tuple<Col, Row>>>(registry);
+    add<WithDs<I8, I8, Tuple<float, F16>, F16, op::MultiplyAdd>>(registry);
+    add<WithDs<I8, I8, Tuple<F16, F16>, F16, op::AddReluAdd>>(registry);
     add<WithDs<I8, I8, Tuple<I8, I8>, I8, Headline>>(registry);
     add<WithDs<I8, I8, Tuple<I8>, I8, op::Bilinear, Tuple<Row>, Row>>(registry);
 }

@@ -133,6 +133,8 @@ void add_layernorms(Registry& registry) {
     add_four_layouts<Layernorm, F16>(registry);
     add<Layernorm<Row, Col, BF16>>(registry);
     add<Layernorm<Row, Col, float>>(registry);
+    add<Layernorm<Row, Col, F16, Pass, Tuple<>, float>>(registry);
+    add<Layernorm<Row, Col, BF16, op::AddFastGelu, Tuple<Row>, F16>>(registry, "AddFastGelu");
     add<Layernorm<Row, Col, F16, Pass, Tuple<>, float, op::Silu>>(registry);
     add<Layernorm<Row, Row, BF16, op::AddMultiply, Tuple<Col, Row>, F16>>(registry);
     add<Layernorm<Row, Col, F16, op::Add, Tuple<Row>, float, Pass, float>>(registry);
