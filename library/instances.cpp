@@ -39,6 +39,9 @@ GroupedKernels grouped_kernels() {
 #ifdef CK_HAS_HOPPER_KERNELS
     hopper::add_grouped_kernels(kernels);
 #endif
+#ifdef CK_HAS_PORTABLE_KERNELS
+    gpu::add_grouped_kernels(kernels);
+#endif
     return kernels;
 }
 

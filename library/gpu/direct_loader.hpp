@@ -1,54 +1,102 @@
 // Feeds the main loop on a chip that can copy from global memory to LDS without registers.
 #pragma once
 
-#include "gpu/matmul_plan.hpp"
 #include "gpu/panel.hpp"
 
 namespace ck::gpu {
 
 /// Walks through whole panels of a wide operand. A copy cannot transpose, so a panel lies in LDS as
 /// it does in global memory: as lines along k, or, if `kTransposed`, across the rows.
-template <class Chip, Tile kTile, int kRows, bool kTransposed>
+template <class Multiplier, Tile kTile, int kRows, bool kTransposed>
 class DirectLoader {
+    using Bits = Unsigned<kTile.element_bytes>;
     static constexpr int kLines = kTransposed ? kTile.k : kRows;
     static constexpr int kLineLength = kTransposed ? kRows : kTile.k;
-    static constexpr int kRunsInLine = kLineLength / kRunLength;
-    static constexpr int kLinesAtOnce = kTile.threads / kRunsInLine;
-    using Layout = PanelLayout<kLineLength>;
+    static constexpr int kChunksInLine = kLineLength / kChunkLength<Bits>;
+    static constexpr int kLinesAtOnce = kTile.threads / kChunksInLine;
 
   public:
+    using Layout = PanelLayout<kTile.element_bytes, kLineLength, false>;
     static constexpr int kParts = kLines / kLinesAtOnce;
     static constexpr bool kDirect = true;
     static constexpr bool kTransposedInLds = kTransposed;
 
-    CK_DEVICE DirectLoader(const Operand& operand, int tile, Steps steps)
-        : pitch_(kTransposed ? operand.matrix.column_stride : operand.matrix.row_stride),
-          steps_left_(steps.count()) {
-        const int line = thread_index() / kRunsInLine;
-        const int in_line = thread_index() % kRunsInLine * kRunLength;
+    CK_DEVICE DirectLoader(const Strip& strip, Steps steps)
+        : pitch_(kTransposed ? strip.k_stride : strip.row_stride), steps_left_(steps.count()) {
+        const int line = thread_index() / kChunksInLine;
+        const int in_line = thread_index() % kChunksInLine * kChunkLength<Bits>;
         offset_ = Layout::offset(line, in_line);
-        source_ =
-            static_cast<const std::uint16_t*>(operand.matrix.data) + line * pitch_ + in_line +
-            operand.matrix.offset(long_index_t{tile} * kRows, long_index_t{steps.first} * kTile.k);
+        source_ = static_cast<const Bits*>(strip.data) + steps.first * step_stride() +
+                  line * pitch_ + in_line;
     }
 
-    /// Starts to copy a part, of one run for each thread.
+    /// Starts to copy a part, of one chunk for each thread.
     CK_DEVICE void relay(int part, Lds lds, int panel_offset) {
         const int lines = part * kLinesAtOnce;
         // On an H100, loops that kept a pointer for each part were some 5% slower.
-        Chip::start_copy(lds, Layout::beyond(panel_offset + offset_, lines, 0),
-                         source_ + lines * pitch_);
+        Multiplier::start_copy(lds, Layout::beyond(panel_offset + offset_, lines, 0),
+                               source_ + lines * pitch_);
         // Asked for more panels than there are, the loader repeats the last.
-        if (part == kParts - 1 && --steps_left_ > 0) {
-            source_ += kTile.k * (kTransposed ? pitch_ : 1);
+        if (part == kParts - 1 && --steps_left_ > 0) source_ += step_stride();
+    }
+
+  private:
+    CK_DEVICE long_index_t step_stride() const { return kTile.k * (kTransposed ? pitch_ : 1); }
+
+    long_index_t pitch_;
+    int steps_left_;
+    int offset_;
+    const Bits* source_;
+};
+
+/// Walks through any strip whose elements are large enough to be copied one by one. Whatever lies
+/// outside it becomes zero. A thread keeps to one k of each panel.
+template <class Multiplier, Tile kTile, int kRows>
+class ElementLoader {
+    using Bits = Unsigned<kTile.element_bytes>;
+    static constexpr int kRowsAtOnce = kTile.threads / kTile.k;
+    static constexpr int kInPart = 4;
+
+  public:
+    using Layout = PanelLayout<kTile.element_bytes, kTile.k, false>;
+    static constexpr int kParts = kRows / (kRowsAtOnce * kInPart);
+    static constexpr bool kDirect = true;
+    static constexpr bool kTransposedInLds = false;
+
+    CK_DEVICE ElementLoader(const Strip& strip, Steps steps)
+        : row_stride_(strip.row_stride), k_stride_(strip.k_stride) {
+        // Neighbouring lanes read neighbouring memory.
+        const int thread = thread_index();
+        const int row = strip.transposed ? thread % kRowsAtOnce : thread / kTile.k;
+        const int k = strip.transposed ? thread / kRowsAtOnce : thread % kTile.k;
+        offset_ = Layout::offset(row, k);
+        rows_left_ = strip.rows - row;
+        depth_left_ = strip.depth_of(steps, kTile.k) - k;
+        source_ = static_cast<const Bits*>(strip.data) + row * row_stride_ +
+                  (long_index_t{steps.first} * kTile.k + k) * k_stride_;
+    }
+
+    CK_DEVICE void relay(int part, Lds lds, int panel_offset) {
+        CK_UNROLL
+        for (int i = 0; i < kInPart; ++i) {
+            const int rows = (part * kInPart + i) * kRowsAtOnce;
+            Multiplier::start_element_copy(lds, Layout::beyond(panel_offset + offset_, rows, 0),
+                                           source_, depth_left_ > 0 && rows < rows_left_);
+            source_ += kRowsAtOnce * row_stride_;
+        }
+        if (part == kParts - 1) {
+            source_ += kTile.k * k_stride_ - kRows * row_stride_;
+            depth_left_ -= kTile.k;
         }
     }
 
   private:
-    long_index_t pitch_;
-    int steps_left_;
+    long_index_t row_stride_;
+    long_index_t k_stride_;
     int offset_;
-    const std::uint16_t* source_;
+    int rows_left_;
+    int depth_left_;
+    const Bits* source_;
 };
 
 }  // namespace ck::gpu

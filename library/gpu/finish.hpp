@@ -22,6 +22,9 @@ struct FastMath {
     }
 };
 
+template <class Sum>
+using MathFor = std::conditional_t<is_same_v<Sum, double>, core::PreciseMath, FastMath>;
+
 /// Where `kCount` runs lie in E. They start at multiples of `kRunLength` columns, and may lie
 /// partly or wholly outside it.
 template <int kCount>

@@ -6,5 +6,6 @@
 namespace ck::gpu {
 
 void add_matmul_kernels(core::MatmulKernels& kernels);
+void add_grouped_kernels(core::GroupedKernels& kernels);
 
 }  // namespace ck::gpu

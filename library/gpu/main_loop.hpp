@@ -1,58 +1,69 @@
-// The main loop of every product of 16-bit tiles. All waves both load and multiply: while they
+// The main loop of every product of tiles. All waves both load and multiply: while they
 // work on one stage of LDS, a later step's panels are on their way to the stage before it.
 #pragma once
 
 #include "gpu/panel.hpp"
-#include "gpu/tile.hpp"
 
 namespace ck::gpu {
 
 /// The part of a block's tile that one wave sums, as a grid of 16 x 16 fragments.
-template <class Chip, Tile kTile>
+template <class Multiplier, Tile kTile>
 struct WaveTile {
-    static constexpr int kRows = kTile.of_wave(Chip::kLanes).m / kFragmentRows;
-    static constexpr int kColumns = kTile.of_wave(Chip::kLanes).n / kFragmentRows;
+    static constexpr int kRows = kTile.of_wave(Multiplier::kLanes).m / kFragmentRows;
+    static constexpr int kColumns = kTile.of_wave(Multiplier::kLanes).n / kFragmentRows;
     static constexpr int kWavesM = kTile.m / (kRows * kFragmentRows);
     static constexpr int kWavesN = kTile.n / (kColumns * kFragmentRows);
 
-    int lane = thread_index() % Chip::kLanes;
-    int wave = thread_index() / Chip::kLanes;
-    Place in_grid{Chip::uniform(wave / kWavesN), Chip::uniform(wave % kWavesN)};
-    typename Chip::Sums sums[kRows][kColumns]{};
+    int lane = thread_index() % Multiplier::kLanes;
+    int wave = thread_index() / Multiplier::kLanes;
+    Place in_grid{Multiplier::uniform(wave / kWavesN), Multiplier::uniform(wave % kWavesN)};
+    typename Multiplier::Sums sums[kRows][kColumns]{};
 
-    template <class T, class A, class B>
+    template <class A, class B>
     CK_DEVICE void add_product(const A& a, const B& b) {
         CK_UNROLL
         for (int i = 0; i < kRows; ++i) {
             CK_UNROLL
             for (int j = 0; j < kColumns; ++j) {
-                Chip::template multiply_add<T>(a[i], b[j], sums[i][j]);
+                Multiplier::multiply_add(a[i], b[j], sums[i][j]);
             }
         }
     }
 };
 
-/// One slice along k of a wave's `kCount` x 16 rows of a panel, as the matrix instruction takes it.
-/// A `kTransposed` panel lies in LDS with k and the rows exchanged.
-template <class Chip, int kCount, int kPanelRows, int kDepth, bool kTransposed>
+/// One slice along k of a wave's rows of A's or B's panel, as the matrix instruction takes it.
+template <class Multiplier, Tile kTile, bool kIsA, class Loader>
 class Fragments {
-  public:
-    using Fragment = Chunk[Chip::kFragmentChunks];
+    using Wave = WaveTile<Multiplier, kTile>;
+    using Layout = typename Loader::Layout;
+    using Piece = typename Multiplier::Piece;
+    static constexpr int kCount = kIsA ? Wave::kRows : Wave::kColumns;
+    static constexpr int kPieces = kIsA ? Multiplier::kAPieces : Multiplier::kBPieces;
 
-    CK_DEVICE Fragments(int wave, Place lane) {
-        const int row = wave * kCount * kFragmentRows + lane.row;
-        // Eight lanes read a square of 8 x 8 between them, whichever way it lies.
-        origin_ = kTransposed ? Layout::offset(lane.column + row % 8, row / 8 * 8)
-                              : Layout::offset(row, lane.column);
+  public:
+    using Fragment = Piece[kPieces];
+
+    CK_DEVICE explicit Fragments(const Wave& wave) {
+        const Place place = place_of(wave.lane, 0);
+        const int row =
+            (kIsA ? wave.in_grid.row : wave.in_grid.column) * kCount * kFragmentRows + place.row;
+        if constexpr (Loader::kTransposedInLds) {
+            // The lanes that read a square name its lines, whichever way it lies.
+            const int line = row % Multiplier::kSquare;
+            origin_ = Layout::offset(place.column + line, row - line);
+        } else {
+            origin_ = Layout::offset(row, place.column);
+        }
     }
 
     CK_DEVICE void load(Lds lds, int panel_offset, int k) {
         CK_UNROLL
         for (int i = 0; i < kCount; ++i) {
             CK_UNROLL
-            for (int chunk = 0; chunk < Chip::kFragmentChunks; ++chunk) {
-                fragments_[i][chunk] =
-                    read(lds, panel_offset + origin_, i * kFragmentRows, k + chunk * kRunLength);
+            for (int piece = 0; piece < kPieces; ++piece) {
+                const Place place = place_of(0, piece);
+                fragments_[i][piece] = read(lds, panel_offset + origin_,
+                                            i * kFragmentRows + place.row, k + place.column);
             }
         }
     }
@@ -60,13 +71,15 @@ class Fragments {
     CK_DEVICE const Fragment& operator[](int index) const { return fragments_[index]; }
 
   private:
-    using Layout = PanelLayout<kTransposed ? kPanelRows : kDepth>;
+    static CK_DEVICE Place place_of(int lane, int piece) {
+        return kIsA ? Multiplier::a_place(lane, piece) : Multiplier::b_place(lane, piece);
+    }
 
-    static CK_DEVICE Chunk read(Lds lds, int origin, int rows, int k) {
-        if constexpr (kTransposed) {
-            return Chip::load_transposed_fragment(lds, Layout::beyond(origin, k, rows));
+    static CK_DEVICE Piece read(Lds lds, int origin, int rows, int k) {
+        if constexpr (Loader::kTransposedInLds) {
+            return Multiplier::load_transposed_piece(lds, Layout::beyond(origin, k, rows));
         } else {
-            return Chip::load_fragment(lds, Layout::beyond(origin, rows, k));
+            return Multiplier::load_piece(lds, Layout::beyond(origin, rows, k));
         }
     }
 
@@ -74,12 +87,13 @@ class Fragments {
     Fragment fragments_[kCount]{};
 };
 
-/// Moves both operands' panels to LDS. A loader has `kParts`, `kDirect`, `kTransposedInLds` and
-/// `relay(part, lds, offset)`, and is asked for up to `kStages` more panels than it has.
-template <class Chip, Tile kTile, class ALoader, class BLoader>
+/// Moves both operands' panels to LDS. A loader has `Layout`, `kParts`, `kDirect`,
+/// `kTransposedInLds` (k and the rows are exchanged there) and `relay(part, lds, offset)`. It is
+/// asked for up to `kStages` more panels than it has.
+template <class Multiplier, Tile kTile, class ALoader, class BLoader>
 struct Feed {
-    static constexpr int kABytes = kTile.m * PanelLayout<kTile.k>::kRowBytes;
-    static constexpr int kSlices = kTile.k / Chip::kSliceK;
+    static constexpr int kABytes = kTile.m * kTile.k * kTile.element_bytes;
+    static constexpr int kSlices = kTile.k / Multiplier::kSliceK;
     static constexpr int kParts = ALoader::kParts + BLoader::kParts;
     static constexpr bool kDirect = ALoader::kDirect;
     static_assert(BLoader::kDirect == kDirect);
@@ -119,30 +133,28 @@ struct Feed {
     /// Ends a stage's relays. This thread's part of all but the latest stages is then in LDS.
     template <int kLatest>
     CK_DEVICE void await_all_but() const {
-        if constexpr (kDirect) Chip::template await_copies<kLatest>();
+        if constexpr (kDirect) Multiplier::template await_copies<kLatest>();
     }
 };
 
 /// Adds `steps` products of panels to `wave`, and leaves LDS free.
-template <class T, class Chip, Tile kTile, class ALoader, class BLoader>
+template <class Multiplier, Tile kTile, class ALoader, class BLoader>
 CK_DEVICE void multiply_panels(ALoader a_loader, BLoader b_loader, int steps, Lds lds,
-                               WaveTile<Chip, kTile>& wave) {
-    using Wave = WaveTile<Chip, kTile>;
-    using TileFeed = Feed<Chip, kTile, ALoader, BLoader>;
+                               WaveTile<Multiplier, kTile>& wave) {
+    using TileFeed = Feed<Multiplier, kTile, ALoader, BLoader>;
     constexpr int kLastStage = (TileFeed::kStages - 1) * kTile.stage_bytes();
 
     TileFeed feed{a_loader, b_loader, lds};
     feed.start();
 
-    Fragments<Chip, Wave::kRows, kTile.m, kTile.k, ALoader::kTransposedInLds> a(
-        wave.in_grid.row, Chip::a_place(wave.lane));
-    Fragments<Chip, Wave::kColumns, kTile.n, kTile.k, BLoader::kTransposedInLds> b(
-        wave.in_grid.column, Chip::b_place(wave.lane));
+    Fragments<Multiplier, kTile, true, ALoader> a(wave);
+    Fragments<Multiplier, kTile, false, BLoader> b(wave);
     int stage = 0;
     int free_stage = kLastStage;
-    const auto read_fragments = [&](int slice) CK_INLINE_LAMBDA {
-        a.load(lds, stage, slice * Chip::kSliceK);
-        b.load(lds, stage + TileFeed::kABytes, slice * Chip::kSliceK);
+    const auto read_a = [&](int slice)
+                            CK_INLINE_LAMBDA { a.load(lds, stage, slice * Multiplier::kSliceK); };
+    const auto read_b = [&](int slice) CK_INLINE_LAMBDA {
+        b.load(lds, stage + TileFeed::kABytes, slice * Multiplier::kSliceK);
     };
 
     // Products lag one slice behind, starting from zeros, so that each read has work to hide
@@ -152,25 +164,35 @@ CK_DEVICE void multiply_panels(ALoader a_loader, BLoader b_loader, int steps, Ld
         barrier();  // This stage has been written, and the free one has been read.
         CK_UNROLL
         for (int slice = 0; slice < TileFeed::kSlices; ++slice) {
-            // Direct copies leave room for a second set of fragments.
-            if constexpr (Chip::kMovesFirst || TileFeed::kDirect) {
+            if constexpr (Multiplier::kMovesFirst) {
                 const auto last_a = a;
                 const auto last_b = b;
-                read_fragments(slice);
+                read_a(slice);
+                read_b(slice);
                 feed.relay(slice, free_stage);
-                Chip::keep_order();
-                wave.template add_product<T>(last_a, last_b);
+                Multiplier::keep_order();
+                wave.add_product(last_a, last_b);
+            } else if constexpr (TileFeed::kDirect) {
+                // Direct copies leave room for a second set of B's fragments, and the product frees
+                // A's one by one. No read may pass a copy, so copies go last. On an H100, f64 gains
+                // 3% by this order.
+                const auto last_b = b;
+                read_b(slice);
+                wave.add_product(a, last_b);
+                read_a(slice);
+                feed.relay(slice, free_stage);
             } else {
-                wave.template add_product<T>(a, b);
+                wave.add_product(a, b);
                 feed.relay(slice, free_stage);
-                read_fragments(slice);
+                read_a(slice);
+                read_b(slice);
             }
         }
         feed.template await_all_but<TileFeed::kStages - 2>();
         free_stage = stage;
         stage = stage == kLastStage ? 0 : stage + kTile.stage_bytes();
     }
-    wave.template add_product<T>(a, b);
+    wave.add_product(a, b);
     feed.template await_all_but<0>();
     barrier();
 }

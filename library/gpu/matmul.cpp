@@ -1,85 +1,94 @@
-// The portable matmul instances. This file is compiled for the device.
+// The portable matmul instances, plain and grouped. Both launch the same kernels.
+#include "gpu/compiled_tile.hpp"
+#include "gpu/cost_model.hpp"
 #include "gpu/kernels.hpp"
-#include "gpu/matmul_kernel.hpp"
+#include "gpu/upload.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::gpu {
 namespace {
 
-template <class T, Tile kTile>
-class PortableMatmul final : public core::MatmulKernel {
+CompiledTiles compiled_tiles() {
+    CompiledTiles tiles;
+    // The build lists these functions, as DTYPES and GPU_TARGETS say.
+    for (const auto add : {CK_TILE_ADDERS}) add(tiles);
+    return tiles;
+}
+
+void launch_tile(const CompiledTile& compiled, const core::Matmul& problem,
+                 const core::Launch& launch) {
+    const int splits = launch.plan.variant;
+    const MatmulArguments arguments{
+        .groups = nullptr,
+        .group_count = 0,
+        .job = job_of(problem, compiled.tile, splits, launch.device),
+        .partials = partial_sums(problem, splits > 1 ? launch.workspace : nullptr),
+        .recipe = recipe_of(problem)};
+    compiled.launch(arguments, arguments.job.order.blocks(), launch);
+    if (splits > 1) launch_sum_of_splits(arguments, core::sum_type(compiled.factor), launch);
+}
+
+void launch_tile(const CompiledTile& compiled, const core::GroupedMatmul& problem,
+                 const core::Launch& launch) {
+    std::vector<Job> jobs;
+    jobs.reserve(problem.groups.size());
+    long_index_t blocks = 0;
+    for (const core::Matmul& group : problem.groups) {
+        Job& job = jobs.emplace_back(job_of(group, compiled.tile, 1, launch.device));
+        job.first_block = blocks;
+        blocks += job.order.blocks();
+    }
+    upload(std::as_bytes(std::span(jobs)), launch.workspace, launch);
+    compiled.launch({.groups = reinterpret_cast<const Job*>(launch.workspace),
+                     .group_count = static_cast<int>(jobs.size()),
+                     .job = {},
+                     .partials = {},
+                     .recipe = recipe_of(problem.groups.front())},
+                    blocks, launch);
+}
+
+template <class Problem>
+class PortableMatmul final : public core::Kernel<Problem> {
   public:
+    explicit PortableMatmul(const CompiledTile& compiled) : compiled_(compiled) {}
+
     std::string name() const override {
-        return concat("portable_", kTile.m, "x", kTile.n, "x", kTile.k,
-                      kTile.stages > 2 ? concat("x", kTile.stages) : "", "_",
-                      core::facts_of(core::kElementType<T>).name);
+        const Tile& tile = compiled_.tile;
+        return concat("portable_", is_same_v<Problem, core::GroupedMatmul> ? "grouped_" : "",
+                      tile.m, "x", tile.n, "x", tile.k,
+                      tile.stages > 2 ? concat("x", tile.stages) : "", "_",
+                      core::facts_of(compiled_.factor).name);
     }
 
     bool takes(const core::MatmulTypes& types) const override {
-        return core::has_factors(types, core::kElementType<T>);
+        return core::has_factors(types, compiled_.factor);
     }
 
-    Result<core::Plan> plan(const core::Matmul& problem,
-                            const runtime::Device& device) const override {
-        return plan_matmul(problem, kTile, device);
+    Result<core::Plan> plan(const Problem& problem, const runtime::Device& device) const override {
+        return plan_matmul(problem, compiled_.tile, device);
     }
 
-    void launch(const core::Matmul& problem, const core::Launch& launch) const override {
-        const Figures& chip = figures_of(launch.device);
-        const int splits = launch.plan.variant;
-        const TiledMatmul<T, kTile> matmul{
-            .a = a_operand(problem, chip),
-            .b = b_operand(problem, chip),
-            .split_steps = static_cast<int>(ceil_div(problem.k, splits * kTile.k)),
-            .order = {.tiles_m = ceil_div(problem.m, kTile.m),
-                      .tiles_n = ceil_div(problem.n, kTile.n),
-                      .splits = splits,
-                      .chiplets = chip.chiplets},
-            .partials = partial_sums(problem, splits, launch.workspace),
-            .recipe = recipe_of(problem),
-            .output = output_of(problem, launch.device),
-        };
-        launch_kernel(matmul, matmul.order.blocks(), launch);
-        if (splits == 1) return;
-
-        const FinishSplits finish{
-            .partials = matmul.partials, .recipe = matmul.recipe, .output = matmul.output};
-        launch_kernel(finish, finish.blocks(), launch);
+    void launch(const Problem& problem, const core::Launch& launch) const override {
+        launch_tile(compiled_, problem, launch);
     }
+
+  private:
+    CompiledTile compiled_;
 };
-
-template <class T, Tile kTile>
-void add(core::MatmulKernels& kernels) {
-    kernels.push_back(std::make_unique<PortableMatmul<T, kTile>>());
-}
-
-/// On AMD a lane has at most 64 sums, and the resident blocks share 64 KiB of LDS. NVIDIA's large
-/// tile takes the 96 KiB that every chip from sm_80 on can give a block.
-template <class T>
-void add_tiles(core::MatmulKernels& kernels) {
-    // clang-format off
-#ifndef CK_BACKEND_HIP
-    add<T, Tile{.m = 256, .n = 128, .k =  32, .threads = 256, .resident_blocks = 1,
-                .stages = 4}>(kernels);
-#endif
-#ifndef CK_BACKEND_CUDA
-    add<T, Tile{.m = 256, .n = 128, .k =  32, .threads = 512, .resident_blocks = 1}>(kernels);
-#endif
-    add<T, Tile{.m = 128, .n = 128, .k =  32, .threads = 256, .resident_blocks = 2}>(kernels);
-    add<T, Tile{.m =  64, .n =  64, .k =  64, .threads = 256, .resident_blocks = 2}>(kernels);
-    add<T, Tile{.m =  32, .n =  64, .k = 128, .threads = 256, .resident_blocks = 1}>(kernels);
-    // clang-format on
-}
 
 }  // namespace
 
-void add_matmul_kernels([[maybe_unused]] core::MatmulKernels& kernels) {
-#ifdef CK_ENABLE_FP16
-    add_tiles<half_t>(kernels);
-#endif
-#ifdef CK_ENABLE_BF16
-    add_tiles<bhalf_t>(kernels);
-#endif
+void add_matmul_kernels(core::MatmulKernels& kernels) {
+    for (const CompiledTile& compiled : compiled_tiles()) {
+        kernels.push_back(std::make_unique<PortableMatmul<core::Matmul>>(compiled));
+    }
+}
+
+void add_grouped_kernels(core::GroupedKernels& kernels) {
+    for (const CompiledTile& compiled : compiled_tiles()) {
+        if (compiled.tile.is_tiny()) continue;
+        kernels.push_back(std::make_unique<PortableMatmul<core::GroupedMatmul>>(compiled));
+    }
 }
 
 }  // namespace ck::gpu

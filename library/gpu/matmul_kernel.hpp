@@ -1,125 +1,181 @@
-// E = epilogue(A B, D0, D1, ...) for any sizes, strides and alignment. A block owns one tile of E.
-// Where tiles are too few to fill the chip, several blocks each sum a part of k, and a second
-// kernel adds their f32 results in a fixed order.
+// E = epilogue(A B, D0, D1, ...) for any sizes, strides and alignment, with a batch or with groups.
+// A block owns one tile of E. Where tiles are too few to fill the chip, several blocks each sum a
+// part of k, and `splits.cpp` adds their results.
 #pragma once
 
+#include "gpu/band.hpp"
+#include "gpu/compiled_tile.hpp"
 #include "gpu/direct_loader.hpp"
-#include "gpu/epilogue.hpp"
 #include "gpu/strided_loader.hpp"
+#include "gpu/tile_table.hpp"
 
 namespace ck::gpu {
 
-template <class T, Tile kTile>
-struct TiledMatmul {
-    static constexpr int kThreads = kTile.threads;
-    static constexpr int kLdsBytes = kTile.lds_bytes();
-    static constexpr int kResidentBlocks = kTile.resident_blocks;
+/// The sums of one block.
+template <class Multiplier, Tile kTile>
+class TileProduct {
+  public:
+    using Wave = WaveTile<Multiplier, kTile>;
 
-    Operand a;
-    Operand b;
-    int split_steps;
-    TileOrder order;
-    PartialSums partials;
-    Recipe recipe;
-    Output output;
-
-    template <class Chip>
-    CK_DEVICE void run(long_index_t block, Lds lds) const {
-        const auto [m, n, split] = order.tile_of(block);
-        const TileIndex tile{Chip::uniform(m), Chip::uniform(n), Chip::uniform(split)};
+    static CK_DEVICE void add_to(Wave& wave, const Job& job, TileIndex tile, Lds lds) {
+        const core::BatchIndex batch = job.order.batch_index(tile.place);
+        const Strip a = strip_of(job.a, batch, tile.m, kTile.m);
+        const Strip b = strip_of(job.b, batch, tile.n, kTile.n);
+        const int split_steps = shared(job.split_steps);
         const int first_step = tile.split * split_steps;
-        const int all_steps = count_below(ceil_div(a.k, kTile.k), first_step, split_steps);
-        const int whole_steps =
-            is_whole(tile) ? count_below(a.k / kTile.k, first_step, split_steps) : 0;
+        const int all_steps =
+            count_below(ceil_div(long_index_t{a.k}, kTile.k), first_step, split_steps);
+        const bool is_whole = kHasWholeLoops && a.access == Access::Wide &&
+                              b.access == Access::Wide && a.rows == kTile.m && b.rows == kTile.n;
+        const int whole_steps = is_whole ? count_below(a.k / kTile.k, first_step, split_steps) : 0;
 
         // In this order, and with no `else`, clang keeps one copy of the sums.
-        WaveTile<Chip, kTile> wave;
-        multiply<Panels::Any, Panels::Any>(tile, {first_step + whole_steps, first_step + all_steps},
-                                           lds, wave);
+        using enum Panels;
+        multiply<Any, Any>(a, b, {first_step + whole_steps, first_step + all_steps}, lds, wave);
         if constexpr (kHasWholeLoops) {
             const Steps steps{first_step, first_step + whole_steps};
-            multiply<Panels::Whole, Panels::Whole>(tile, steps, lds, wave);
-            multiply<Panels::Whole, Panels::WholeTransposed>(tile, steps, lds, wave);
-            multiply<Panels::WholeTransposed, Panels::Whole>(tile, steps, lds, wave);
-            multiply<Panels::WholeTransposed, Panels::WholeTransposed>(tile, steps, lds, wave);
+            multiply<Whole, Whole>(a, b, steps, lds, wave);
+            multiply<Whole, WholeTransposed>(a, b, steps, lds, wave);
+            multiply<WholeTransposed, Whole>(a, b, steps, lds, wave);
+            multiply<WholeTransposed, WholeTransposed>(a, b, steps, lds, wave);
         }
-
-        for_each_run(wave, lds, tile, [&](auto& runs) CK_INLINE_LAMBDA {
-            if (partials.splits == 1) {
-                runs.finish_to(recipe, output);
-            } else {
-                store_partial_sums(tile.split, runs);
-            }
-        });
     }
 
   private:
     /// A skinny tile waits for memory whatever its loop, and is seldom whole.
-    static constexpr bool kHasWholeLoops = kTile.m >= 64;
+    static constexpr bool kHasWholeLoops = kTile.m >= kTile.n;
 
     /// Registers hold a panel for a step on its way. A direct copy needs a stage for that.
-    template <class Chip, int kRows, Panels kPanels>
-    using Loader =
-        std::conditional_t<Chip::kCopiesToLds && (kTile.stages > 2) && kPanels != Panels::Any,
-                           DirectLoader<Chip, kTile, kRows, kPanels == Panels::WholeTransposed>,
-                           StridedLoader<Chip, kTile, kRows, kPanels>>;
+    static CK_DEVICE constexpr bool can_copy(Panels panels) {
+        if (!Multiplier::kCopiesToLds || kTile.stages == 2) return false;
+        if (panels == Panels::Any) return kTile.element_bytes >= 4;
+        return panels == Panels::Whole || Multiplier::kSquare > 0;
+    }
 
-    CK_DEVICE bool is_whole(TileIndex tile) const {
-        return kHasWholeLoops && a.wide && b.wide && tile.m < a.rows / kTile.m &&
-               tile.n < b.rows / kTile.n;
+    template <int kRows, Panels kPanels>
+    using Copier = std::conditional_t<
+        kPanels == Panels::Any, ElementLoader<Multiplier, kTile, kRows>,
+        DirectLoader<Multiplier, kTile, kRows, kPanels == Panels::WholeTransposed>>;
+    template <int kRows, Panels kPanels, bool kDirect>
+    using Loader =
+        std::conditional_t<kDirect, Copier<kRows, kPanels>, StridedLoader<kTile, kRows, kPanels>>;
+
+    /// A `Job` may lie in global memory. nvcc then doubts that the lanes agree on what they have
+    /// read, and would keep nothing of the main loop in shared registers.
+    template <class Value>
+    static CK_DEVICE Value shared(Value value) {
+        if constexpr (kTile.is_tiny()) {
+            return value;
+        } else if constexpr (std::is_pointer_v<Value>) {
+            const auto halves = bit_cast<Vector<int, 2>>(value);
+            return bit_cast<Value>(Vector<int, 2>{shared(halves[0]), shared(halves[1])});
+        } else {
+            return static_cast<Value>(Multiplier::uniform(static_cast<int>(value)));
+        }
+    }
+
+    static CK_DEVICE Strip strip_of(const Operand& operand, core::BatchIndex batch, int tile,
+                                    int tile_rows) {
+        const int first_row = tile * tile_rows;
+        const core::InputMatrix& matrix = operand.matrix;
+        const auto* data = static_cast<const Unsigned<kTile.element_bytes>*>(matrix.data);
+        return {.data = shared(data + matrix.offset(batch) + matrix.offset(first_row, 0)),
+                .row_stride = shared<std::uint32_t>(matrix.row_stride),
+                .k_stride = shared<std::uint32_t>(matrix.column_stride),
+                .rows = shared(count_below(operand.rows, first_row, tile_rows)),
+                .k = shared(operand.k),
+                .transposed = shared(operand.transposed),
+                .access = shared(operand.access)};
     }
 
     /// Does nothing unless these are the loaders for the operands' layouts.
-    template <Panels kA, Panels kB, class Chip>
-    CK_DEVICE void multiply(TileIndex tile, Steps steps, Lds lds,
-                            WaveTile<Chip, kTile>& wave) const {
+    template <Panels kA, Panels kB>
+    static CK_DEVICE void multiply(const Strip& a, const Strip& b, Steps steps, Lds lds,
+                                   Wave& wave) {
         if (steps.count() == 0 || !suits(kA, a) || !suits(kB, b)) return;
-        multiply_panels<T>(Loader<Chip, kTile.m, kA>(a, tile.m, steps),
-                           Loader<Chip, kTile.n, kB>(b, tile.n, steps), steps.count(), lds, wave);
-    }
-
-    template <class Runs>
-    CK_DEVICE void store_partial_sums(long_index_t split, const Runs& runs) const {
-        CK_UNROLL
-        for (int run = 0; run < Runs::kRuns; ++run) {
-            if (runs.rows[run] >= output.m || runs.column >= output.n) continue;
-            float* destination = partials.at(split, runs.rows[run], runs.column);
-            store_global(destination, runs.quad(run, 0));
-            store_global(destination + 4, runs.quad(run, 1));
-        }
+        constexpr bool kDirect = can_copy(kA) && can_copy(kB);
+        multiply_panels(Loader<kTile.m, kA, kDirect>(a, steps),
+                        Loader<kTile.n, kB, kDirect>(b, steps), steps.count(), lds, wave);
     }
 };
 
-/// Each thread adds up and finishes one run of E.
-struct FinishSplits {
-    static constexpr int kThreads = 128;
-    static constexpr int kLdsBytes = 0;
-    static constexpr int kResidentBlocks = 8;
+template <class T, Tile kTile>
+struct TiledMatmul : MatmulArguments {
+    static_assert(sizeof(T) == kTile.element_bytes);
+    static constexpr int kThreads = kTile.threads;
+    static constexpr int kLdsBytes = kTile.lds_bytes();
+    static constexpr int kResidentBlocks = kTile.resident_blocks;
+    static constexpr int kNvidiaBlocks = kTile.nvidia_blocks;
 
-    PartialSums partials;
-    Recipe recipe;
-    Output output;
-
-    long_index_t blocks() const {
-        return ceil_div(partials.m * partials.pitch, kRunLength * kThreads);
-    }
-
+    /// Where a chip cannot multiply `T`, this is empty, and the plan refuses.
     template <class Chip>
-    CK_DEVICE void run(long_index_t block, Lds /*lds*/) const {
-        using Runs = SumRuns<1>;
-        const long_index_t first = (block * kThreads + thread_index()) * kRunLength;
-        Runs runs{.rows = {first / partials.pitch}, .column = first % partials.pitch, .sums = {}};
-        if (runs.rows[0] >= partials.m) return;
+    CK_DEVICE void run([[maybe_unused]] long_index_t block, [[maybe_unused]] Lds lds) const {
+        using Multiplier = typename Chip::template Multiplier<T>;
+        if constexpr (!std::is_void_v<Multiplier>) compute<Multiplier>(block, lds);
+    }
 
-        for (int split = 0; split < partials.splits; ++split) {
-            const float* source = partials.at(split, runs.rows[0], runs.column);
-            const Runs::Quad terms[] = {load_global<Runs::Quad>(source),
-                                        load_global<Runs::Quad>(source + 4)};
-            CK_UNROLL
-            for (int i = 0; i < kRunLength; ++i) runs.sums[i] += terms[i / 4][i % 4];
+  private:
+    template <class Multiplier>
+    CK_DEVICE void compute(long_index_t block, Lds lds) const {
+        const Job& mine = job_for<Multiplier>(block);
+        const TileIndex found = mine.order.tile_of(static_cast<int>(block - mine.first_block));
+        const TileIndex tile{.m = Multiplier::uniform(found.m),
+                             .n = Multiplier::uniform(found.n),
+                             .split = Multiplier::uniform(found.split),
+                             .place = Multiplier::uniform(found.place)};
+
+        WaveTile<Multiplier, kTile> wave;
+        TileProduct<Multiplier, kTile>::add_to(wave, mine, tile, lds);
+        for_each_run<SumOf<T>>(wave, lds, tile, [&](auto& places, auto& sums) CK_INLINE_LAMBDA {
+            if (partials.data == nullptr) {
+                places.batch = mine.order.batch_index(tile.place);
+                finish<MathFor<SumOf<T>>>(recipe, mine.output, places, sums);
+            } else {
+                store_partial_sums(tile.place * mine.order.splits() + tile.split, places, sums);
+            }
+        });
+    }
+
+    /// A tiny tile's block is short, so it keeps to the argument, which is quicker to read.
+    template <class Multiplier>
+    CK_DEVICE const Job& job_for(long_index_t block) const {
+        if (kTile.is_tiny() || group_count == 0) return job;
+        const Job* table = as_constant(groups);
+        int first = 0;
+        for (int count = group_count; count > 1; count -= count / 2) {
+            if (table[first + count / 2].first_block <= block) first += count / 2;
         }
-        runs.finish_to(recipe, output);
+        return table[Multiplier::uniform(first)];
+    }
+
+    template <int kCount>
+    CK_DEVICE void store_partial_sums(int layer, const RunPlaces<kCount>& places,
+                                      const SumOf<T>* sums) const {
+        CK_UNROLL
+        for (int run = 0; run < kCount; ++run) {
+            const std::uint32_t row = places.rows[run];
+            const std::uint32_t column = places.columns[run];
+            if (row >= static_cast<std::uint32_t>(partials.m) || column >= partials.pitch) continue;
+            narrowed<SumOf<T>>(sums + run * kRunLength)
+                .store(partials.at<BitsOf<SumOf<T>>>(layer, row, column), 1, kRunLength,
+                       Access::Wide);
+        }
     }
 };
+
+template <class T, Tile kTile>
+void launch_tiled(const MatmulArguments& arguments, long_index_t blocks,
+                  const core::Launch& launch) {
+    launch_kernel(TiledMatmul<T, kTile>{arguments}, blocks, launch);
+}
+
+template <class T, std::size_t kRow = 0>
+void add_tiles(CompiledTiles& tiles) {
+    constexpr Tile kTile = kTileTable[kRow].tile;
+    if constexpr (kTileTable[kRow].is_built() && kTile.element_bytes == sizeof(T)) {
+        tiles.push_back({core::kElementType<T>, kTile, &launch_tiled<T, kTile>});
+    }
+    if constexpr (kRow + 1 < std::size(kTileTable)) add_tiles<T, kRow + 1>(tiles);
+}
 
 }  // namespace ck::gpu

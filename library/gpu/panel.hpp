@@ -1,46 +1,65 @@
-// A panel is one operand's part of one step: kRows x kDepth 16-bit elements. Through registers, it
+// A panel is one operand's part of one step: kRows x kDepth elements. Through registers, it
 // reaches LDS with its rows along k, whatever its layout in global memory.
 #pragma once
 
 #include "gpu/run.hpp"
+#include "gpu/tile.hpp"
 
 namespace ck::gpu {
 
+/// One tile's rows of an `Operand`.
+struct Strip {
+    const void* data;
+    std::uint32_t row_stride;
+    std::uint32_t k_stride;
+    int rows;
+    int k;
+    bool transposed;
+    Access access;
+
+    /// How much of k lies in these steps.
+    CK_DEVICE int depth_of(Steps steps, long_index_t step_depth) const {
+        return static_cast<int>(at_most(k, steps.end * step_depth) - steps.first * step_depth);
+    }
+};
+
 /// Where a panel's elements lie in LDS. The banks span a line of 128 bytes, and the eight chunks
 /// of each line are permuted so that neither pattern of access meets a bank twice: eight
-/// consecutive rows (a fragment), and every eighth row (a transposing store).
-template <int kDepth>
+/// consecutive rows (a fragment), and, if `kForTransposingStores`, rows a chunk's length apart.
+template <int kElementBytes, int kDepth, bool kForTransposingStores>
 struct PanelLayout {
     static constexpr int kLineBytes = 128;
-    static constexpr int kRowBytes = 2 * kDepth;
+    static constexpr int kRowBytes = kElementBytes * kDepth;
     static_assert(kRowBytes >= kLineBytes / 2 && (kDepth & (kDepth - 1)) == 0);
 
     static CK_DEVICE constexpr int offset(int row, int k) {
-        const int line_among_eight_rows = kRowBytes < kLineBytes ? row % 8 / 2 : row % 8;
-        const int permutation = line_among_eight_rows ^ (row / 8 % 8);
-        return (row * kRowBytes + 2 * k) ^ (permutation * kChunkBytes);
+        int permutation = kRowBytes < kLineBytes ? row % 8 / 2 : row % 8;
+        if (kForTransposingStores) permutation ^= row / (kElementBytes == 1 ? 16 : 8) % 8;
+        return (row * kRowBytes + kElementBytes * k) ^ (permutation * kChunkBytes);
     }
 
-    /// The offset that lies `rows` and `k` beyond `origin`, whose own row and k have no bit in
-    /// common with them. For constants this is one XOR, and the rest goes into the instruction.
+    /// The offset whose row and k are those of `origin` XOR these. They may have in common only
+    /// their lowest bits. For constants this is one XOR, and the rest goes into the instruction.
     static CK_DEVICE int beyond(int origin, int rows, int k) {
+        constexpr int kShared = (kLineBytes - 1) | kRowBytes;
         const int distance = offset(rows, k);
-        return (origin ^ (distance % kLineBytes)) + distance / kLineBytes * kLineBytes;
+        return (origin ^ (distance & kShared)) + (distance & ~kShared);
     }
 };
 
 /// A thread's share of a panel, on its way from global memory to LDS. The runs lie along k, or,
 /// if `transposed`, across the rows at consecutive k, and are then transposed in registers.
-template <int kRows, int kDepth, int kThreads>
+template <class Bits, int kRows, int kDepth, int kThreads>
 class PanelShare {
-    using Layout = PanelLayout<kDepth>;
-    static constexpr int kAllRuns = kRows * kDepth / (kRunLength * kThreads);
-    static constexpr int kRunsInRow = kDepth / kRunLength;
+    static constexpr int kLength = kChunkLength<Bits>;
+    static constexpr int kAllRuns = kRows * kDepth / (kLength * kThreads);
+    static constexpr int kRunsInRow = kDepth / kLength;
     static_assert(kAllRuns >= 1, "every thread loads");
 
   public:
+    using Layout = PanelLayout<sizeof(Bits), kDepth, true>;
     /// A tall panel moves in parts, each of whole rows, so that its traffic can be spread out.
-    static constexpr int kRuns = at_most(kAllRuns, 4);
+    static constexpr int kRuns = at_most(kAllRuns, at_most(kLength, 4));
     static constexpr int kParts = kAllRuns / kRuns;
     static constexpr int kPartRows = kRows / kParts;
     /// From one run of a part to the next is this many rows, or, if transposed, one along k.
@@ -67,7 +86,7 @@ class PanelShare {
     CK_DEVICE void store(Lds lds, int panel_offset, int part, const Part& runs) const {
         if (transposed_) {
             CK_UNROLL
-            for (int row = 0; row < kRunLength; ++row) {
+            for (int row = 0; row < kLength; ++row) {
                 lds.store(offset_after(panel_offset, part * kPartRows + row), row_of(runs, row));
             }
         } else {
@@ -81,23 +100,32 @@ class PanelShare {
   private:
     /// Neighbouring lanes read neighbouring memory.
     static CK_DEVICE Place origin_of(int thread, bool transposed) {
-        if (!transposed) return {thread / kRunsInRow, thread % kRunsInRow * kRunLength};
-        constexpr int kAbreast = at_most(kPartRows / kRunLength, 8);
+        if (!transposed) return {thread / kRunsInRow, thread % kRunsInRow * kLength};
+        constexpr int kAbreast = at_most(kPartRows / kLength, 8);
         constexpr int kAlongK = kDepth / kRuns;
         const int across = thread / (kAbreast * kAlongK) * kAbreast + thread % kAbreast;
-        return {across * kRunLength, thread / kAbreast % kAlongK * kRuns};
+        return {across * kLength, thread / kAbreast % kAlongK * kRuns};
     }
 
     static CK_DEVICE auto row_of(const Part& runs, int row) {
-        if constexpr (kRuns == 1) {
-            return bit_cast<Run<std::uint16_t>>(runs[0])[row];
-        } else {
-            Vector<std::uint32_t, kRuns / 2> words{};
+        const auto element = [&](int k) { return bit_cast<Run<Bits, kLength>>(runs[k])[row]; };
+        if constexpr (kRuns * sizeof(Bits) < 4) {
+            Unsigned<kRuns * sizeof(Bits)> bits = 0;
             CK_UNROLL
-            for (int k = 0; k < kRuns; k += 2) {
-                words[k / 2] = pair_halves(runs[k][row / 2], runs[k + 1][row / 2], row % 2);
+            for (int k = 0; k < kRuns; ++k) bits |= element(k) << 8 * k;
+            return bits;
+        } else {
+            Run<Bits, kRuns> along_k{};
+            CK_UNROLL
+            for (int k = 0; k < kRuns; ++k) {
+                if constexpr (sizeof(Bits) != 2) {
+                    along_k.set(k, element(k));
+                } else if (k % 2 == 0) {
+                    along_k.words[k / 2] =
+                        pair_halves(runs[k][row / 2], runs[k + 1][row / 2], row % 2);
+                }
             }
-            return words;
+            return bit_cast<Vector<std::uint32_t, sizeof along_k / 4>>(along_k);
         }
     }
 

@@ -2,6 +2,8 @@
 //
 //   Lds                    the block's shared memory, read and written at byte offsets
 //   load_global, store_global    of up to 16 bytes; see `Figures::wide_alignment`
+//   as_constant(table)     for a table in global memory that no thread writes
+//   pin(value)             on AMD, has it computed here, and hides what it is from the compiler
 //   thread_index()         within the block
 //   barrier()              waits for the block, and orders its LDS accesses
 //   swap_lanes(word, distance)   the word of the lane whose index differs by that bit, below 32
@@ -17,6 +19,7 @@
 // sm_90 on its launch overlaps the kernels before and after it.
 // Its `warm_up(block)`, if it has one, runs before the previous kernel has ended, and may only
 // prefetch.
+// Another kernel may hold that compiler to a number of its own, kNvidiaBlocks.
 #pragma once
 
 #include "ck/config.h"

@@ -6,11 +6,12 @@
 
 namespace ck::gpu {
 
-/// The unsigned integer that is as large as `T`.
+template <int kBytes>
+using Unsigned =
+    std::conditional_t<kBytes <= 2, std::conditional_t<kBytes == 1, std::uint8_t, std::uint16_t>,
+                       std::conditional_t<kBytes == 4, std::uint32_t, std::uint64_t>>;
 template <class T>
-using BitsOf = std::conditional_t<sizeof(T) <= 2,
-                                  std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
-                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+using BitsOf = Unsigned<sizeof(T)>;
 
 /// Moving a run needs only the size of its elements, so `Bits` is a `BitsOf`.
 template <class Bits, int kLength = kRunLength>
@@ -27,14 +28,23 @@ struct Run {
     /// The element must have been zero.
     CK_DEVICE void set(int index, Word bits) { words[index / kInWord] |= bits << shift_of(index); }
 
-    /// The elements from `count` on are not read, and are zero.
+    /// The elements from `count` on are not read, and are zero. The pins keep clang from
+    /// hoisting a lane mask for each element out of a loop, which spills scalar registers.
     static CK_DEVICE Run load(const Bits* source, std::uint32_t stride, int count, Access access) {
         Run run{};
         if (access == Access::Wide && count >= kLength) {
             run.template load_words<kWideWords>(source);
         } else if (kInWord > 1 && access == Access::Words && count >= kLength) {
             run.template load_words<1>(source);
+        } else if constexpr (kInWord == 1) {
+            pin(count);
+            CK_UNROLL
+            for (int i = 0; i < kLength; ++i) {
+                if (i < count) run.words[i] = load_global<Bits>(source);
+                source += stride;
+            }
         } else if (count > 0) {
+            pin(count);
             // Reading the last element again spares a branch, so all loads are in flight at once.
             Word elements[kLength];
             CK_UNROLL
@@ -66,6 +76,7 @@ struct Run {
         } else if (kInWord > 1 && access == Access::Words && count >= kLength) {
             store_words<1>(destination);
         } else if (count > 0) {
+            pin(count);
             CK_UNROLL
             for (int i = 0; i < kLength; ++i) {
                 if (i < count) store_global(destination, (*this)[i]);

@@ -1,6 +1,7 @@
 // How a matrix product is divided among blocks and waves.
 #pragma once
 
+#include "ck/core/matmul.hpp"
 #include "core/arithmetic.hpp"
 
 namespace ck::gpu {
@@ -16,17 +17,23 @@ CK_INLINE constexpr int count_below(long_index_t end, long_index_t first, int co
 
 /// A block of `threads` makes m x n sums, k deep at each step.
 struct Tile {
+    int element_bytes;  ///< Of A and B.
     int m;
     int n;
     int k;
     int threads;
-    /// How many blocks a compute unit is to hold. It bounds their registers.
+    /// How many blocks a compute unit is to hold. On AMD it bounds their registers.
     int resident_blocks;
     /// How many steps' operands LDS holds.
-    int stages = 2;
+    int stages;
+    /// If not 0, it replaces `resident_blocks` on NVIDIA, and bounds the registers there.
+    int nvidia_blocks = 0;
 
-    CK_INLINE constexpr int stage_bytes() const { return (m + n) * k * 2; }
+    CK_INLINE constexpr int stage_bytes() const { return (m + n) * k * element_bytes; }
     CK_INLINE constexpr int lds_bytes() const { return stages * stage_bytes(); }
+    CK_INLINE constexpr int sum_bytes() const { return element_bytes == 8 ? 8 : 4; }
+    /// For a batch of many small matrices.
+    CK_INLINE constexpr bool is_tiny() const { return threads <= 64; }
 
     /// The part of one wave. The squarer it is, the less the wave reads from LDS.
     CK_INLINE constexpr Tile of_wave(int lanes) const {
@@ -44,43 +51,89 @@ struct Steps {
     CK_INLINE constexpr int count() const { return end - first; }
 };
 
+struct Division {
+    int quotient;
+    int remainder;
+};
+
+CK_INLINE constexpr Division divide(int dividend, const Divisor& divisor) {
+    const int quotient = divisor.quotient(dividend);
+    return {quotient, dividend - quotient * divisor.value()};
+}
+
 /// In tiles, which fit in fewer registers than rows and columns do.
 struct TileIndex {
     int m;
     int n;
     int split;
+    int place;  ///< In the batch.
 };
 
 /// Gives blocks their tiles so that those which share an L2 cache share operands too.
-struct TileOrder {
-    long_index_t tiles_m;
-    long_index_t tiles_n;
-    int splits;
-    int chiplets;
+class TileOrder {
+  public:
+    static constexpr int kMaxBlocks = std::numeric_limits<int>::max();
 
-    CK_INLINE long_index_t blocks() const { return tiles_m * tiles_n * splits; }
+    struct Counts {
+        int tiles_m;
+        int tiles_n;
+        int splits;
+        core::BatchIndex batch;
+        int chiplets;
+    };
+
+    TileOrder() = default;
+    explicit TileOrder(const Counts& counts)
+        : batch_count_(static_cast<int>(counts.batch.outer * counts.batch.inner)),
+          full_bands_(counts.tiles_m / kBandRows),
+          inner_batch_(static_cast<int>(counts.batch.inner)),
+          splits_(counts.splits),
+          tiles_(counts.tiles_m * counts.tiles_n),
+          band_tiles_(kBandRows * counts.tiles_n),
+          last_band_rows_(std::max(counts.tiles_m % kBandRows, 1)),
+          chiplets_(counts.chiplets),
+          share_(divide(blocks(), chiplets_)) {}
+
+    CK_INLINE int splits() const { return splits_.value(); }
+    CK_INLINE int batch_count() const { return batch_count_; }
+    CK_INLINE int blocks() const { return tiles_.value() * splits() * batch_count_; }
 
     /// Tiles are ranked down the columns of a band of rows, so that neighbours in rank make a
     /// patch that is nearly square.
-    CK_INLINE TileIndex tile_of(long_index_t block) const {
-        constexpr int kBandRows = 8;
-        const long_index_t rank = rank_of(block);
-        const long_index_t split = rank / (tiles_m * tiles_n);
-        const long_index_t in_split = rank - split * (tiles_m * tiles_n);
-        const long_index_t first_row = in_split / (kBandRows * tiles_n) * kBandRows;
-        const long_index_t in_band = in_split - first_row * tiles_n;
-        const long_index_t rows = at_most(tiles_m - first_row, kBandRows);
-        return {.m = static_cast<int>(first_row + in_band % rows),
-                .n = static_cast<int>(in_band / rows),
-                .split = static_cast<int>(split)};
+    CK_INLINE TileIndex tile_of(int block) const {
+        const auto [layer, in_layer] = divide(rank_of(block), tiles_);
+        const auto [place, split] = divide(layer, splits_);
+        const auto [band, in_band] = divide(in_layer, band_tiles_);
+        const auto [column, row] = band < full_bands_
+                                       ? Division{in_band / kBandRows, in_band % kBandRows}
+                                       : divide(in_band, last_band_rows_);
+        return {.m = band * kBandRows + row, .n = column, .split = split, .place = place};
     }
 
-    /// The hardware deals blocks to the chiplets in turn. Each chiplet gets consecutive ranks.
-    CK_INLINE long_index_t rank_of(long_index_t block) const {
-        const long_index_t chiplet = block % chiplets;
-        const long_index_t longer_shares = at_most(blocks() % chiplets, chiplet);
-        return chiplet * (blocks() / chiplets) + longer_shares + block / chiplets;
+    CK_INLINE core::BatchIndex batch_index(int place) const {
+        const auto [outer, inner] = divide(place, inner_batch_);
+        return {static_cast<std::uint32_t>(outer), static_cast<std::uint32_t>(inner)};
     }
+
+  private:
+    static constexpr int kBandRows = 8;
+
+    /// The hardware deals blocks to the chiplets in turn. Each chiplet gets consecutive ranks.
+    CK_INLINE int rank_of(int block) const {
+        const auto [turn, chiplet] = divide(block, chiplets_);
+        const int longer_shares = chiplet < share_.remainder ? chiplet : share_.remainder;
+        return chiplet * share_.quotient + longer_shares + turn;
+    }
+
+    int batch_count_ = 0;
+    int full_bands_ = 0;
+    Divisor inner_batch_;
+    Divisor splits_;
+    Divisor tiles_;
+    Divisor band_tiles_;
+    Divisor last_band_rows_;
+    Divisor chiplets_;
+    Division share_{};
 };
 
 }  // namespace ck::gpu

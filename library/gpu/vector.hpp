@@ -26,6 +26,8 @@ using Vector = typename VectorOf<T, kCount>::Type;
 /// What one lane moves with one instruction, at most.
 using Chunk = Vector<std::uint32_t, 4>;
 inline constexpr int kChunkBytes = sizeof(Chunk);
+template <class T>
+inline constexpr int kChunkLength = kChunkBytes / sizeof(T);
 
 /// For a kernel whose `kThreads` is only a limit.
 struct BlockShape {

@@ -2,7 +2,8 @@
 """Checks the AMD code objects in a built library, and prints each kernel's resources.
 
 No kernel may spill or use scratch, each must fit as many blocks on a compute unit as its tile
-intends, and each tiled kernel must hold its chip's matrix instruction and 16-byte accesses.
+intends, and each tiled kernel must hold its chip's instruction for its type, and 16-byte
+accesses.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 LDS_BYTES = 65536  # Of a compute unit.
@@ -25,7 +26,7 @@ class Chip:
     simds: int  # Of a compute unit.
     registers: int  # For each lane of a SIMD, shared among its waves.
     register_granule: int
-    matrix_instructions: dict[str, str]  # A pattern for each element type.
+    products: dict[str, str]  # The instruction's pattern for each type that the chip multiplies.
     wide_accesses: tuple[str, ...]
 
 
@@ -34,7 +35,13 @@ CDNA = Chip(
     simds=4,
     registers=512,
     register_granule=8,
-    matrix_instructions={"f16": "v_mfma_f32_16x16x16_?f16", "bf16": "v_mfma_f32_16x16x16_?bf16"},
+    products={
+        "f16": "v_mfma_f32_16x16x16_?f16",
+        "bf16": "v_mfma_f32_16x16x16_?bf16",
+        "f32": "v_mfma_f32_16x16x4_?f32",
+        "f64": "v_mfma_f64_16x16x4_?f64",
+        "i8": "v_mfma_i32_16x16x32_i8",
+    },
     wide_accesses=("global_load_dwordx4", "global_store_dwordx4", "ds_read_b128", "ds_write_b128"),
 )
 RDNA = Chip(
@@ -42,10 +49,45 @@ RDNA = Chip(
     simds=2,
     registers=1536,
     register_granule=24,
-    matrix_instructions={"f16": "v_wmma_f32_16x16x16_f16", "bf16": "v_wmma_f32_16x16x16_bf16"},
+    products={
+        "f16": "v_wmma_f32_16x16x16_f16",
+        "bf16": "v_wmma_f32_16x16x16_bf16",
+        "f32": "v_(dual_)?fmac_f32",
+        "f64": "v_fma_f64",
+        "i8": "v_wmma_i32_16x16x16_iu8",
+    },
     wide_accesses=("global_load_b128", "global_store_b128", "ds_load_b128", "ds_store_b128"),
 )
-ELEMENT_TYPES = {"_Float16": "f16", "unsigned short": "bf16"}
+
+
+def with_products(chip: Chip, **products: str) -> Chip:
+    return replace(chip, products=chip.products | products)
+
+
+# By how their names begin. The first that fits counts.
+CHIPS = {
+    "gfx90a": with_products(CDNA, i8="v_mfma_i32_16x16x16i8"),
+    "gfx94": with_products(
+        CDNA, f8_fnuz="v_mfma_f32_16x16x32_fp8_fp8", bf8_fnuz="v_mfma_f32_16x16x32_bf8_bf8"
+    ),
+    "gfx9": CDNA,
+    "gfx11": RDNA,
+    "gfx12": with_products(
+        RDNA, f8_ocp="v_wmma_f32_16x16x16_fp8_fp8", bf8_ocp="v_wmma_f32_16x16x16_bf8_bf8"
+    ),
+}
+# An 8-bit float's name holds its bits, those of its mantissa, and its bias.
+FACTORS = {
+    "_Float16": "f16",
+    "unsigned short": "bf16",
+    "float": "f32",
+    "double": "f64",
+    "signed char": "i8",
+    "8, 3, 7": "f8_ocp",
+    "8, 2, 15": "bf8_ocp",
+    "8, 3, 8": "f8_fnuz",
+    "8, 2, 16": "bf8_fnuz",
+}
 
 
 @dataclass(frozen=True)
@@ -84,6 +126,7 @@ def kernels_in(image: bytes, llvm: Path) -> Iterator[Kernel]:
             if not symbol:
                 continue
             signature = run("llvm-cxxfilt", symbol[1]).replace("ck::gpu::", "")
+            signature = re.sub(r"ck::Float8<[\w:]+<(\d+, \d+, \d+).*?> ?>", r"\1", signature)
             parts = re.match(r"void entry<(.*?), (\d+)>\(", signature)
             if not parts:
                 raise ValueError(f"{signature} is not launched through gpu::entry")
@@ -111,8 +154,10 @@ def faults_of(kernel: Kernel, chip: Chip) -> Iterator[str]:
     if blocks * metadata["group_segment_fixed_size"] > LDS_BYTES:
         yield f"its LDS leaves no room for {blocks} blocks"
 
-    if tiled := re.match(r"\w+<([\w ]+), Tile", kernel.name):
-        for pattern in (chip.matrix_instructions[ELEMENT_TYPES[tiled[1]]], *chip.wide_accesses):
+    # The kernel for a type that the chip cannot multiply is empty, and is never launched.
+    tiled = re.match(r"\w+<(.+?), Tile", kernel.name)
+    if tiled and (product := chip.products.get(FACTORS[tiled[1]])):
+        for pattern in (product, *chip.wide_accesses):
             if not re.search(pattern, kernel.assembly):
                 yield f"it has no {pattern}"
 
@@ -127,7 +172,7 @@ def main() -> int:
     faults = []
     unseen = {target.split(":")[0] for target in arguments.targets}
     for target, image in code_objects(arguments.library.read_bytes()):
-        chip = CDNA if target.startswith("gfx9") else RDNA
+        chip = next(chip for prefix, chip in CHIPS.items() if target.startswith(prefix))
         for kernel in kernels_in(image, arguments.llvm):
             unseen.discard(target)
             print(

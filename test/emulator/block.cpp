@@ -24,7 +24,8 @@ struct Stop {
 
 struct Copy {
     int offset;
-    CopiedBytes bytes;
+    int size;
+    std::array<std::byte, 16> bytes{};
     int commits = 0;  ///< Since it started.
 };
 
@@ -161,11 +162,12 @@ void write_lds(int offset, const void* value, int bytes) {
     if (destination != nullptr) std::memcpy(destination, value, bytes);
 }
 
-void start_copy(int offset, const CopiedBytes& bytes) {
-    CopiedBytes poison{};
-    poison.fill(kPoison);
-    write_lds(offset, &poison, sizeof poison);
-    running->copies().push_back({.offset = offset, .bytes = bytes});
+void start_copy(int offset, std::span<const std::byte> bytes) {
+    Copy copy{.offset = offset, .size = static_cast<int>(bytes.size())};
+    copy.bytes.fill(kPoison);
+    write_lds(offset, &copy.bytes, copy.size);
+    std::ranges::copy(bytes, copy.bytes.begin());
+    running->copies().push_back(copy);
 }
 
 void commit_copies() {
@@ -175,7 +177,7 @@ void commit_copies() {
 void await_copies(int pending) {
     const auto is_due = [pending](const Copy& copy) { return copy.commits > pending; };
     for (const Copy& copy : running->copies()) {
-        if (is_due(copy)) write_lds(copy.offset, &copy.bytes, sizeof copy.bytes);
+        if (is_due(copy)) write_lds(copy.offset, &copy.bytes, copy.size);
     }
     std::erase_if(running->copies(), is_due);
 }

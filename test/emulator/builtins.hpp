@@ -42,11 +42,11 @@ void store_global(void* destination, Value value) {
     if (check_alignment(destination, sizeof value)) std::memcpy(destination, &value, sizeof value);
 }
 
-template <emulator::MatrixInstruction kInstruction, class T, int kInputs, int kSums>
-struct MatrixBuiltin {
-    using Inputs = Vector<std::conditional_t<is_same_v<T, half_t>, half_t, short>, kInputs>;
-    using Sums = Vector<float, kSums>;
+using Instruction = emulator::MatrixInstruction;
 
+/// `Inputs` is the builtin's own type for a lane's factors of type `T`.
+template <Instruction kInstruction, class T, class Inputs, class Sums>
+struct MatrixBuiltin {
     /// MFMA's three modifiers are not modelled.
     Sums operator()(Inputs a, Inputs b, Sums sums, int cbsz = 0, int abid = 0, int blgp = 0) const {
         if ((cbsz | abid | blgp) != 0) emulator::fault("an MFMA modifier is not 0");
@@ -55,20 +55,55 @@ struct MatrixBuiltin {
     }
 };
 
-template <class T>
-using Mfma = MatrixBuiltin<emulator::MatrixInstruction::Mfma16x16x16, T, 4, 4>;
-template <class T>
-using WmmaGfx11 = MatrixBuiltin<emulator::MatrixInstruction::WmmaGfx11, T, 16, 8>;
-template <class T>
-using WmmaGfx12 = MatrixBuiltin<emulator::MatrixInstruction::WmmaGfx12, T, 8, 8>;
+template <Instruction kInstruction, class T, class Inputs, class Sum = float>
+using MfmaBuiltin = MatrixBuiltin<kInstruction, T, Inputs, Vector<Sum, 4>>;
+template <Instruction kInstruction, class T, class Inputs>
+using WmmaBuiltin = MatrixBuiltin<kInstruction, T, Inputs, Vector<float, 8>>;
+
+template <Instruction kInstruction, class Inputs>
+struct IntegerWmmaBuiltin {
+    using Sums = Vector<int, 8>;
+
+    Sums operator()(bool a_signed, Inputs a, bool b_signed, Inputs b, Sums sums, bool clamp) const {
+        if (!a_signed || !b_signed || clamp)
+            emulator::fault("only signed sums that wrap are modelled");
+        return MatrixBuiltin<kInstruction, std::int8_t, Inputs, Sums>{}(a, b, sums);
+    }
+};
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-inline constexpr Mfma<half_t> __builtin_amdgcn_mfma_f32_16x16x16f16;
-inline constexpr Mfma<bhalf_t> __builtin_amdgcn_mfma_f32_16x16x16bf16_1k;
-inline constexpr WmmaGfx11<half_t> __builtin_amdgcn_wmma_f32_16x16x16_f16_w32;
-inline constexpr WmmaGfx11<bhalf_t> __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32;
-inline constexpr WmmaGfx12<half_t> __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12;
-inline constexpr WmmaGfx12<bhalf_t> __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32_gfx12;
+inline constexpr MfmaBuiltin<Instruction::Mfma16x16x4, float, float>
+    __builtin_amdgcn_mfma_f32_16x16x4f32;
+inline constexpr MfmaBuiltin<Instruction::Mfma16x16x4F64, double, double, double>
+    __builtin_amdgcn_mfma_f64_16x16x4f64;
+inline constexpr MfmaBuiltin<Instruction::Mfma16x16x16, half_t, Vector<half_t, 4>>
+    __builtin_amdgcn_mfma_f32_16x16x16f16;
+inline constexpr MfmaBuiltin<Instruction::Mfma16x16x16, bhalf_t, Vector<short, 4>>
+    __builtin_amdgcn_mfma_f32_16x16x16bf16_1k;
+inline constexpr MfmaBuiltin<Instruction::Mfma16x16x16I8, std::int8_t, int, int>
+    __builtin_amdgcn_mfma_i32_16x16x16i8;
+inline constexpr MfmaBuiltin<Instruction::Mfma16x16x32, std::int8_t, long, int>
+    __builtin_amdgcn_mfma_i32_16x16x32_i8;
+inline constexpr MfmaBuiltin<Instruction::Mfma16x16x32, f8_fnuz_t, long>
+    __builtin_amdgcn_mfma_f32_16x16x32_fp8_fp8;
+inline constexpr MfmaBuiltin<Instruction::Mfma16x16x32, bf8_fnuz_t, long>
+    __builtin_amdgcn_mfma_f32_16x16x32_bf8_bf8;
+inline constexpr WmmaBuiltin<Instruction::WmmaGfx11, half_t, Vector<half_t, 16>>
+    __builtin_amdgcn_wmma_f32_16x16x16_f16_w32;
+inline constexpr WmmaBuiltin<Instruction::WmmaGfx11, bhalf_t, Vector<short, 16>>
+    __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32;
+inline constexpr IntegerWmmaBuiltin<Instruction::WmmaGfx11, Vector<int, 4>>
+    __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32;
+inline constexpr WmmaBuiltin<Instruction::WmmaGfx12, half_t, Vector<half_t, 8>>
+    __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12;
+inline constexpr WmmaBuiltin<Instruction::WmmaGfx12, bhalf_t, Vector<short, 8>>
+    __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32_gfx12;
+inline constexpr WmmaBuiltin<Instruction::WmmaGfx12Bytes, f8_ocp_t, Vector<int, 2>>
+    __builtin_amdgcn_wmma_f32_16x16x16_fp8_fp8_w32_gfx12;
+inline constexpr WmmaBuiltin<Instruction::WmmaGfx12Bytes, bf8_ocp_t, Vector<int, 2>>
+    __builtin_amdgcn_wmma_f32_16x16x16_bf8_bf8_w32_gfx12;
+inline constexpr IntegerWmmaBuiltin<Instruction::WmmaGfx12Bytes, Vector<int, 2>>
+    __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12;
 
 inline int __builtin_amdgcn_readfirstlane(int value) { return emulator::read_lane(value, 0); }
 inline void __builtin_amdgcn_sched_barrier(int /*mask*/) {}
@@ -80,8 +115,14 @@ void pin(T& /*value*/) {}
 
 namespace ptx {
 
-inline void cp_async_16(Lds /*lds*/, int offset, const void* source) {
-    emulator::start_copy(offset, load_global<emulator::CopiedBytes>(source));
+template <int kBytes>
+void cp_async_or_zero(Lds /*lds*/, int offset, const void* source, bool reads) {
+    using Bytes = std::array<std::byte, kBytes>;
+    emulator::start_copy(offset, reads ? load_global<Bytes>(source) : Bytes{});
+}
+
+inline void cp_async_16(Lds lds, int offset, const void* source) {
+    cp_async_or_zero<16>(lds, offset, source, true);
 }
 
 inline void cp_async_commit_group() { emulator::commit_copies(); }
@@ -99,11 +140,14 @@ inline Chunk ldmatrix_x4(Lds lds, int offset, bool transposed = false) {
 
 inline Chunk ldmatrix_x4_trans(Lds lds, int offset) { return ldmatrix_x4(lds, offset, true); }
 
-template <class T>
-void mma_m16n8k16(Chunk a, std::uint32_t b0, std::uint32_t b1, float* sums) {
-    const std::array b{b0, b1};
-    emulator::multiply_add(emulator::MatrixInstruction::MmaM16N8K16, core::kElementType<T>, &a, &b,
-                           sums);
+template <class T, class Sum>
+void mma_32_bytes(Chunk a, const std::uint32_t (&b)[2], Sum* sums) {
+    emulator::multiply_add(sizeof(T) == 1 ? Instruction::MmaM16N8K32 : Instruction::MmaM16N8K16,
+                           core::kElementType<T>, &a, &b, sums);
+}
+
+inline void mma_f64_m16n8k8(const double (&a)[4], const double (&b)[2], double* sums) {
+    emulator::multiply_add(Instruction::MmaM16N8K8F64, core::ElementType::F64, &a, &b, sums);
 }
 
 }  // namespace ptx

@@ -21,7 +21,7 @@ struct ChipModel {
 inline constexpr std::array kChips{
     ChipModel{"gfx90a", Family::Cdna, 64},   ChipModel{"gfx942", Family::Cdna, 64},
     ChipModel{"gfx1100", Family::Rdna3, 32}, ChipModel{"gfx1201", Family::Rdna4, 32},
-    ChipModel{"sm_90", Family::Nvidia, 32},
+    ChipModel{"sm_89", Family::Nvidia, 32},  ChipModel{"sm_90", Family::Nvidia, 32},
 };
 
 struct Settings {
@@ -71,8 +71,7 @@ void read_lds(int offset, void* value, int bytes);
 void write_lds(int offset, const void* value, int bytes);
 
 /// The destination in LDS is poison until the thread awaits its copies, which it must.
-using CopiedBytes = std::array<std::byte, 16>;
-void start_copy(int offset, const CopiedBytes& bytes);
+void start_copy(int offset, std::span<const std::byte> bytes);
 /// The copies since the last commit become a group, even if there are none.
 void commit_copies();
 /// Awaits all groups but the latest `pending`.

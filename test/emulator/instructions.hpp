@@ -9,13 +9,21 @@
 namespace ck::emulator {
 
 enum class MatrixInstruction : std::uint8_t {
+    Mfma16x16x4,
+    Mfma16x16x4F64,
     Mfma16x16x16,
+    Mfma16x16x16I8,
+    Mfma16x16x32,
     WmmaGfx11,
     WmmaGfx12,
+    WmmaGfx12Bytes,
+    MmaM16N8K8F64,
     MmaM16N8K16,
+    MmaM16N8K32,
 };
 
-/// `a` and `b` hold this lane's 16-bit inputs of `type`, lowest bits first.
+/// `a` and `b` hold this lane's inputs of `type`, lowest bits first. The sums are f64 for f64, i32
+/// for i8, and else f32.
 void multiply_add(MatrixInstruction instruction, core::ElementType type, const void* a,
                   const void* b, void* sums);
 

@@ -22,6 +22,11 @@ inline std::uint32_t swap_lanes(std::uint32_t word, int distance) {
 
 inline void prefetch(const void* /*address*/) {}
 
+template <class T>
+const T* as_constant(const T* table) {
+    return table;
+}
+
 inline float fast_exp2(float x) { return std::exp2(x); }
 inline float fast_reciprocal(float x) { return 1 / x; }
 
@@ -35,11 +40,13 @@ inline constexpr int kMaxArgumentBytes = 4 << 10;
 /// Calls `use(layer)` with the layer of the emulated chip.
 template <class Use>
 void with_chip_layer(Use use) {
-    switch (emulator::settings().chip.family) {
-        case emulator::Family::Cdna: return use(Cdna{});
+    const emulator::ChipModel& chip = emulator::settings().chip;
+    switch (chip.family) {
+        case emulator::Family::Cdna: return chip.name == "gfx90a" ? use(Cdna2{}) : use(Cdna3{});
         case emulator::Family::Rdna3: return use(Rdna3{});
         case emulator::Family::Rdna4: return use(Rdna4{});
-        case emulator::Family::Nvidia: return use(Nvidia{});
+        case emulator::Family::Nvidia:
+            return chip.name == "sm_89" ? use(Nvidia<89>{}) : use(Nvidia<90>{});
     }
 }
 

@@ -101,9 +101,10 @@ TEST_P(Emulator, ACopyArrivesOnlyWhenItsGroupIsAwaited) {
             const auto has_arrived = [](int offset) { return kLds.load<int>(offset) == 0; };
             const int first = 32 * thread;
             const int second = first + 16;
-            start_copy(first, {});
+            const std::array<std::byte, 16> zeros{};
+            start_copy(first, zeros);
             commit_copies();
-            start_copy(second, {});
+            start_copy(second, zeros);
             if (commits) commit_copies();
             EXPECT_FALSE(has_arrived(first));
             await_copies(pending);
@@ -190,67 +191,86 @@ TEST_P(Emulator, CountsBankConflicts) {
               family() == Family::Cdna ? 8 : 0);
 }
 
-/// One wave multiplies one slice through a chip layer. Returns what went wrong, if anything.
-template <class Chip>
+/// One wave multiplies one slice. Returns what went wrong, if anything.
+template <class T, class Multiplier>
 std::string multiply_through() {
-    constexpr int kDepth = Chip::kSliceK;
+    constexpr int kDepth = Multiplier::kSliceK;
+    constexpr int kBytes = sizeof(T);
     const auto input = [](int row, int k) { return (row * row + 5 * k + row * k) % 11 - 5; };
-    const auto offset = [](int row, int k) { return 2 * (row * kDepth + k); };
+    const auto read = [](Place place, int first_row) {
+        return Multiplier::load_piece(kLds,
+                                      kBytes * ((first_row + place.row) * kDepth + place.column));
+    };
     int wrong_sums = 0;
     const auto multiply = [&](int lane) {
-        for (int i = lane; i < 32 * kDepth; i += Chip::kLanes) {
-            kLds.store(2 * i, type_convert<half_t>(input(i / kDepth, i % kDepth)));
+        for (int i = lane; i < 32 * kDepth; i += Multiplier::kLanes) {
+            kLds.store(kBytes * i, type_convert<T>(input(i / kDepth, i % kDepth)));
         }
         barrier();
-        Chunk a[Chip::kFragmentChunks];
-        Chunk b[Chip::kFragmentChunks];
-        for (int i = 0; i < Chip::kFragmentChunks; ++i) {
-            const Place in_a = Chip::a_place(lane);
-            const Place in_b = Chip::b_place(lane);
-            a[i] = Chip::load_fragment(kLds, offset(in_a.row, in_a.column + 8 * i));
-            b[i] = Chip::load_fragment(kLds, offset(16 + in_b.row, in_b.column + 8 * i));
-        }
-        typename Chip::Sums sums{};
-        Chip::template multiply_add<half_t>(a, b, sums);
-        for (int index = 0; index < 16 * 16 / Chip::kLanes; ++index) {
-            const Place place = Chip::sum_place(lane, index);
+        typename Multiplier::Piece a[Multiplier::kAPieces];
+        typename Multiplier::Piece b[Multiplier::kBPieces];
+        for (int i = 0; i < Multiplier::kAPieces; ++i) a[i] = read(Multiplier::a_place(lane, i), 0);
+        for (int i = 0; i < Multiplier::kBPieces; ++i)
+            b[i] = read(Multiplier::b_place(lane, i), 16);
+        typename Multiplier::Sums sums{};
+        Multiplier::multiply_add(a, b, sums);
+        for (int index = 0; index < 16 * 16 / Multiplier::kLanes; ++index) {
+            const Place place = Multiplier::sum_place(lane, index);
             int expected = 0;
             for (int k = 0; k < kDepth; ++k) {
                 expected += input(place.row, k) * input(16 + place.column, k);
             }
-            if (sums[index] != static_cast<float>(expected)) ++wrong_sums;
+            if (static_cast<double>(sums[index]) != expected) ++wrong_sums;
         }
     };
     const std::string fault = run_block(multiply, settings().chip.lanes);
     return fault.empty() && wrong_sums > 0 ? "wrong sums" : fault;
 }
 
-template <class Chip>
-struct WithWrongSumMap : Chip {
-    static Place sum_place(int lane, int index) { return Chip::sum_place(lane ^ 16, index); }
+template <class Multiplier>
+struct WithWrongSumMap : Multiplier {
+    static Place sum_place(int lane, int index) { return Multiplier::sum_place(lane ^ 16, index); }
 };
 
-template <class Chip>
-struct WithWrongInputMap : Chip {
-    static Place a_place(int lane) { return Chip::a_place(lane ^ 1); }
+template <class Multiplier>
+struct WithWrongInputMap : Multiplier {
+    static Place a_place(int lane, int piece) { return Multiplier::a_place(lane ^ 4, piece); }
 };
+
+template <class Chip, class T>
+void check_lane_maps() {
+    using Multiplier = typename Chip::template Multiplier<T>;
+    SCOPED_TRACE(core::facts_of(core::kElementType<T>).name);
+    EXPECT_EQ((multiply_through<T, Multiplier>()), "");
+    EXPECT_EQ((multiply_through<T, WithWrongSumMap<Multiplier>>()), "wrong sums");
+    EXPECT_EQ((multiply_through<T, WithWrongInputMap<Multiplier>>()), "wrong sums");
+}
 
 TEST_P(Emulator, CatchesAWrongLaneMap) {
     gpu::with_chip_layer([]<class Chip>(Chip /*layer*/) {
-        EXPECT_EQ(multiply_through<Chip>(), "");
-        EXPECT_EQ(multiply_through<WithWrongSumMap<Chip>>(), "wrong sums");
-        EXPECT_EQ(multiply_through<WithWrongInputMap<Chip>>(), "wrong sums");
+        check_lane_maps<Chip, half_t>();
+        check_lane_maps<Chip, std::int8_t>();
+        check_lane_maps<Chip, float>();
+        check_lane_maps<Chip, double>();
     });
 }
 
-struct Rdna3WithoutRepeats : gpu::Rdna3 {
-    static Place a_place(int lane) { return {lane, 0}; }
+struct Rdna3WithoutRepeats : gpu::Rdna3Wmma<half_t> {
+    static Place a_place(int lane, int piece) { return {lane, 8 * piece}; }
 };
 
 TEST_P(Emulator, CatchesAMisusedMatrixInstruction) {
-    if (lanes() != gpu::Rdna3::kLanes) GTEST_SKIP() << "needs waves of 32 lanes";
-    EXPECT_FAULT(multiply_through<Rdna3WithoutRepeats>(),
-                 family() == Family::Rdna3 ? "must repeat" : "does not have that instruction");
+    const std::string missing = "does not have that instruction";
+    if (family() == Family::Cdna) {
+        const bool is_gfx90a = GetParam().name == "gfx90a";
+        using std::int8_t;
+        EXPECT_FAULT((is_gfx90a ? multiply_through<int8_t, gpu::Cdna3::Multiplier<int8_t>>()
+                                : multiply_through<int8_t, gpu::Cdna2::Multiplier<int8_t>>()),
+                     missing);
+    } else {
+        EXPECT_FAULT((multiply_through<half_t, Rdna3WithoutRepeats>()),
+                     family() == Family::Rdna3 ? "must repeat" : missing);
+    }
 }
 
 }  // namespace

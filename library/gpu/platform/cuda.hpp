@@ -9,12 +9,19 @@
 
 namespace ck::gpu {
 
+#ifdef __CUDA_ARCH__
+inline constexpr int kSmVersion = __CUDA_ARCH__ / 10;
+#else
+inline constexpr int kSmVersion = 90;
+#endif
+
 template <class Kernel>
 concept Pass = Kernel::kIsPass;
 
 /// The tiles' resident blocks are reckoned for AMD's register files, and would spill here.
 template <class Kernel>
 constexpr int occupancy_bound(int resident_blocks) {
+    if constexpr (requires { Kernel::kNvidiaBlocks; }) return std::max(Kernel::kNvidiaBlocks, 1);
     return Pass<Kernel> ? resident_blocks : 1;
 }
 
@@ -22,6 +29,14 @@ template <class T>
 CK_DEVICE const T& first_argument(const T& parameter) {
     return parameter;
 }
+
+template <class T>
+CK_DEVICE const T* as_constant(const T* table) {
+    return table;
+}
+
+template <class T>
+CK_DEVICE void pin(T& /*value*/) {}
 
 /// Dynamic, since static shared memory ends at 48 KiB.
 template <class Kernel>
@@ -34,11 +49,13 @@ CK_DEVICE void barrier() { __syncthreads(); }
 
 template <class Value>
 CK_DEVICE Value load_global(const void* source) {
+    __builtin_assume(__isGlobal(source));  // A pointer from a table could lead anywhere.
     return *static_cast<const Value*>(source);
 }
 
 template <class Value>
 CK_DEVICE void store_global(void* destination, Value value) {
+    __builtin_assume(__isGlobal(destination));
     *static_cast<Value*>(destination) = value;
 }
 
@@ -60,16 +77,10 @@ CK_DEVICE float fast_reciprocal(float x) {
     return x;
 }
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 890
-inline constexpr bool kHasFloat8 = false;
-#else
-inline constexpr bool kHasFloat8 = true;
-#endif
-
 template <class T, class Value>
 inline constexpr bool kRoundsInHardware =
     is_same_v<Value, float> && !is_same_v<T, float> &&
-    (!is_float8_v<T> || (kHasFloat8 && (is_same_v<T, f8_ocp_t> || is_same_v<T, bf8_ocp_t>)));
+    (!is_float8_v<T> || (kSmVersion >= 89 && (is_same_v<T, f8_ocp_t> || is_same_v<T, bf8_ocp_t>)));
 
 template <class T>
 CK_DEVICE std::uint32_t rounded_word(const float* values) {
@@ -164,6 +175,16 @@ CK_DEVICE void cp_async_16(Lds lds, int offset, const void* source) {
         : "memory");
 }
 
+/// Unless `reads`, it writes zeros and leaves `source` alone.
+template <int kBytes>
+CK_DEVICE void cp_async_or_zero(Lds lds, int offset, const void* source, bool reads) {
+    asm volatile(
+        "{ .reg .pred skips; setp.eq.s32 skips, %3, 0; cp.async.ca.shared.global [%0], [%1], %2, "
+        "skips; }" ::"r"(shared_address(lds, offset)),
+        "l"(source), "n"(kBytes), "r"(int{reads})
+        : "memory");
+}
+
 CK_DEVICE void cp_async_commit_group() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
 template <int kPending>
@@ -184,20 +205,43 @@ CK_LDMATRIX(ldmatrix_x4, "m8n8.x4")
 CK_LDMATRIX(ldmatrix_x4_trans, "m8n8.x4.trans")
 #undef CK_LDMATRIX
 
-/// Adds to `sums[0]` ... `sums[3]`.
-template <class T>
-CK_DEVICE void mma_m16n8k16(Chunk a, std::uint32_t b0, std::uint32_t b1, float* sums) {
-#define CK_MMA(types)                                                          \
-    asm("mma.sync.aligned.m16n8k16.row.col.f32." types                         \
-        ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
-        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])           \
-        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1))
+/// m16n8k16 of 16-bit factors, or m16n8k32 of 8-bit ones. Adds to `sums[0]` ... `sums[3]`.
+template <class T, class Sum>
+CK_DEVICE void mma_32_bytes(Chunk a, const std::uint32_t (&b)[2], Sum* sums) {
+#define CK_MMA(shape, types, sum)                                          \
+    asm("mma.sync.aligned." shape ".row.col." types                        \
+        " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
+        : sum(sums[0]), sum(sums[1]), sum(sums[2]), sum(sums[3])           \
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
     if constexpr (is_same_v<T, half_t>) {
-        CK_MMA("f16.f16");
+        CK_MMA("m16n8k16", "f32.f16.f16.f32", "+f");
+    } else if constexpr (is_same_v<T, bhalf_t>) {
+        CK_MMA("m16n8k16", "f32.bf16.bf16.f32", "+f");
+    } else if constexpr (is_same_v<T, f8_ocp_t>) {
+        CK_MMA("m16n8k32", "f32.e4m3.e4m3.f32", "+f");
+    } else if constexpr (is_same_v<T, bf8_ocp_t>) {
+        CK_MMA("m16n8k32", "f32.e5m2.e5m2.f32", "+f");
     } else {
-        CK_MMA("bf16.bf16");
+        CK_MMA("m16n8k32", "s32.s8.s8.s32", "+r");
     }
 #undef CK_MMA
+}
+
+/// Before sm_90 this is four m8n8k4, with the same lane maps.
+CK_DEVICE void mma_f64_m16n8k8(const double (&a)[4], const double (&b)[2], double* sums) {
+    if constexpr (kSmVersion >= 90) {
+        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64"
+            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+            : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
+            : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+    } else {
+        CK_UNROLL
+        for (int i = 0; i < 4; ++i) {
+            asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                : "+d"(sums[i % 2 * 2]), "+d"(sums[i % 2 * 2 + 1])
+                : "d"(a[i]), "d"(b[i / 2]));
+        }
+    }
 }
 
 }  // namespace ptx
@@ -207,6 +251,6 @@ CK_DEVICE void mma_m16n8k16(Chunk a, std::uint32_t b0, std::uint32_t b1, float* 
 
 namespace ck::gpu {
 
-using TargetChip = Nvidia;
+using TargetChip = Nvidia<kSmVersion>;
 
 }  // namespace ck::gpu

@@ -19,9 +19,12 @@ CK_DEVICE void pin(T& value) {
 #elif defined(__GFX11__)
 #include "gpu/chip/rdna3.hpp"
 #define CK_TARGET_CHIP Rdna3
+#elif defined(__gfx90a__)
+#include "gpu/chip/cdna.hpp"
+#define CK_TARGET_CHIP Cdna2
 #else
 #include "gpu/chip/cdna.hpp"
-#define CK_TARGET_CHIP Cdna
+#define CK_TARGET_CHIP Cdna3
 #endif
 
 #define CK_GRID_CONSTANT
@@ -41,6 +44,15 @@ constexpr int occupancy_bound(int resident_blocks) {
 template <class T>
 CK_DEVICE const T& first_argument(const T& /*parameter*/) {
     return *(const T*)__builtin_amdgcn_kernarg_segment_ptr();  // Only this cast leaves its space.
+}
+
+/// Promises that no thread writes the table. The scalar unit can then read it, as it does
+/// arguments.
+template <class T>
+CK_DEVICE const T* as_constant(const T* table) {
+    auto* constant = (const __attribute__((address_space(4))) T*)table;
+    asm("" : "+s"(constant));  // Else clang drops the two casts.
+    return (const T*)constant;
 }
 
 /// Static, so that the compiler checks its size and the code object records it.
