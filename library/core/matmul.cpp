@@ -96,6 +96,9 @@ void drop_idle_rounding(MatmulTypes& types) {
 Fault check_and_tidy(Matmul& problem) {
     Fault fault = bad_sizes(problem);
     if (fault || writes_nothing(problem)) return fault;
+    if (step_set_of(problem.epilogue) > StepSet::Matmul) {
+        return Refusal{"a step of the epilogue reads two Ds at once, which no matmul can"};
+    }
 
     if (problem.k == 0) problem.a = problem.b = {};
     for_each_matrix(problem, [&](const char* name, auto& matrix, ElementType type, Shape shape) {

@@ -4,12 +4,12 @@
 
 #include <numbers>
 
-#include "ck/ck.hpp"
+#include "ck/core/epilogue.hpp"
 #include "ck/utility/type.hpp"
 
 namespace ck::cpu {
 
-class VectorMath {
+class VectorMath : public core::PreciseMath {
   public:
     static constexpr float kSigmoidScale = -std::numbers::log2e_v<float>;
 
@@ -23,6 +23,10 @@ class VectorMath {
         // In this order a small x loses no digits.
         const float exp_minus_one = power * excess + (power - 1);
         return std::copysign(exp_minus_one / (exp_minus_one + 2), x);
+    }
+
+    static CK_INLINE float normal_cdf(float x) {
+        return core::normal_cdf_by_sigmoid<VectorMath>(x);
     }
 
   private:

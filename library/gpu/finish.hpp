@@ -20,6 +20,24 @@ struct FastMath {
         return square < 0.04F ? x + x * square * series
                               : 2 * scaled_sigmoid(2 * kSigmoidScale * x) - 1;
     }
+
+    // One step of Newton's method makes these two exact wherever the result can be. It gives NaN
+    // at the ends of the range, where it is not needed.
+    static CK_DEVICE float quotient(float x, float divisor) {
+        const float reciprocal = fast_reciprocal(divisor);
+        const float rough = x * reciprocal;
+        const float fine = fmaf(fmaf(-rough, divisor, x), reciprocal, rough);
+        return fine == fine && x != 0 ? fine : rough;
+    }
+    static CK_DEVICE float sqrt(float x) {
+        const float reciprocal = fast_rsqrt(x);
+        const float rough = x * reciprocal;
+        const float fine = fmaf(fmaf(-rough, rough, x), reciprocal / 2, rough);
+        return x == 0 || x == INFINITY ? x : fine;
+    }
+
+    static CK_DEVICE float over_sqrt(float x, float square) { return x * fast_rsqrt(square); }
+    static CK_DEVICE float normal_cdf(float x) { return core::normal_cdf_by_sigmoid<FastMath>(x); }
 };
 
 template <class Sum>
@@ -155,6 +173,36 @@ class OutputRuns {
     const RunPlaces<kCount>& places_;
 };
 
+/// `core::apply_any_step` with operands that are already loaded, and which it uses up. f64's
+/// functions are long, so a rolled loop turns the values past one copy of them.
+template <class Math, core::StepSet kSet, class Real, int N>
+CK_DEVICE void apply_loaded_step(const core::Step& step, Real (&values)[N], Real (&d)[N],
+                                 Real (&e)[N]) {
+    constexpr int kAtOnce = is_same_v<Real, double> ? 1 : N;
+    CK_NO_UNROLL
+    for (int done = 0; done < N; done += kAtOnce) {
+        Real x[kAtOnce];
+        CK_UNROLL
+        for (int i = 0; i < kAtOnce; ++i) x[i] = values[i];
+        int given = 0;
+        core::apply_any_step<Math, kSet>(step, x, [&](Real* operand) CK_INLINE_LAMBDA {
+            CK_UNROLL
+            for (int i = 0; i < kAtOnce; ++i) operand[i] = given == 0 ? d[i] : e[i];
+            ++given;
+        });
+        if constexpr (kAtOnce < N) {
+            CK_UNROLL
+            for (int i = 1; i < N; ++i) {
+                values[i - 1] = values[i];
+                d[i - 1] = d[i];
+                if constexpr (kSet == core::StepSet::All) e[i - 1] = e[i];
+            }
+        }
+        CK_UNROLL
+        for (int i = 0; i < kAtOnce; ++i) values[N - kAtOnce + i] = x[i];
+    }
+}
+
 /// Applies the steps from `first` on. Those before it have read one D each.
 template <class Math, class Real, int kCount>
 CK_DEVICE void apply_steps(const core::Epilogue& epilogue, int first,
@@ -164,16 +212,12 @@ CK_DEVICE void apply_steps(const core::Epilogue& epilogue, int first,
     for (int index = first; index < epilogue.count; ++index) {
         const core::Step step = epilogue.steps[index];
         Real d[kCount * kRunLength]{};
-        const auto give_d = [&](Real* operand) CK_INLINE_LAMBDA {
-            CK_UNROLL
-            for (int i = 0; i < kCount * kRunLength; ++i) operand[i] = d[i];
-        };
         // Two calls, each of which keeps only its own kinds. So there is one copy of the loads.
         if (core::reads_operand(step.kind)) {
             runs.load_d(next_d++, d);
-            core::apply_any_step<Math>(step, values, give_d);
+            apply_loaded_step<Math, core::StepSet::Matmul>(step, values, d, d);
         } else {
-            core::apply_any_step<Math>(step, values, give_d);
+            apply_loaded_step<Math, core::StepSet::Matmul>(step, values, d, d);
         }
     }
 }

@@ -8,7 +8,8 @@
 //   barrier()              waits for the block, and orders its LDS accesses
 //   swap_lanes(word, distance)   the word of the lane whose index differs by that bit, below 32
 //   prefetch(address)      asks for a line of global memory in the L2 cache, where that can be done
-//   fast_exp2, fast_reciprocal
+//   fast_exp2, fast_reciprocal, fast_rsqrt
+//   max_or_nan(a, b)       the larger, or a NaN if either is one
 //   kRoundsInHardware<T, Value>  whether it has `rounded_word<T>(values)`, which fills 32 bits
 //   launch_kernel(kernel, blocks, launch[, BlockShape]), kMaxArgumentBytes
 //

@@ -29,6 +29,8 @@ const T* as_constant(const T* table) {
 
 inline float fast_exp2(float x) { return std::exp2(x); }
 inline float fast_reciprocal(float x) { return 1 / x; }
+inline float fast_rsqrt(float x) { return 1 / std::sqrt(x); }
+inline float max_or_nan(float a, float b) { return a > b || a != a ? a : b; }
 
 template <class T, class Value>
 inline constexpr bool kRoundsInHardware = false;

@@ -83,4 +83,40 @@ inline Estimate tanh_gelu(Estimate x) {
     return gated(x, (1 + std::tanh(std::sqrt(2 / M_PI) * cubic)) / 2);
 }
 
+inline Estimate gelu(Estimate x) { return gated(x, (1 + std::erf(x.value / std::sqrt(2))) / 2); }
+
+inline Estimate sigmoid(Estimate x) {
+    return {1 / (1 + std::exp(-x.value)), x.error / 4 + 4 * kF32Rounding};
+}
+
+inline Estimate abs(Estimate x) { return {std::abs(x.value), x.error, x.rounding}; }
+
+inline Estimate max(Estimate x, Estimate y) {
+    return {std::isnan(y.value) ? y.value : std::max(x.value, y.value), x.error + y.error,
+            x.rounding};
+}
+
+inline Estimate min(Estimate x, Estimate y) {
+    return {std::isnan(y.value) ? y.value : std::min(x.value, y.value), x.error + y.error,
+            x.rounding};
+}
+
+/// `value`, from a function of libm or a division.
+inline Estimate approximately(double value) { return {value, 4 * kF32Rounding * std::abs(value)}; }
+
+inline Estimate sqrt(Estimate x) {
+    const double root = std::sqrt(x.value);
+    const double moved = x.error < x.value ? x.error / root : std::sqrt(x.error);
+    return {root, moved + approximately(root).error};
+}
+
+inline Estimate standardized(Estimate x, Estimate mean, double variance) {
+    return (x + -1 * mean) * approximately(1 / std::sqrt(variance));
+}
+
+inline Estimate normalized(Estimate x, Estimate mean, double variance, Estimate gamma,
+                           Estimate beta) {
+    return standardized(x, mean, variance) * gamma + beta;
+}
+
 }  // namespace ck::test

@@ -31,6 +31,20 @@ struct DequantiseAddFastGelu : op::Composed<DequantiseAddFastGelu> {
     }
 };
 
+/// With `NormalizedGate`, this has every step that a matmul takes beyond the basic ones.
+struct RootsAndSquares : op::Composed<RootsAndSquares> {
+    static constexpr const char* name = "RootsAndSquares";
+    CK_INLINE constexpr auto GetSteps() const {
+        return op::Steps<>{}.max().abs().sqrt().min().square().divide(-7).gelu();
+    }
+};
+
+/// Its epsilon is large, so that any operand serves as a variance.
+struct NormalizedGate : op::Composed<NormalizedGate> {
+    static constexpr const char* name = "NormalizedGate";
+    CK_INLINE constexpr auto GetSteps() const { return op::Steps<>{}.standardize(200).sigmoid(); }
+};
+
 #define CK_FORMULA(expression) \
     []([[maybe_unused]] Estimate x, [[maybe_unused]] const Operands& d) { return expression; }
 
@@ -84,6 +98,11 @@ void for_each_other_functor(Visit visit) {
     visit(op::ScaleAddScaleAddRelu{0.5F, -3}, CK_FORMULA(relu(0.5 * x + -3 * d[0] + d[1])));
 
     visit(DequantiseAddFastGelu{}, CK_FORMULA(tanh_gelu(x * d[0] * d[1] + d[2])));
+    visit(RootsAndSquares{}, [](Estimate x, const Operands& d) {
+        const Estimate root = min(sqrt(abs(max(x, d[0]))), d[1]);
+        return gelu(root * root * approximately(-1.0 / 7));
+    });
+    visit(NormalizedGate{}, CK_FORMULA(sigmoid(standardized(x, d[0], d[1].value + 200))));
     visit(SkipsAnOperand{}, CK_FORMULA((x + 2 * d[0]) * d[2]));
     visit(FiveOperands{}, [](Estimate x, const Operands& d) {
         const Estimate linear = clamp((0.5 * x + d[0]) * d[1] + -2 * d[2], -20, 30);
@@ -130,29 +149,17 @@ void for_each_derived_functor(Visit visit) {
     visit(op::ScaleScaleRelu{0.5F, -3, {}}, CK_FORMULA(relu(x * 0.5 * -3)), "(Relu)");
 }
 
-/// `value`, from a function of libm or a division.
-inline Estimate approximately(double value) { return {value, 4 * kF32Rounding * std::abs(value)}; }
-
-inline Estimate sigmoid(Estimate x) {
-    return {1 / (1 + std::exp(-x.value)), x.error / 4 + 4 * kF32Rounding};
-}
-
-inline Estimate normalized(Estimate x, Estimate mean, double variance, Estimate gamma,
-                           Estimate beta) {
-    return (x + -1 * mean) * approximately(1 / std::sqrt(variance)) * gamma + beta;
-}
-
-/// Functors that are not made of steps, so no prebuilt kernel runs them.
+/// Functors with a step beyond `core::StepSet::Basic`. Their formulas take exact inputs.
 template <class Visit>
-void for_each_computed_functor(Visit visit) {
+void for_each_extended_functor(Visit visit) {
     visit(op::UnaryDivide{-7}, CK_FORMULA(approximately(x.value / -7)));
     visit(op::UnarySquare{}, CK_FORMULA(x * x));
-    visit(op::UnaryAbs{}, CK_FORMULA(Estimate(std::abs(x.value))));
-    visit(op::UnarySqrt{}, CK_FORMULA(approximately(std::sqrt(x.value))));
+    visit(op::UnaryAbs{}, CK_FORMULA(abs(x)));
+    visit(op::UnarySqrt{}, CK_FORMULA(sqrt(x)));
     visit(op::Sigmoid{}, CK_FORMULA(sigmoid(x)));
-    visit(op::Gelu{}, CK_FORMULA(gated(x, (1 + std::erf(x.value / std::sqrt(2))) / 2)));
-    visit(op::Max{}, CK_FORMULA(Estimate(std::max(x.value, d[0].value))));
-    visit(op::Min{}, CK_FORMULA(Estimate(std::min(x.value, d[0].value))));
+    visit(op::Gelu{}, CK_FORMULA(gelu(x)));
+    visit(op::Max{}, CK_FORMULA(max(x, d[0])));
+    visit(op::Min{}, CK_FORMULA(min(x, d[0])));
     visit(op::UnaryCombinedOp{op::Scale{3}, op::UnarySquare{}, op::Clamp{1, 90}},
           CK_FORMULA(clamp((3 * x) * (3 * x), 1, 90)), "(Square)");
 

@@ -113,7 +113,7 @@ void expect_every_formula() {
     for_each_headline_functor(check);
     for_each_other_functor(check);
     for_each_derived_functor(check);
-    for_each_computed_functor(check);
+    for_each_extended_functor(check);
 }
 
 template <class Where, class Y, class X, class Bias>

@@ -52,6 +52,7 @@ TEST(Functors, GiveKernelsTheStepsOfAllTheirParts) {
     };
     for_each_requantising_functor(check);
     for_each_derived_functor(check);
+    for_each_extended_functor(check);
 }
 
 template <class Y = float, class Functor, class... Xs>

@@ -58,8 +58,11 @@ static_assert(!kTakes<PerChannel, I8, I32, I32, I32>, "a scale is no integer");
 
 // A functor can be a prebuilt epilogue only if all of its parts are made of steps.
 static_assert(op::kOperandsOf<PerChannel> == 2 && op::kOperandsOf<op::ScaleScaleRelu> == 0);
-static_assert(op::kOperandsOf<op::Activation_Mul_Clamp<op::Gelu>> == -1);
-static_assert(op::kOperandsOf<op::UnaryCombinedOp<op::Scale, op::UnaryAbs>> == -1);
+struct Opaque {};
+static_assert(op::kOperandsOf<op::Activation_Mul_Clamp<Opaque>> == -1);
+static_assert(op::kOperandsOf<op::UnaryCombinedOp<op::Scale, Opaque>> == -1);
+static_assert(op::kIsEpilogue<op::BiasNormalizeInInferClamp> && op::kIsEpilogue<op::PassThrough>);
+static_assert(!op::kIsEpilogue<op::Normalize> && !op::kIsEpilogue<Opaque>);
 
 }  // namespace
 }  // namespace ck::test

@@ -53,7 +53,7 @@ using Run = Sum[kTileColumns<Sum>];
 template <class Sum, class Operand>
 HWY_INLINE void apply_to_run(const core::Step& step, Run<Sum>& run, const Operand& operand) {
     using Math = std::conditional_t<is_same_v<Sum, float>, VectorMath, core::PreciseMath>;
-    core::apply_any_step<Math>(step, run, [&](Run<Sum>& d) HWY_ATTR {
+    core::apply_any_step<Math, core::StepSet::Matmul>(step, run, [&](Run<Sum>& d) HWY_ATTR {
         CK_UNROLL_FULLY
         for (int v = 0; v < kTileVectors; ++v) store(load(operand(v)), d + v * kLanes<Sum>);
     });

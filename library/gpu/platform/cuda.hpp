@@ -72,6 +72,13 @@ CK_DEVICE float fast_exp2(float x) {
     return x;
 }
 
+CK_DEVICE float fast_rsqrt(float x) { return rsqrtf(x); }
+
+CK_DEVICE float max_or_nan(float a, float b) {
+    asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+}
+
 CK_DEVICE float fast_reciprocal(float x) {
     asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;

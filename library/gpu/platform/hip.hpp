@@ -97,6 +97,8 @@ CK_DEVICE void prefetch(const void* /*address*/) {}
 
 CK_DEVICE float fast_exp2(float x) { return __builtin_exp2f(x); }
 CK_DEVICE float fast_reciprocal(float x) { return __builtin_amdgcn_rcpf(x); }
+CK_DEVICE float fast_rsqrt(float x) { return rsqrtf(x); }
+CK_DEVICE float max_or_nan(float a, float b) { return a > b || a != a ? a : b; }
 
 template <class T, class Value>
 inline constexpr bool kRoundsInHardware = false;

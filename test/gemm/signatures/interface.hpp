@@ -28,6 +28,7 @@ using Output = std::conditional_t<
 template <int kOperands>
 struct AnySteps {
     static constexpr int kOperandCount = kOperands;
+    static constexpr bool kSuitMatmul = true;
     core::Epilogue epilogue;
 
     AnySteps GetSteps() const { return *this; }

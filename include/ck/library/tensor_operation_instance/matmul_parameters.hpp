@@ -32,7 +32,7 @@ struct MatmulParameters<AData, BData, Tuple<DDatas...>, EData, AOp, BOp, CDEOp, 
 
     static constexpr bool kIsExpressible =
         is_same_v<AOp, element_wise::PassThrough> && is_same_v<BOp, element_wise::PassThrough> &&
-        element_wise::kOperandsOf<CDEOp> == kDs &&
+        element_wise::kIsEpilogue<CDEOp> && element_wise::kOperandsOf<CDEOp> == kDs &&
         (std::is_void_v<ComputeData> || kCompute != core::ElementType::Other);
 
     static constexpr core::MatmulTypes kTypes{core::kElementType<AData>,

@@ -94,21 +94,15 @@ struct ConvScaleAdd : Composed<ConvScaleAdd>, ConvScales {
 };
 
 /// The larger of c and d, or NaN if either is
-struct Max : Computed<Max, 2> {
+struct Max : Composed<Max> {
     static constexpr const char* name = "Max";
-    template <class Real>
-    CK_INLINE Real Compute(Real c, Real d) const {
-        return c > d || c != c ? c : d;
-    }
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.max(); }
 };
 
 /// The smaller of c and d, or NaN if either is
-struct Min : Computed<Min, 2> {
+struct Min : Composed<Min> {
     static constexpr const char* name = "Min";
-    template <class Real>
-    CK_INLINE Real Compute(Real c, Real d) const {
-        return c < d || c != c ? c : d;
-    }
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.min(); }
 };
 
 }  // namespace ck::tensor_operation::element_wise

@@ -11,9 +11,7 @@ inline constexpr bool kAreUnarySteps = ((kOperandsOf<Ops> == 0) && ...);
 
 /// The ops from left to right, with one rounding at the end. It is made of steps if they all are.
 template <class... Ops>
-struct UnaryCombinedOp
-    : std::conditional_t<kAreUnarySteps<Ops...>, Composed<UnaryCombinedOp<Ops...>>,
-                         Computed<UnaryCombinedOp<Ops...>>> {
+struct UnaryCombinedOp {
     static constexpr const char* name = "UnaryCombinedOp";
     constexpr UnaryCombinedOp() = default;
     CK_INLINE constexpr UnaryCombinedOp(Ops... unary_ops) : unary_ops_(unary_ops...) {}
@@ -28,19 +26,23 @@ struct UnaryCombinedOp
         }
     }
 
-    /// The ops from `kFirst` on, applied to x.
-    template <index_t kFirst = 0, class Real>
-    CK_INLINE Real Compute(Real x) const {
-        if constexpr (kFirst == sizeof...(Ops)) {
-            return x;
-        } else {
-            Real y{};
-            unary_ops_[Number<kFirst>{}](y, x);
-            return Compute<kFirst + 1>(y);
-        }
+    template <class Y, class X, Requires<kAreNumbers<Y, X>> = 0>
+    CK_INLINE void operator()(Y& y, const X& x) const {
+        Evaluation<Y, X> evaluation(x);
+        apply_from<0>(evaluation);
+        y = evaluation.result();
     }
 
     Tuple<Ops...> unary_ops_;
+
+  private:
+    template <index_t kFirst, class Running>
+    CK_INLINE void apply_from([[maybe_unused]] Running& evaluation) const {
+        if constexpr (kFirst < index_t{sizeof...(Ops)}) {
+            evaluation.apply(unary_ops_[Number<kFirst>{}]);
+            apply_from<kFirst + 1>(evaluation);
+        }
+    }
 };
 
 using ScaleScalePass = UnaryCombinedOp<Scale, Scale, PassThrough>;

@@ -46,30 +46,42 @@ class Evaluation {
         bool is_integer;
     };
 
-    /// A kernel adds and subtracts integers exactly, and does the rest in f32. So does a call,
-    /// except that one on integers alone keeps exact whatever cannot give a fraction.
+    /// A matmul adds and subtracts integers exactly, and does the rest in f32. So does a call,
+    /// except that one on integers alone keeps exact whatever has a whole result.
     static CK_INLINE bool stays_exact(core::StepKind kind, float p, const Operand& d) {
         using Kind = core::StepKind;
         if (kind == Kind::Add && d.is_integer && fabsf(p) == 1) return true;
-        constexpr bool kIntegersAlone = (kIsInteger<Y> && ... && kIsInteger<Ds>);
-        const bool is_linear = kind == Kind::Add || kind == Kind::Scale;
-        return kIntegersAlone &&
-               (kind == Kind::Multiply || kind == Kind::Clamp || (is_linear && p == rintf(p)));
+        if (!(kIsInteger<Y> && ... && kIsInteger<Ds>)) return false;
+        switch (kind) {
+            case Kind::Add:
+            case Kind::Scale: return p == rintf(p);
+            case Kind::Multiply:
+            case Kind::Clamp:
+            case Kind::Max:
+            case Kind::Min:
+            case Kind::Abs:
+            case Kind::Square:
+            case Kind::Sqrt:
+            case Kind::Divide: return true;
+            default: return false;
+        }
     }
 
     template <core::StepKind kKind>
     CK_INLINE void run_step(const core::Step& step) {
-        const Operand d = core::reads_operand(kKind) ? operands_[next_operand_++] : Operand{};
+        const Operand d = core::operand_count(kKind) > 0 ? operands_[next_operand_++] : Operand{};
+        const Operand e = core::operand_count(kKind) > 1 ? operands_[next_operand_++] : Operand{};
         if (core::has_no_effect(step)) return;
         if constexpr (kIsInteger<X>) {
             is_exact_ = is_exact_ && stays_exact(kKind, step.p, d);
             if (is_exact_) {
-                value_ = core::evaluate<kKind, core::PreciseMath>(step, value_, d.value);
+                value_ = core::evaluate<kKind, core::PreciseMath>(step, value_, d.value, e.value);
                 return;
             }
         }
         value_ = core::evaluate<kKind, core::PreciseMath>(step, static_cast<Real>(value_),
-                                                          static_cast<Real>(d.value));
+                                                          static_cast<Real>(d.value),
+                                                          static_cast<Real>(e.value));
     }
 
     Wide value_;

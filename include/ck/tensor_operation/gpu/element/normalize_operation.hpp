@@ -6,39 +6,33 @@
 namespace ck::tensor_operation::element_wise {
 
 /// (x - mean) / sqrt(variance + epsilon) * gamma + beta
-struct NormalizeInInfer : Computed<NormalizeInInfer, 5> {
+struct NormalizeInInfer : Composed<NormalizeInInfer> {
     static constexpr const char* name = "NormalizeInInfer";
     CK_INLINE constexpr NormalizeInInfer(double epsilon = 1e-4) : epsilon_(epsilon) {}
-    template <class Real>
-    CK_INLINE Real Compute(Real x, Real mean, Real variance, Real gamma, Real beta) const {
-        return (x - mean) / ::sqrt(variance + static_cast<Real>(epsilon_)) * gamma + beta;
+    CK_INLINE constexpr auto GetSteps() const {
+        return Steps<>{}.standardize(epsilon_).multiply().add();
     }
     double epsilon_;
 };
 
 /// NormalizeInInfer, with mean_square - mean^2 for the variance
-struct Normalize : Computed<Normalize, 5> {
+struct Normalize : Composed<Normalize> {
     static constexpr const char* name = "Normalize";
     CK_INLINE constexpr Normalize(double epsilon = 1e-4) : epsilon_(epsilon) {}
-    template <class Real>
-    CK_INLINE Real Compute(Real x, Real mean, Real mean_square, Real gamma, Real beta) const {
-        return NormalizeInInfer(epsilon_).Compute(x, mean, mean_square - mean * mean, gamma, beta);
+    CK_INLINE constexpr auto GetSteps() const {
+        return Steps<>{}.standardize_by_moments(epsilon_).multiply().add();
     }
     double epsilon_;
 };
 
 /// Clamp(NormalizeInInfer(c + bias))
-struct BiasNormalizeInInferClamp : Computed<BiasNormalizeInInferClamp, 6> {
+struct BiasNormalizeInInferClamp : Composed<BiasNormalizeInInferClamp> {
     static constexpr const char* name = "BiasNormalizeInInferClamp";
     CK_INLINE constexpr BiasNormalizeInInferClamp(float floor = 0, float ceil = FLT_MAX,
                                                   float epsilon = 1e-4F)
         : clamp_(floor, ceil), epsilon_(epsilon) {}
-    template <class Real>
-    CK_INLINE Real Compute(Real c, Real bias, Real mean, Real variance, Real gamma,
-                           Real beta) const {
-        Real y{};
-        clamp_(y, NormalizeInInfer(epsilon_).Compute(c + bias, mean, variance, gamma, beta));
-        return y;
+    CK_INLINE constexpr auto GetSteps() const {
+        return Steps<>{}.add().then(NormalizeInInfer(epsilon_).GetSteps()).then(clamp_.GetSteps());
     }
     Clamp clamp_;
     float epsilon_;

@@ -16,7 +16,10 @@ enum class GeluForm : std::uint8_t {
 template <core::StepKind... kKinds>
 struct Steps {
     static constexpr int kStepCount = sizeof...(kKinds);
-    static constexpr int kOperandCount = (0 + ... + (core::reads_operand(kKinds) ? 1 : 0));
+    static constexpr int kOperandCount = (0 + ... + core::operand_count(kKinds));
+    /// Whether a matmul can have them as its epilogue.
+    static constexpr bool kSuitMatmul =
+        ((core::step_set_of(kKinds) <= core::StepSet::Matmul) && ...);
     static_assert(kStepCount <= core::kMaxSteps, "a functor has at most 12 steps");
     static_assert(kOperandCount <= core::kMaxOperands, "a functor reads at most 5 operands");
 
@@ -45,6 +48,27 @@ struct Steps {
         return form == GeluForm::Sigmoid ? swish(1.702F)
                                          : with<Kind::SigmoidGate>(kLinear, kLinear * 0.044715F);
     }
+    CK_INLINE constexpr auto gelu() const { return with<Kind::Gelu>(); }
+    CK_INLINE constexpr auto sigmoid() const { return with<Kind::Sigmoid>(); }
+    CK_INLINE constexpr auto abs() const { return with<Kind::Abs>(); }
+    CK_INLINE constexpr auto square() const { return with<Kind::Square>(); }
+    CK_INLINE constexpr auto sqrt() const { return with<Kind::Sqrt>(); }
+    /// Unlike a scale by the reciprocal, this finds every exact quotient.
+    CK_INLINE constexpr auto divide(std::int32_t divisor) const {
+        return with_wide<Kind::Divide>(divisor);
+    }
+    /// The larger of x and the next operand, or NaN if either is.
+    CK_INLINE constexpr auto max() const { return with<Kind::Max>(); }
+    CK_INLINE constexpr auto min() const { return with<Kind::Min>(); }
+    /// (x - mean) / sqrt(variance + epsilon), with the next two operands in that order. It counts
+    /// as two steps.
+    CK_INLINE constexpr auto standardize(double epsilon) const {
+        return add(-1).template with_wide<Kind::OverDeviation>(epsilon);
+    }
+    /// As `standardize`, but the second operand is the mean square. No matmul has this step.
+    CK_INLINE constexpr auto standardize_by_moments(double epsilon) const {
+        return with_wide<Kind::Standardize>(epsilon);
+    }
 
     /// These steps and then `more`, such as another functor's `GetSteps()`.
     template <core::StepKind... kMore>
@@ -58,6 +82,9 @@ struct Steps {
     }
 
   private:
+    template <core::StepKind...>
+    friend struct Steps;
+
     using Kind = core::StepKind;
 
     template <Kind kKind>
@@ -66,6 +93,13 @@ struct Steps {
         longer.epilogue.steps[kStepCount] = {kKind, p, q};
         longer.epilogue.count = kStepCount + 1;
         return longer;
+    }
+
+    /// For a step whose parameter is p + q.
+    template <Kind kKind>
+    CK_INLINE constexpr auto with_wide(double parameter) const {
+        const auto p = static_cast<float>(parameter);
+        return with<kKind>(p, p == parameter ? 0 : static_cast<float>(parameter - p));
     }
 };
 
@@ -76,5 +110,12 @@ template <class Functor>
 inline constexpr int
     kOperandsOf<Functor, std::void_t<decltype(std::declval<const Functor&>().GetSteps())>> =
         decltype(std::declval<const Functor&>().GetSteps())::kOperandCount;
+
+/// Whether `Functor` is made of steps that a matmul can have as its epilogue.
+template <class Functor, class = void>
+inline constexpr bool kIsEpilogue = false;
+template <class Functor>
+inline constexpr bool kIsEpilogue<Functor, std::enable_if_t<(kOperandsOf<Functor> >= 0)>> =
+    decltype(std::declval<const Functor&>().GetSteps())::kSuitMatmul;
 
 }  // namespace ck::tensor_operation::element_wise

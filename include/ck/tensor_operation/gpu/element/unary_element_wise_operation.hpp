@@ -4,7 +4,6 @@
 #include <cfloat>
 
 #include "ck/tensor_operation/gpu/element/composed_operation.hpp"
-#include "ck/tensor_operation/gpu/element/computed_operation.hpp"
 
 namespace ck::tensor_operation::element_wise {
 
@@ -124,61 +123,42 @@ struct ConvScaleRelu : Composed<ConvScaleRelu>, ConvScales {
     }
 };
 
-/// x / divider. Not a step, because x times the reciprocal can miss an exact quotient.
-struct UnaryDivide : Computed<UnaryDivide> {
+/// x / divider
+struct UnaryDivide : Composed<UnaryDivide> {
     static constexpr const char* name = "UnaryDivide";
     CK_INLINE constexpr UnaryDivide(std::int32_t divider = 1) : divider_(divider) {}
-    template <class Real>
-    CK_INLINE Real Compute(Real x) const {
-        return x / static_cast<Real>(divider_);
-    }
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.divide(divider_); }
     std::int32_t divider_;
 };
 
 /// x * x
-struct UnarySquare : Computed<UnarySquare> {
+struct UnarySquare : Composed<UnarySquare> {
     static constexpr const char* name = "UnarySquare";
-    template <class Real>
-    CK_INLINE Real Compute(Real x) const {
-        return x * x;
-    }
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.square(); }
 };
 
 /// |x|
-struct UnaryAbs : Computed<UnaryAbs> {
+struct UnaryAbs : Composed<UnaryAbs> {
     static constexpr const char* name = "UnaryAbs";
-    template <class Real>
-    CK_INLINE Real Compute(Real x) const {
-        return ::fabs(x);
-    }
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.abs(); }
 };
 
 /// sqrt(x)
-struct UnarySqrt : Computed<UnarySqrt> {
+struct UnarySqrt : Composed<UnarySqrt> {
     static constexpr const char* name = "UnarySqrt";
-    template <class Real>
-    CK_INLINE Real Compute(Real x) const {
-        return ::sqrt(x);
-    }
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.sqrt(); }
 };
 
 /// 1 / (1 + exp(-x))
-struct Sigmoid : Computed<Sigmoid> {
+struct Sigmoid : Composed<Sigmoid> {
     static constexpr const char* name = "Sigmoid";
-    template <class Real>
-    CK_INLINE Real Compute(Real x) const {
-        return core::PreciseMath::scaled_sigmoid(core::PreciseMath::kSigmoidScale * x);
-    }
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.sigmoid(); }
 };
 
 /// x (1 + erf(x / sqrt(2))) / 2
-struct Gelu : Computed<Gelu> {
+struct Gelu : Composed<Gelu> {
     static constexpr const char* name = "Gelu";
-    template <class Real>
-    CK_INLINE Real Compute(Real x) const {
-        // erfc(-u) is 1 + erf(u), without the cancellation where u is negative.
-        return x / 2 * ::erfc(x * static_cast<Real>(-M_SQRT1_2));
-    }
+    CK_INLINE constexpr auto GetSteps() const { return Steps<>{}.gelu(); }
 };
 
 }  // namespace ck::tensor_operation::element_wise
