@@ -1,7 +1,6 @@
 // What the host needs to know of a chip, to launch its kernels and to choose among them.
 #pragma once
 
-#include <bit>
 #include <string_view>
 
 #include "ck/core/element_type.hpp"
@@ -18,8 +17,8 @@ struct Figures {
     int chiplets;         ///< Each has its own L2 cache, and they take blocks in turn.
     Float8Format float8;  ///< Which its matrix instructions take.
 
-    double unit_flops[4];  ///< In a microsecond on one compute unit, for factors of 1, 2, 4 and 8
-                           ///< bytes.
+    /// Of one compute unit in a microsecond, for factors of 1, 2, 4 and 8 bytes.
+    double unit_flops[4];
     double unit_bytes_per_us;  ///< From the L2 cache into one compute unit's LDS.
     double memory_bytes_per_us;
     double step_us;    ///< Lost at each step along k, to the barrier and to late loads.
@@ -27,7 +26,7 @@ struct Figures {
     double launch_us;  ///< From the launch until the first operands have arrived.
 
     double unit_flops_per_us(unsigned factor_bytes) const {
-        return unit_flops[std::countr_zero(factor_bytes)];
+        return unit_flops[std::min(factor_bytes / 2, 3U)];
     }
 };
 
