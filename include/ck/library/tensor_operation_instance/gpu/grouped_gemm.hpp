@@ -42,7 +42,7 @@ struct DeviceGroupedGemmAdapter final
             const GemmDesc& desc = descs[group];
             std::array<index_t, kDs> stride_ds{};
             const std::size_t given = std::min(desc.stride_Ds_.size(), stride_ds.size());
-            std::copy_n(desc.stride_Ds_.begin(), given, stride_ds.begin());
+            for (std::size_t d = 0; d < given; ++d) stride_ds[d] = desc.stride_Ds_[d];
             if (given != kDs && desc.M_ != 0) {
                 expect_equal(fault, "the number of D strides in group " + std::to_string(group),
                              given, "the number of Ds", kDs);
