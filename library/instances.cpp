@@ -45,11 +45,20 @@ GroupedKernels grouped_kernels() {
     return kernels;
 }
 
-/// Only those that normalise inside the matmul. Their names differ from the matmul kernels'.
-NormalizingKernels normalizing_kernels() {
-    NormalizingKernels kernels;
+/// The kernels that do the whole of a problem that is otherwise composed. Their names differ from
+/// the matmul kernels'.
+struct FusedKernels {
+    NormalizingKernels normalizing;
+    Kernels<ComplexMatmul> complex;
+    Kernels<Contraction> contraction;
+};
+
+FusedKernels make_fused_kernels() {
+    FusedKernels kernels;
 #ifdef CK_HAS_HOPPER_KERNELS
-    hopper::add_normalizing_kernels(kernels);
+    hopper::add_normalizing_kernels(kernels.normalizing);
+    hopper::add_complex_kernels(kernels.complex);
+    hopper::add_contraction_kernels(kernels.contraction);
 #endif
     return kernels;
 }
@@ -75,20 +84,29 @@ Roster<GroupedMatmul> grouped_roster(const MatmulTypes& types) {
     return with_conversions(types, kernels);
 }
 
-Roster<ComplexMatmul> complex_roster(const MatmulTypes& types) {
-    if (types.d_count > 0) return {};
-    return composed_from<ComplexMatmul>(matmul_roster(complex_product_types(types)));
+const FusedKernels& fused() {
+    static const auto& kernels = *new FusedKernels(make_fused_kernels());
+    return kernels;
 }
 
-template <class Problem>
-Roster<Problem> around_matmul(const MatmulTypes& types) {
-    return composed_from<Problem>(matmul_roster(types));
+Roster<ComplexMatmul> complex_roster(const MatmulTypes& types) {
+    if (types.d_count > 0) return {};
+    return composed_from(matmul_roster(complex_product_types(types)),
+                         takers_of(types, fused().complex));
+}
+
+Roster<Contraction> contraction_roster(const MatmulTypes& types) {
+    return composed_from(matmul_roster(types), takers_of(types, fused().contraction));
+}
+
+Roster<ReducingMatmul> reducing_roster(const MatmulTypes& types) {
+    return composed_from<ReducingMatmul>(matmul_roster(types));
 }
 
 Roster<NormalizingMatmul> normalizing_roster(const MatmulTypes& types) {
-    static const auto& fused = *new NormalizingKernels(normalizing_kernels());
     if (!can_be_normalized(types)) return {};
-    return composed_from(matmul_roster(normalizing_product_types(types)), takers_of(types, fused));
+    return composed_from(matmul_roster(normalizing_product_types(types)),
+                         takers_of(types, fused().normalizing));
 }
 
 template <class Problem>
@@ -117,11 +135,11 @@ std::vector<const Instance<ComplexMatmul>*> complex_instances(const MatmulTypes&
 }
 
 std::vector<const Instance<Contraction>*> contraction_instances(const MatmulTypes& types) {
-    return instances(types, around_matmul<Contraction>);
+    return instances(types, contraction_roster);
 }
 
 std::vector<const Instance<ReducingMatmul>*> reducing_instances(const MatmulTypes& types) {
-    return instances(types, around_matmul<ReducingMatmul>);
+    return instances(types, reducing_roster);
 }
 
 std::vector<const Instance<NormalizingMatmul>*> normalizing_instances(const MatmulTypes& types) {

@@ -29,10 +29,9 @@ class ChunkStream {
         : params_(params),
           target_(target),
           first_slot_(slots),
-          own_(Slot<kColumns>::lane_corner()),
-          left_{opaque(target.rows_left() - own_.row), opaque(target.columns_left() - own_.column)},
-          e_(view_of<Bits>(target.tensors.e, params.e)),
-          first_matrix_(view_of<const Bits>(target.tensors.ds[0], params.ds[0])) {}
+          left_(left_in(target)),
+          e_(view_of<Bits>(target, target.tensors.e, params.e)),
+          first_matrix_(view_of<const Bits>(target, target.tensors.ds[0], params.ds[0])) {}
 
     static CK_DEVICE Corner place(Chunk chunk) {
         return {chunk.slab * kWgmmaM, chunk.across * kColumns};
@@ -67,7 +66,12 @@ class ChunkStream {
         const Slot<kColumns> way_out = tile.normalizes()
                                            ? first_slot_.after(tile.slots * tile.slot_bytes())
                                            : slot(chunk, count() - 1);
-        way_out.store(access_of(params_.e), e_, place(chunk), pairs);
+        if constexpr (tile.folds()) {
+            const auto e = view_of<Bits>(folded(chunk), target_.tensors.e, params_.e);
+            way_out.store(access_of(params_.e), e, {}, pairs);
+        } else {
+            way_out.store(access_of(params_.e), e_, place(chunk), pairs);
+        }
     }
 
   private:
@@ -84,19 +88,31 @@ class ChunkStream {
         return first_slot_.after(item % tile.slots * tile.slot_bytes());
     }
 
+    /// The rows and columns from this lane's first vector on.
+    static CK_DEVICE Corner left_in(const Target& target) {
+        const Corner own = Slot<kColumns>::lane_corner();
+        return {opaque(target.rows_left() - own.row), opaque(target.columns_left() - own.column)};
+    }
+
     template <class Element, class Matrix>
-    CK_DEVICE LaneView<Element> view_of(const Matrix& matrix, const Rows& rows) const {
-        return {.first = opaque(target_.at<Element>(matrix, own_.row) + target_.corner.column +
-                                own_.column),
+    CK_DEVICE LaneView<Element> view_of(const Target& target, const Matrix& matrix,
+                                        const Rows& rows) const {
+        const Corner own = Slot<kColumns>::lane_corner();
+        const Corner left = tile.folds() ? left_in(target) : left_;
+        return {.first =
+                    opaque(target.at<Element>(matrix, own.row) + target.corner.column + own.column),
                 .pitch = static_cast<unsigned>(matrix.row_stride) * kElementBytes,
-                .rows = left_.row,
-                .columns = left_.column,
+                .rows = left.row,
+                .columns = left.column,
                 .overrunning_rows = rows.overrunning_rows};
     }
 
+    CK_DEVICE Target folded(Chunk chunk) const { return target_.from<tile>(place(chunk)); }
+
     CK_DEVICE LaneView<const Bits> matrix_view(int matrix) const {
-        return kInLine ? first_matrix_
-                       : view_of<const Bits>(target_.tensors.ds[matrix], params_.ds[matrix]);
+        return kInLine
+                   ? first_matrix_
+                   : view_of<const Bits>(target_, target_.tensors.ds[matrix], params_.ds[matrix]);
     }
 
     /// Starts to load the item that comes `items` after the first of `from`, if there is one.
@@ -105,15 +121,19 @@ class ChunkStream {
         const int matrix = items - chunks * count();
         const Chunk chunk = later(from, chunks);
         if (chunk.slab >= tile.slabs()) return;
-        slot(chunk, matrix)
-            .start_load(access_of(params_.ds[matrix]), matrix_view(matrix), place(chunk));
+        const Access access = access_of(params_.ds[matrix]);
+        if constexpr (tile.folds()) {
+            const auto d = view_of<const Bits>(folded(chunk), target_.tensors.ds[0], params_.ds[0]);
+            slot(chunk, matrix).start_load(access, d, {});
+        } else {
+            slot(chunk, matrix).start_load(access, matrix_view(matrix), place(chunk));
+        }
     }
 
     const EpilogueParams& params_;
     const Target& target_;
     Slot<kColumns> first_slot_;
-    Corner own_;   ///< This lane's first vector, from the target's corner.
-    Corner left_;  ///< The rows and columns from there on.
+    Corner left_;
     LaneView<Bits> e_;
     LaneView<const Bits> first_matrix_;
 };

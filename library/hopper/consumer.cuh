@@ -29,25 +29,30 @@ class Consumer {
         while (schedule_.has(unit)) {
             Corner corner = schedule_.corner(unit);
             corner.row += first_row() + warp_ % 4 * kChunkRows;
-            const Target target{schedule_.product(unit).tensors, schedule_.batch_place(unit),
-                                corner};
+            const Target target{schedule_.product(unit).tensors, params_.folds,
+                                schedule_.batch_place(unit), corner};
             const Epilogue<kType, tile> epilogue(params_.epilogue, target,
                                                  shared_.buffers_of(warp_));
             // A cluster's last tile may lie wholly outside the matrix.
-            const bool inside = target.rows_left() > 0 && target.columns_left() > 0;
+            const bool inside =
+                tile.folds() || (target.rows_left() > 0 && target.columns_left() > 0);
             const bool finishes = inside && owns_rows();
             const int steps = schedule_.steps(unit);
             wait_for_previous_kernel();
             // wgmma could ignore the old sums instead, but ptxas would keep them all alive.
             Sums sums{};
             pin_sums(sums);
-            const int lead = tile.crew == Crew::Cooperative ? max(steps - kStepsAfterLoads, 0) : 0;
-            if (lead > 0) multiply_in_layout(sums, lead, false);
-            if (finishes) epilogue.start_loads();
-            if (kPingPong && !schedule_.is_first(unit)) {
-                named_barrier_sync(kTurnBarrier + consumer(), 256);
+            if constexpr (kPingPong) {
+                if (finishes) epilogue.start_loads();
+                if (!schedule_.is_first(unit)) named_barrier_sync(kTurnBarrier + consumer(), 256);
             }
-
+            const int lead = leading_steps(steps);
+            if (lead > 0) multiply_in_layout(sums, lead, false);
+            if (tile.duty == Duty::Complex && unit.matrix == 0) {  // So far they are Ai Bi.
+                CK_UNROLL
+                for (Sum& sum : sums) sum = -sum;
+            }
+            if (!kPingPong && finishes) epilogue.start_loads();
             multiply_in_layout(sums, steps - lead, kPingPong && !schedule_.is_last(unit));
             if (tile.may_split_k() && params_.cluster.k > 1) add_other_parts(sums, inside);
             if constexpr (tile.normalizes()) {
@@ -69,6 +74,12 @@ class Consumer {
     /// Cooperating consumers load the Ds only this many steps before the end, so that A and B come
     /// first. It saves up to 10% of a one-wave problem on an H100.
     static constexpr int kStepsAfterLoads = 6;
+
+    /// The main loop pauses after these.
+    static CK_DEVICE int leading_steps(int steps) {
+        if (tile.duty == Duty::Complex) return steps / 2;
+        return tile.crew == Crew::Cooperative ? max(steps - kStepsAfterLoads, 0) : 0;
+    }
 
     CK_DEVICE int first_row() const { return kPingPong ? 0 : consumer() * tile.consumer_rows(); }
     CK_DEVICE int consumer() const { return warp_ / 4; }

@@ -88,20 +88,23 @@ float requests_for(const View& factor) {
 
 /// One matmul in tiles and in bytes.
 struct Extent {
-    Extent(const core::Matmul& matmul, const Tile& tile)
-        : tile_rows(ceil_div(static_cast<int>(matmul.m), tile.m)),
-          tile_columns(ceil_div(static_cast<int>(matmul.n), tile.n)),
-          k_steps(ceil_div(static_cast<int>(matmul.k), tile.step_k())),
-          count(static_cast<int>(count_of(matmul.batch))) {
+    Extent(const Task& task, const core::Matmul& matmul, const Tile& tile) {
+        const Size size = size_of(task, matmul, tile);
+        tile_rows = ceil_div(static_cast<int>(size.m), tile.m);
+        tile_columns = ceil_div(static_cast<int>(size.n), tile.n);
+        k_steps = static_cast<int>(size.k_steps);
+        count = static_cast<int>(size.count);
+
+        const long_index_t k = matmul.k * task.outer_depth.length;
         const auto bytes = [&](core::ElementType type, long_index_t rows, long_index_t columns) {
             return real(facts_of(type).bytes) * real(count) * real(rows) * real(columns);
         };
-        a_bytes = bytes(matmul.types.a, matmul.m, matmul.k);
-        b_bytes = bytes(matmul.types.b, matmul.k, matmul.n);
-        result_bytes = bytes(matmul.types.e, matmul.m, matmul.n);
+        a_bytes = bytes(matmul.types.a, size.m, k);
+        b_bytes = bytes(matmul.types.b, k, size.n);
+        result_bytes = bytes(matmul.types.e, size.m, size.n);
         for (int d = 0; d < matmul.types.d_count; ++d) {
             if (matmul.ds[d].row_stride == 0 || matmul.ds[d].column_stride == 0) continue;
-            result_bytes += bytes(matmul.types.ds[d], matmul.m, matmul.n);
+            result_bytes += bytes(matmul.types.ds[d], size.m, size.n);
         }
     }
 
@@ -121,9 +124,9 @@ class Model {
         : job_(job),
           tile_(tile),
           multiprocessors_(real(multiprocessors)),
-          first_(job.matmuls.front(), tile),
+          first_(job.task, job.task.matmuls.front(), tile),
           finish_(finish_time()) {
-        const auto [a, b] = job.factors_of(job.matmuls.front());
+        const auto [a, b] = job.factors_of(job.task.matmuls.front());
         const bool has_half_lines = !job.k_major[1] && tile.b_span() < kStepElements;
         a_requests_ = requests_for(a);
         b_requests_ = requests_for(b) * (has_half_lines ? kFigures.half_lines : 1);
@@ -169,7 +172,8 @@ class Model {
             traffic += traffic_time(extent, unit_columns, unit_rows);
         };
         add(first_);
-        for (const core::Matmul& group : job_.matmuls.subspan(1)) add({group, tile_});
+        for (const core::Matmul& group : job_.task.matmuls.subspan(1))
+            add({job_.task, group, tile_});
 
         const float waves = real(ceil_div(units, resident));
         const int a_rows = job_.a_rows(tile_, cluster);
@@ -248,7 +252,7 @@ class Model {
 
     float finish_time() const {
         const float sums = real(tile_.sums_per_thread());
-        const core::Matmul& matmul = job_.matmuls.front();
+        const core::Matmul& matmul = job_.task.matmuls.front();
         const EpilogueParams& epilogue = job_.epilogue.params;
         const float steps = kFigures.finish_step * real(matmul.epilogue.count);
         const float crew = tile_.crew == Crew::Cooperative ? kFigures.cooperating : 1;

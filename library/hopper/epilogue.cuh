@@ -21,10 +21,13 @@ class Epilogue {
             return;
         }
         __syncwarp();  // Every lane has finished with the last tile's buffers.
-        if (params_.bias_index >= 0) load_bias();
+        if (!tile.folds() && params_.bias_index >= 0) load_bias();
         if constexpr (tile.has_bytes()) scales().start_loads();
         commit_copies();
         with_stream([](const auto& chunks) { chunks.start(); });
+        if constexpr (tile.normalizes()) {
+            if (params_.matrix_count > 0) prefetch_matrix();
+        }
     }
 
     CK_DEVICE void finish(SumOf<kType> (&sums)[tile.sums_per_thread()]) const {
@@ -225,6 +228,20 @@ class Epilogue {
         CK_UNROLL
         for (int i = 0; i < kValues / 2; ++i) {
             pairs[i] = pack_pair<T>(values[2 * i], values[2 * i + 1]);
+        }
+    }
+
+    /// A slab's chunks are all needed at once, and the slots hold only some of them.
+    CK_DEVICE void prefetch_matrix() const {
+        const int slab = lane_index() / kChunkRows;
+        const int row = slab * kWgmmaM + lane_index() % kChunkRows;
+        if (slab >= tile.slabs() || row >= target_.rows_left()) return;
+        const Bits* first =
+            target_.at<const Bits>(target_.tensors.ds[0], row) + target_.corner.column;
+        const int columns = min(target_.columns_left(), tile.n);
+        CK_UNROLL
+        for (int column = 0; column < tile.n; column += kStepElements) {
+            if (column < columns) prefetch_line(first + column);
         }
     }
 

@@ -5,16 +5,6 @@
 namespace ck::hopper {
 namespace {
 
-/// A and B with their columns along K.
-std::array<View, 2> along_k(const core::Matmul& matmul) {
-    const auto view = [&](const core::InputMatrix& matrix, long_index_t rows) {
-        const core::BatchIndex batch{matrix.batch_stride.outer == 0 ? 1 : matmul.batch.outer,
-                                     matrix.batch_stride.inner == 0 ? 1 : matmul.batch.inner};
-        return View{matrix, rows, matmul.k, batch, matmul.types.a};
-    };
-    return {view(matmul.a, matmul.m), view(matmul.b.transposed(), matmul.n)};
-}
-
 /// If the factor must be repacked, it keeps its contiguous axis. But wgmma reads bytes only along
 /// K.
 bool should_be_k_major(const View& view) {
@@ -25,12 +15,25 @@ bool should_be_k_major(const View& view) {
 
 }  // namespace
 
-Job::Job(Matmuls all, Duty duty) : matmuls(all), epilogue(route_epilogue(all, duty)) {
+Size size_of(const Task& task, const core::Matmul& matmul, const Tile& tile) {
+    const long_index_t steps = ceil_div(matmul.k, tile.step_k());
+    if (tile.folds()) {
+        return {round_up(matmul.m, Folds::kBox) * matmul.batch.outer,
+                round_up(matmul.n, Folds::kBox) * matmul.batch.inner,
+                steps * task.outer_depth.length, 1};
+    }
+    return {matmul.m, matmul.n, tile.duty == Duty::Complex ? 2 * steps : steps,
+            count_of(matmul.batch)};
+}
+
+Job::Job(const Task& described, const Tile& tile)
+    : task(described), duty(tile.duty), epilogue(route_epilogue(task.matmuls, duty)) {
     // The layouts are the kernel's, so the largest factors choose for all.
     std::array<long_index_t, 2> largest{};
-    for (const core::Matmul& matmul : matmuls) {
-        m = std::max(m, static_cast<int>(matmul.m));
-        n = std::max(n, static_cast<int>(matmul.n));
+    for (const core::Matmul& matmul : task.matmuls) {
+        const Size size = size_of(task, matmul, tile);
+        m = std::max(m, static_cast<int>(size.m));
+        n = std::max(n, static_cast<int>(size.n));
         for (std::size_t index = 0; const View& view : along_k(matmul)) {
             if (view.rows * view.columns > largest[index]) {
                 largest[index] = view.rows * view.columns;
@@ -39,11 +42,25 @@ Job::Job(Matmuls all, Duty duty) : matmuls(all), epilogue(route_epilogue(all, du
             ++index;
         }
     }
-    for (const core::Matmul& matmul : matmuls) {
+    for (const core::Matmul& matmul : task.matmuls) {
         for (const View& view : factors_of(matmul)) {
             if (!tma_can_address(view)) repacked_bytes += hopper::repacked_bytes(view);
         }
     }
+}
+
+std::array<View, 2> Job::along_k(const core::Matmul& matmul) const {
+    const auto view = [&](int index, core::InputMatrix matrix, long_index_t rows) {
+        core::BatchIndex& stride = matrix.batch_stride;
+        core::BatchIndex batch{stride.outer == 0 ? 1 : matmul.batch.outer,
+                               stride.inner == 0 ? 1 : matmul.batch.inner};
+        if (duty == Duty::Folded) {
+            batch = {index == 0 ? matmul.batch.outer : matmul.batch.inner, task.outer_depth.length};
+            stride = {index == 0 ? stride.outer : stride.inner, task.outer_depth.strides[index]};
+        }
+        return View{matrix, rows, matmul.k, batch, matmul.types.a};
+    };
+    return {view(0, matmul.a, matmul.m), view(1, matmul.b.transposed(), matmul.n)};
 }
 
 std::array<View, 2> Job::factors_of(const core::Matmul& matmul) const {

@@ -1,14 +1,10 @@
-// A matmul, or a group of them, as the Hopper kernels see it before a tile is chosen.
+// What follows from a task for a kernel, before its cluster is chosen.
 #pragma once
 
-#include <span>
-
-#include "hopper/params.hpp"
+#include "hopper/task.hpp"
 #include "hopper/tensor_map.hpp"
 
 namespace ck::hopper {
-
-using Matmuls = std::span<const core::Matmul>;
 
 /// How the Ds and E are to be moved.
 struct Routing {
@@ -19,9 +15,19 @@ struct Routing {
 
 Routing route_epilogue(Matmuls matmuls, Duty duty);
 
+/// Of one of a task's matmuls, as the tiles cover it.
+struct Size {
+    long_index_t m;
+    long_index_t n;
+    long_index_t k_steps;
+    long_index_t count;
+};
+
+Size size_of(const Task& task, const core::Matmul& matmul, const Tile& tile);
+
 struct Job {
-    /// No size may be 0 or above `kMaxSize`. The job refers to the matmuls.
-    Job(Matmuls all, Duty duty);
+    /// No size may be 0 or above `kMaxSize`. The job refers to the task.
+    Job(const Task& described, const Tile& tile);
 
     /// Tile corners beyond the matrix must still fit in an int.
     static constexpr long_index_t kMaxSize = 1 << 30;
@@ -36,7 +42,8 @@ struct Job {
     /// A and B, each turned so that TMA would read along its rows.
     std::array<View, 2> factors_of(const core::Matmul& matmul) const;
 
-    Matmuls matmuls;
+    const Task& task;
+    Duty duty;
     /// The largest of any matmul.
     int m = 0;
     int n = 0;
@@ -44,6 +51,10 @@ struct Job {
     /// For copies of the factors that TMA cannot address.
     double repacked_bytes = 0;
     Routing epilogue;
+
+  private:
+    /// A and B with their columns along K.
+    std::array<View, 2> along_k(const core::Matmul& matmul) const;
 };
 
 /// One way to run a job.
@@ -58,5 +69,7 @@ struct Layout {
     Product make_product(const core::Matmul& matmul, std::span<const View, 2> factors,
                          const Params& params, const runtime::Device& device) const;
 };
+
+CUtensorMap make_map(const View& view, const Factor& factor);
 
 }  // namespace ck::hopper

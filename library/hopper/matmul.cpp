@@ -6,10 +6,6 @@
 namespace ck::hopper {
 namespace {
 
-Matmuls matmuls_of(const core::Matmul& problem) { return {&problem, 1}; }
-Matmuls matmuls_of(const core::GroupedMatmul& problem) { return problem.groups; }
-Matmuls matmuls_of(const core::NormalizingMatmul& problem) { return {&problem.matmul, 1}; }
-
 template <class Problem>
 class WgmmaKernel final : public core::Kernel<Problem> {
   public:
@@ -20,30 +16,17 @@ class WgmmaKernel final : public core::Kernel<Problem> {
     bool takes(const core::MatmulTypes& types) const override { return kernel_.takes(types); }
 
     Result<core::Plan> plan(const Problem& problem, const runtime::Device& device) const override {
-        if constexpr (kNormalizes) {
-            if (problem.after.count > 0) {
-                return Refusal{"the fused kernels apply no functor after normalising"};
-            }
-        }
-        return kernel_.plan(matmuls_of(problem), device);
+        core::Matmul room;
+        const Result<Task> task = task_of(problem, room);
+        return task ? kernel_.plan(*task, device) : task.refusal();
     }
 
     void launch(const Problem& problem, const core::Launch& launch) const override {
-        NormalizationParams normalization{};
-        if constexpr (kNormalizes) {
-            normalization = {.gamma = problem.gamma,
-                             .beta = problem.beta,
-                             .gamma_type = problem.gamma_type,
-                             .beta_type = problem.beta_type,
-                             .epsilon = static_cast<float>(problem.epsilon),
-                             .inverse_n = 1 / static_cast<float>(problem.matmul.n)};
-        }
-        kernel_.launch(matmuls_of(problem), normalization, launch);
+        core::Matmul room;
+        kernel_.launch(*task_of(problem, room), launch);
     }
 
   private:
-    static constexpr bool kNormalizes = is_same_v<Problem, core::NormalizingMatmul>;
-
     TileKernel kernel_;
 };
 
@@ -87,6 +70,14 @@ void add_grouped_kernels(core::GroupedKernels& kernels) {
 
 void add_normalizing_kernels(core::NormalizingKernels& kernels) {
     add_16_bit_tiles<Duty::Normalizing>(kernels);
+}
+
+void add_complex_kernels(core::Kernels<core::ComplexMatmul>& kernels) {
+    add_16_bit_tiles<Duty::Complex>(kernels);
+}
+
+void add_contraction_kernels(core::Kernels<core::Contraction>& kernels) {
+    add_16_bit_tiles<Duty::Folded>(kernels);
 }
 
 }  // namespace ck::hopper

@@ -8,11 +8,11 @@ namespace {
 /// `sharers` blocks load a slice each.
 Factor make_factor(const Tile& tile, const core::InputMatrix& matrix, bool k_major, int extent,
                    int span, int sharers) {
-    const int box_rows = k_major ? extent : kStepElements;
+    const int box_rows = k_major && !tile.folds() ? extent : kStepElements;
     const int box_bytes = box_rows * (k_major ? kStepBytes : span * kElementBytes);
     return {.k_major = k_major,
             .has_inner = matrix.batch_stride.inner != 0,
-            .has_outer = matrix.batch_stride.outer != 0,
+            .has_outer = tile.folds() || matrix.batch_stride.outer != 0,
             .stage_offset = 0,
             .step_bytes = extent * kStepBytes,
             .box_bytes = box_bytes,
@@ -21,12 +21,12 @@ Factor make_factor(const Tile& tile, const core::InputMatrix& matrix, bool k_maj
             .slice_bytes = box_bytes / sharers};
 }
 
-Grid make_grid(const core::Matmul& matmul, const Tile& tile, Cluster cluster) {
+Grid make_grid(const Size& size, const Tile& tile, Cluster cluster) {
     // With bands this high, one wave of tiles is about square.
     constexpr int kBandHeight = 2048;
     const int unit_height = tile.m * cluster.m;
-    const int rows = ceil_div(static_cast<int>(matmul.m), unit_height);
-    const int columns = ceil_div(static_cast<int>(matmul.n), tile.n * cluster.n * cluster.abreast);
+    const int rows = ceil_div(static_cast<int>(size.m), unit_height);
+    const int columns = ceil_div(static_cast<int>(size.n), tile.n * cluster.n * cluster.abreast);
     const int band_rows = ceil_div(rows, ceil_div(rows, kBandHeight / unit_height));
     return {.units = Divisor(rows * columns),
             .columns = columns,
@@ -36,10 +36,21 @@ Grid make_grid(const core::Matmul& matmul, const Tile& tile, Cluster cluster) {
             .last_band_rows = Divisor(std::max(rows % band_rows, 1))};
 }
 
+Folds make_folds(const core::Matmul& matmul) {
+    const auto padded = [](long_index_t length) {
+        return static_cast<int>(round_up(length, Folds::kBox));
+    };
+    return {.rows = Divisor(padded(matmul.m)),
+            .columns = Divisor(padded(matmul.n)),
+            .depth = padded(matmul.k),
+            .outer_rows = static_cast<int>(matmul.batch.outer),
+            .outer_columns = static_cast<int>(matmul.batch.inner)};
+}
+
 }  // namespace
 
 Params Layout::make_params() const {
-    const core::Matmul& first = job.matmuls.front();
+    const core::Matmul& first = job.task.matmuls.front();
     Params params{};
     auto& [a, b] = params.factors;
     a = make_factor(tile, first.a, job.k_major[0], job.a_rows(tile, cluster), kStepElements,
@@ -48,7 +59,8 @@ Params Layout::make_params() const {
     b.stage_offset = a.step_bytes;
 
     params.batch_inner = Divisor(static_cast<int>(first.batch.inner));
-    params.part_steps = static_cast<int>(ceil_div(first.k, tile.step_k() * cluster.k));
+    params.part_steps =
+        static_cast<int>(ceil_div(size_of(job.task, first, tile).k_steps, cluster.k));
     params.stage_bytes = a.step_bytes + b.step_bytes;
     params.stages = tile.stages(params.stage_bytes);
     params.cluster = cluster;
@@ -57,19 +69,23 @@ Params Layout::make_params() const {
     params.epilogue = job.epilogue.params;
     params.epilogue.per_chunk = Divisor(std::max(params.epilogue.matrix_count, 1));
     params.epilogue.recipe = gpu::recipe_of(first);
+    params.normalization = job.task.normalization;
+    if (tile.folds()) params.folds = make_folds(first);
     return params;
+}
+
+CUtensorMap make_map(const View& view, const Factor& factor) {
+    return make_tensor_map(view, factor.slice_rows, factor.box_columns);
 }
 
 Product Layout::make_product(const core::Matmul& matmul, std::span<const View, 2> factors,
                              const Params& params, const runtime::Device& device) const {
-    const auto map = [&](int index) {
-        const Factor& factor = params.factors[index];
-        return make_tensor_map(factors[index], factor.slice_rows, factor.box_columns);
-    };
-    Product product{.maps = {map(0), map(1)},
-                    .grid = make_grid(matmul, tile, cluster),
-                    .k_steps = static_cast<int>(ceil_div(matmul.k, tile.step_k())),
-                    .tensors = gpu::output_of(matmul, device)};
+    const Size size = size_of(job.task, matmul, tile);
+    Product product{
+        .maps = {make_map(factors[0], params.factors[0]), make_map(factors[1], params.factors[1])},
+        .grid = make_grid(size, tile, cluster),
+        .k_steps = static_cast<int>(size.k_steps),
+        .tensors = gpu::output_of(matmul, device)};
     for (int d = 0; d < matmul.types.d_count; ++d) {
         product.tensors.ds[job.epilogue.places.at(d)] = matmul.ds[d];
     }

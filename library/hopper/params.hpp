@@ -108,6 +108,19 @@ struct NormalizationParams {
     float inverse_n;
 };
 
+/// M, N and K each count through an inner index and then an outer one. The inner ones are padded to
+/// whole boxes, so that no box or chunk spans two values of an outer one. To the epilogue, the
+/// outer indices of M and N are a batch.
+struct Folds {
+    static constexpr int kBox = kStepElements;
+
+    Divisor rows;  ///< The padded lengths.
+    Divisor columns;
+    int depth;
+    int outer_rows;
+    int outer_columns;
+};
+
 /// What each group has of its own.
 struct Product {
     CUtensorMap maps[2];  ///< A, then B.
@@ -121,6 +134,7 @@ inline constexpr int kGroupsAtOnce = 32;
 
 struct Params {
     Product product;  ///< Unless there are groups.
+    CUtensorMap imaginary_maps[2];
     const Product* groups;
     /// Each group's first unit, and then `kGroupsAtOnce` times the largest int.
     const int* group_starts;
@@ -136,6 +150,7 @@ struct Params {
     bool prefetches;  ///< Whether to fetch the first steps while the previous kernel ends.
     EpilogueParams epilogue;
     NormalizationParams normalization;
+    Folds folds;
 };
 
 }  // namespace ck::hopper

@@ -23,17 +23,9 @@ class Producer {
         const SharedAddress ring =
             shared.ring() + factor_.stage_offset + slice_ * factor_.slice_bytes;
         RingPosition position;
-        int acquired = -1;
-        for (Unit unit = schedule_.first(); schedule_.has(unit); unit = schedule_.after(unit)) {
-            const CUtensorMap& map = map_of(unit);
-            if (tile.duty == Duty::Grouped && unit.matrix != acquired) {
-                acquire_tensor_map(map);
-                acquired = unit.matrix;
-            }
-            Box box = first_box(unit);
-            wait_for_previous_kernel();
+        const auto load = [&](const CUtensorMap& map, Box box, int steps) {
             CK_NO_UNROLL
-            for (int left = schedule_.steps(unit); left > 0; --left, advance(box)) {
+            for (; steps > 0; --steps, advance(box)) {
                 const SharedAddress to = ring + position.index * params_.stage_bytes;
                 const Barrier full = shared.full(position.index);
                 shared.empty(position.index).wait(position.parity ^ 1);
@@ -48,6 +40,27 @@ class Producer {
                     });
                 }
                 position.advance(params_.stages);
+            }
+        };
+
+        int acquired = -1;
+        for (Unit unit = schedule_.first(); schedule_.has(unit); unit = schedule_.after(unit)) {
+            if (tile.duty == Duty::Grouped && unit.matrix != acquired) {
+                acquire_tensor_map(map_of(unit));
+                acquired = unit.matrix;
+            }
+            const Box first = first_box(unit);
+            wait_for_previous_kernel();
+            if constexpr (tile.duty == Duty::Complex) {
+                // The real part is -Ai Bi + Ar Br, and the imaginary part Ai Br + Ar Bi.
+                CK_NO_UNROLL
+                for (int term = 0; term < 2; ++term) {
+                    const bool imaginary = term == (is_a_ ? 0 : unit.matrix);
+                    load(imaginary ? params_.imaginary_maps[is_a_ ? 0 : 1] : map_of(unit), first,
+                         schedule_.steps(unit) / 2);
+                }
+            } else {
+                load(map_of(unit), first, schedule_.steps(unit));
             }
         }
         // This block must outlive the other blocks' signals to it.
@@ -87,16 +100,35 @@ class Producer {
 
     CK_DEVICE Box first_box(Unit unit) const {
         const Corner corner = schedule_.corner(unit);
-        const int start = is_a_ ? corner.row : corner.column;
+        int start = is_a_ ? corner.row : corner.column;
         const int k = schedule_.first_step * tile.step_k();
-        const BatchPlace place = schedule_.batch_place(unit);
+        BatchPlace place = schedule_.batch_place(unit);
+        if constexpr (tile.folds()) {
+            place.outer = fold().quotient(start);
+            start -= place.outer * fold().value();
+        }
         return {.column = factor_.k_major ? k : start,
                 .row = (factor_.k_major ? start : k) + slice_ * factor_.slice_rows,
                 .inner = factor_.has_inner ? place.inner : 0,
                 .outer = factor_.has_outer ? place.outer : 0};
     }
 
+    CK_DEVICE const Divisor& fold() const {
+        return is_a_ ? params_.folds.rows : params_.folds.columns;
+    }
+
+    /// Moves to the next box along an inner index, and after the last to the next value of `outer`.
+    static CK_DEVICE void move_in_fold(Box& box, bool along_columns, int length, int& outer) {
+        const bool wraps = (along_columns ? box.column : box.row) + Folds::kBox >= length;
+        const int distance = Folds::kBox - (wraps ? length : 0);
+        box.column += along_columns ? distance : 0;
+        box.row += along_columns ? 0 : distance;
+        outer += wraps ? 1 : 0;
+    }
+
+    /// A folded factor has the outer index of K as the inner one of its batch.
     CK_DEVICE void advance(Box& box) const {
+        if (tile.folds()) return move_in_fold(box, factor_.k_major, params_.folds.depth, box.inner);
         box.column += factor_.k_major ? tile.step_k() : 0;
         box.row += factor_.k_major ? 0 : tile.step_k();
     }
@@ -108,7 +140,11 @@ class Producer {
         CK_NO_UNROLL
         do {
             visit(box, offset);
-            box.column += factor_.box_columns;
+            if constexpr (tile.folds()) {
+                move_in_fold(box, !factor_.k_major, fold().value(), box.outer);
+            } else {
+                box.column += factor_.box_columns;
+            }
             offset += factor_.box_bytes;
         } while (offset < factor_.step_bytes);
     }

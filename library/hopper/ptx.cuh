@@ -233,6 +233,11 @@ CK_DEVICE void wait_for_copies() {
     __syncwarp();
 }
 
+/// Brings a cache line into L2.
+CK_DEVICE void prefetch_line(const void* element) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(element));
+}
+
 // Global memory. A condition inside the instruction spares the branch that the compiler would add.
 
 CK_DEVICE void store_vector_if(bool wanted, void* to, uint4 v) {

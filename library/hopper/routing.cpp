@@ -55,6 +55,7 @@ std::optional<Routing> through_slots(Matmuls matmuls, Duty duty) {
     const core::MatmulTypes& types = first.types;
     const Factors factors = factors_of(types.a);
     const bool has_bytes = factors != Factors::Float16;
+    if (step_set_of(first.epilogue) != core::StepSet::Basic) return {};
     if (has_bytes ? types.e != F16 && types.e != BF16 : types.e != types.a) return {};
 
     Routing routing{};
@@ -66,7 +67,8 @@ std::optional<Routing> through_slots(Matmuls matmuls, Duty duty) {
     for (int d = scales; d < types.d_count; ++d) {
         if (types.ds[d] != types.e) return {};
         const auto repeats = [d](const core::Matmul& each) { return each.ds[d].row_stride == 0; };
-        const bool is_bias = params.bias_index < 0 && std::ranges::all_of(matmuls, repeats);
+        const bool is_bias =
+            duty != Duty::Folded && params.bias_index < 0 && std::ranges::all_of(matmuls, repeats);
         const int place = routing.places.at(d) = is_bias ? kBiasPlace : params.matrix_count++;
         params.ds[place] =
             worst_rows(matmuls, [d](const core::Matmul& each) { return each.ds[d]; });

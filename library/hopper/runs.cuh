@@ -38,10 +38,12 @@ CK_DEVICE void finish_in_runs(const gpu::Recipe& recipe, const Target& target, S
             for (int j = 0; j < 4; ++j) values[4 * i + j] = quad[j];
         }
 
-        const unsigned upper = target.corner.row + index / kChunksPerSlab * kWgmmaM + row;
-        const unsigned column = target.corner.column + index % kChunksPerSlab * kRunChunkColumns +
-                                run * gpu::kRunLength;
-        const gpu::RunPlaces<2> places{target.batch_index(), {upper, upper + 8}, {column, column}};
+        const Target chunk =
+            target.from<tile>({static_cast<int>(index / kChunksPerSlab * kWgmmaM),
+                               static_cast<int>(index % kChunksPerSlab * kRunChunkColumns)});
+        const unsigned upper = chunk.corner.row + row;
+        const unsigned column = chunk.corner.column + run * gpu::kRunLength;
+        const gpu::RunPlaces<2> places{chunk.batch_index(), {upper, upper + 8}, {column, column}};
         gpu::finish<gpu::FastMath>(recipe, target.tensors, places, values);
     });
 }

@@ -12,7 +12,8 @@ struct Corner {
     int column;
 };
 
-/// One cluster's tiles, and the group or the place in the batch that they belong to.
+/// One cluster's tiles, and the group or the place in the batch that they belong to. The real part
+/// of a complex E is matrix 0.
 struct Unit {
     int index;
     int matrix;
@@ -58,7 +59,7 @@ class Schedule {
     }
 
     CK_DEVICE BatchPlace batch_place(Unit unit) const {
-        if constexpr (tile.duty != Duty::Batched) return {0, 0};
+        if constexpr (tile.duty != Duty::Batched && tile.duty != Duty::Complex) return {0, 0};
         const int outer = params_.batch_inner.quotient(unit.matrix);
         return {outer, unit.matrix - outer * params_.batch_inner.value()};
     }

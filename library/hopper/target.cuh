@@ -7,11 +7,26 @@ namespace ck::hopper {
 
 struct Target {
     const gpu::Output& tensors;
+    const Folds& folds;
     BatchPlace batch;
-    Corner corner;  ///< Of the warp's first chunk.
+    Corner corner;  ///< Of the warp's first chunk. In a folded tile it is of use only to `from`.
 
     CK_DEVICE int rows_left() const { return tensors.m - corner.row; }
     CK_DEVICE int columns_left() const { return tensors.n - corner.column; }
+
+    /// The target that starts at one of this one's chunks.
+    template <Tile tile>
+    CK_DEVICE Target from(Corner place) const {
+        const Corner moved{corner.row + place.row, corner.column + place.column};
+        if constexpr (!tile.folds()) return {tensors, folds, batch, moved};
+        const BatchPlace cell{folds.rows.quotient(moved.row), folds.columns.quotient(moved.column)};
+        const bool exists = cell.outer < folds.outer_rows && cell.inner < folds.outer_columns;
+        return {tensors,
+                folds,
+                cell,
+                {exists ? moved.row - cell.outer * folds.rows.value() : tensors.m,
+                 moved.column - cell.inner * folds.columns.value()}};
+    }
 
     CK_DEVICE core::BatchIndex batch_index() const {
         return {static_cast<unsigned>(batch.outer), static_cast<unsigned>(batch.inner)};

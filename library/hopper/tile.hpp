@@ -46,7 +46,13 @@ constexpr Factors factors_of(core::ElementType type) {
 }
 
 /// Which problem a kernel takes.
-enum class Duty : std::uint8_t { Batched, Grouped, Normalizing };
+enum class Duty : std::uint8_t {
+    Batched,
+    Grouped,
+    Normalizing,
+    Complex,  ///< A tile of one part of E sums two products, one after the other.
+    Folded,   ///< A contraction with up to two indices in each of M, N and K: see `Folds`.
+};
 
 struct Tile {
     int m;
@@ -72,6 +78,7 @@ struct Tile {
     constexpr bool has_bytes() const { return factors != Factors::Float16; }
     constexpr int step_k() const { return has_bytes() ? kStepBytes : kStepElements; }
     constexpr bool normalizes() const { return duty == Duty::Normalizing; }
+    constexpr bool folds() const { return duty == Duty::Folded; }
     constexpr bool may_split_k() const { return duty == Duty::Batched && crew != Crew::PingPong; }
 
     /// wgmma adds 8-bit floats with only some 14 bits, so each step is summed apart, in pieces of

@@ -9,30 +9,40 @@
 namespace ck::hopper {
 namespace {
 
-/// Why no tile can run the matmuls, if there is a reason.
-core::Fault beyond_limits(Matmuls matmuls, const runtime::Device& device) {
+core::Fault beyond_limits(const Task& task, const Tile& tile, const runtime::Device& device) {
     if (device.architecture != "sm_90") {
         return Refusal{
             concat("wgmma needs an sm_90 device, but this one is ", device.architecture)};
     }
-    // Units are counted in an int, and none is smaller than this.
-    constexpr int kLeastRows = 64;
-    constexpr int kLeastColumns = 32;
     double tiles = 0;
-    for (const core::Matmul& matmul : matmuls) {
-        if (matmul.k == 0) return Refusal{"K is 0, which leaves wgmma nothing to multiply"};
-        if (const long_index_t size = std::max({matmul.m, matmul.n, matmul.k});
-            size > Job::kMaxSize) {
+    for (const core::Matmul& matmul : task.matmuls) {
+        const auto [m, n, k_steps, count] = size_of(task, matmul, tile);
+        if (k_steps == 0) return Refusal{"K is 0, which leaves wgmma nothing to multiply"};
+        if (const long_index_t size = std::max({m, n, matmul.k, k_steps}); size > Job::kMaxSize) {
             return Refusal{
                 concat("a size is ", size, ", but the wgmma kernels take at most ", Job::kMaxSize)};
         }
-        tiles +=
-            static_cast<double>(count_of(matmul.batch)) *
-            static_cast<double>(ceil_div(matmul.m, kLeastRows) * ceil_div(matmul.n, kLeastColumns));
+        tiles += static_cast<double>(count) *
+                 static_cast<double>(ceil_div(m, tile.m) * ceil_div(n, tile.n));
     }
-    if (tiles > Job::kMaxSize) {
-        return Refusal{concat("E has ", tiles, " tiles of ", kLeastRows, " x ", kLeastColumns,
-                              ", but the wgmma kernels take at most ", Job::kMaxSize)};
+    if (tiles > Job::kMaxSize) {  // They are counted in an int.
+        return Refusal{
+            concat("E has ", tiles, " tiles, but the wgmma kernels take at most ", Job::kMaxSize)};
+    }
+    return {};
+}
+
+/// Where a complex or folded factor needs a copy, the core makes one that suits any kernel.
+core::Fault cannot_repack(const Job& job) {
+    const auto is_addressable = [](const void* data) { return is_aligned(data, 16); };
+    if ((job.duty == Duty::Complex || job.duty == Duty::Folded) &&
+        (job.repacked_bytes > 0 || !std::ranges::all_of(job.task.imaginary, is_addressable))) {
+        return Refusal{"this kernel needs A and B in rows that start on multiples of 16 bytes"};
+    }
+    if (job.repacked_bytes > kMaxRepackedBytes) {
+        return Refusal{concat("TMA cannot address the rows of A or B, and copies would take ",
+                              job.repacked_bytes, " bytes, above the limit of ",
+                              kMaxRepackedBytes)};
     }
     return {};
 }
@@ -62,7 +72,7 @@ std::size_t table_bytes(std::size_t groups) {
 }  // namespace
 
 std::string TileKernel::name() const {
-    constexpr std::array kDutyNames{"", "grouped_", "layernorm_"};
+    constexpr std::array kDutyNames{"", "grouped_", "layernorm_", "complex_", "folded_"};
     constexpr std::array kCrewNames{"single", "cooperative", "pingpong"};
     return concat("wgmma_", kDutyNames.at(static_cast<int>(tile_.duty)), tile_.m, "x", tile_.n, "x",
                   tile_.step_k(), "_", kCrewNames.at(static_cast<int>(tile_.crew)), "_",
@@ -73,29 +83,24 @@ bool TileKernel::takes(const core::MatmulTypes& types) const {
     return core::has_factors(types, type_) && (!tile_.normalizes() || core::all_are(types, type_));
 }
 
-Result<core::Plan> TileKernel::plan(Matmuls matmuls, const runtime::Device& device) const {
-    if (core::Fault fault = beyond_limits(matmuls, device)) return *std::move(fault);
-    const Job job(matmuls, tile_.duty);
-    if (job.repacked_bytes > kMaxRepackedBytes) {
-        return Refusal{concat("TMA cannot address the rows of A or B, and copies would take ",
-                              job.repacked_bytes, " bytes, above the limit of ",
-                              kMaxRepackedBytes)};
-    }
+Result<core::Plan> TileKernel::plan(const Task& task, const runtime::Device& device) const {
+    if (core::Fault fault = beyond_limits(task, tile_, device)) return *std::move(fault);
+    const Job job(task, tile_);
+    if (core::Fault fault = cannot_repack(job)) return *std::move(fault);
     if (tile_.normalizes()) {
         if (core::Fault fault = cannot_normalize(job, tile_)) return *std::move(fault);
     }
     const std::optional<Estimate> estimate = fastest_cluster(job, tile_, residency(device));
     if (!estimate) return Refusal{"the device cannot run a cluster that holds a whole row"};
-    const std::size_t table = tile_.duty == Duty::Grouped ? table_bytes(matmuls.size()) : 0;
+    const std::size_t table = tile_.duty == Duty::Grouped ? table_bytes(task.matmuls.size()) : 0;
     return core::Plan{.microseconds = estimate->microseconds,
                       .workspace_bytes = table + static_cast<std::size_t>(job.repacked_bytes),
                       .variant = estimate->cluster};
 }
 
-void TileKernel::launch(Matmuls matmuls, const NormalizationParams& normalization,
-                        const core::Launch& launch) const {
+void TileKernel::launch(const Task& task, const core::Launch& launch) const {
     load(launch.device);
-    const Job job(matmuls, tile_.duty);
+    const Job job(task, tile_);
     const Cluster cluster = cluster_for(job, tile_, launch.plan.variant);
     const Layout layout{job, tile_, cluster};
     Params params = layout.make_params();
@@ -104,7 +109,6 @@ void TileKernel::launch(Matmuls matmuls, const NormalizationParams& normalizatio
     } else {
         describe_batch(layout, params, launch);
     }
-    params.normalization = normalization;
     // Sums cross between the parts of a split K through the ring, which ends its use.
     params.clusters = cluster.k > 1
                           ? params.units
@@ -113,15 +117,20 @@ void TileKernel::launch(Matmuls matmuls, const NormalizationParams& normalizatio
 }
 
 void TileKernel::describe_batch(const Layout& layout, Params& params, const core::Launch& launch) {
-    const core::Matmul& matmul = layout.job.matmuls.front();
+    const core::Matmul& matmul = layout.job.task.matmuls.front();
     std::array<View, 2> factors = layout.job.factors_of(matmul);
     repack(factors, launch.workspace, launch);
     params.product = layout.make_product(matmul, factors, params, launch.device);
-    params.units = static_cast<int>(count_of(matmul.batch)) * params.product.grid.units.value();
+    params.units = static_cast<int>(size_of(layout.job.task, matmul, layout.tile).count) *
+                   params.product.grid.units.value();
+    for (int index = 0; layout.tile.duty == Duty::Complex && index < 2; ++index) {
+        factors.at(index).matrix.data = layout.job.task.imaginary[index];
+        params.imaginary_maps[index] = make_map(factors.at(index), params.factors[index]);
+    }
 }
 
 void TileKernel::describe_groups(const Layout& layout, Params& params, const core::Launch& launch) {
-    const Matmuls groups = layout.job.matmuls;
+    const Matmuls groups = layout.job.task.matmuls;
     std::vector<View> factors;
     factors.reserve(2 * groups.size());
     for (const core::Matmul& group : groups) {

@@ -13,9 +13,8 @@ class TileKernel {
 
     std::string name() const;
     bool takes(const core::MatmulTypes& types) const;
-    Result<core::Plan> plan(Matmuls matmuls, const runtime::Device& device) const;
-    void launch(Matmuls matmuls, const NormalizationParams& normalization,
-                const core::Launch& launch) const;
+    Result<core::Plan> plan(const Task& task, const runtime::Device& device) const;
+    void launch(const Task& task, const core::Launch& launch) const;
 
   private:
     static void describe_batch(const Layout& layout, Params& params, const core::Launch& launch);

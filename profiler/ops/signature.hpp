@@ -41,6 +41,7 @@ using Tag = device::instance::GemmSignature<typename T::A, typename T::B, typena
 template <int kOperands>
 struct AnyFunctor {
     static constexpr int kOperandCount = kOperands;
+    static constexpr bool kSuitMatmul = true;
     core::Epilogue epilogue;
 
     AnyFunctor GetSteps() const { return *this; }

@@ -12,7 +12,7 @@ class ContractionTest : public GemmTest {
 
 CK_SUITE_FOR(Contraction, ContractionTest, &f16(), &bf16(), &f32(), &f64());
 CK_SUITE_FOR(ContractionSmoke, ContractionTest, &f16(), &bf16(), &f32(), &f64());
-CK_SUITE_FOR(ContractionLarge, LargeTest, &f32());
+CK_SUITE_FOR(ContractionLarge, LargeTest, &f16(), &f32());
 CK_SUITE_FOR(BatchedContraction, GemmTest, &f16());
 
 const Storage kKFastest{.order = {2, 3, 0, 1}};
@@ -26,6 +26,26 @@ TEST_P(ContractionSmoke, EverySignaturePackedAndScrambled) {
         problem.a = problem.b = problem.e = {.padding = 1, .order = {3, 0, 2, 1}};
         expect_right(*family, problem);
     }
+}
+
+// No two modes merge, every row is aligned, and the inner modes end within a tile.
+TEST_P(ContractionSmoke, InterleavedModes) {
+    const Storage rows_last{.order = {2, 0, 3, 1}};
+    const Storage columns_last{.order = {0, 2, 1, 3}};
+    const Modes modes{
+        .m = {3, kOnEmulator ? 8 : 72}, .n = {5, 40}, .k = {2, kOnEmulator ? 8 : 136}};
+    for (const auto& [a, b, e] :
+         thinned<std::array<Storage, 3>>({{columns_last, rows_last, columns_last},
+                                          {rows_last, columns_last, columns_last},
+                                          {columns_last, columns_last, rows_last}},
+                                         3)) {
+        expect_right(bilinear(),
+                     {.modes = modes, .a = a, .b = b, .ds = {e}, .e = e, .tight = true});
+    }
+    if (kOnEmulator) return;
+    const Storage odd{.padding = 1, .offset = 1};
+    expect_right(bilinear(),
+                 {.modes = modes, .a = columns_last, .b = rows_last, .ds = {odd}, .e = odd});
 }
 
 TEST_P(Contraction, EveryOrderOfEachTensorsModes) {
@@ -87,9 +107,12 @@ TEST_P(BatchedContraction, ABiasAndAnOutputWhoseUnitStrideIsAlongM) {
 
 TEST_P(ContractionLarge, ManyTiles) {
     Problem problem{.modes = {.m = {30, 64}, .n = {31, 64}, .k = {3, 32}}, .b = kKFastest};
-    expect_right_periodic(named("Scale Contraction SS>S"), problem);
+    expect_right_periodic(named("Bilinear Contraction SS,S>S"), problem);
     problem.a = problem.e = {.padding = 1, .order = {0, 2, 1, 3}};
     problem.ds[0] = kInPlace;
+    expect_right_periodic(named("Bilinear Contraction SS,S>S"), problem);
+    problem.modes = {.m = {23, 136}, .n = {21, 72}, .k = {3, 72}};
+    problem.a = problem.b = problem.e = {.order = {0, 2, 1, 3}};
     expect_right_periodic(named("Bilinear Contraction SS,S>S"), problem);
 }
 

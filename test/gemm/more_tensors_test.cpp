@@ -199,10 +199,17 @@ TEST_P(LayernormLarge, ManyRows) {
 
 CK_SUITE_FOR(Complex, OpTest, &f16(), &bf16(), &f32(), &f64(), &i8());
 CK_SUITE_FOR(ComplexSmoke, OpTest, &f16(), &bf16(), &f32(), &f64(), &i8());
+CK_SUITE_FOR(ComplexLarge, LargeTest, &f16());
 CK_SUITE_FOR(ComplexWorkspace, GemmTest, &f16());
 
 TEST_P(ComplexSmoke, AlignedAndNot) { expect_right_aligned_and_not(Kind::Complex); }
 TEST_P(Complex, Random) { expect_right_at_random_for(Kind::Complex); }
+
+TEST_P(ComplexLarge, ManyTiles) {
+    for (const Family* family : families(Kind::Complex)) {
+        expect_right_periodic(*family, {.m = 2200, .n = 2056, .k = 136});
+    }
+}
 
 TEST_P(Complex, SizesZeroAndOne) {
     expect_right_with_sizes_zero_and_one(named("PassThrough Complex RC>R"));
