@@ -27,6 +27,9 @@ target_link_libraries(gemm_harness PUBLIC test_support)
 # These compile several times faster without optimisation, and none has a hot loop.
 set_source_files_properties(${signatures} gemm/fixture.cpp gemm/random_problems.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
+# Sanitizers would double the time of the two longest lists, and see the same adapters elsewhere.
+set_property(SOURCE gemm/signatures/gemm.cpp gemm/signatures/mixed_types.cpp
+  APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all -g0)
 
 # The time goes into the library and the harness, so the cases are built for a quick compile.
 function(ck_add_test_program name)

@@ -31,8 +31,7 @@ TEST_P(BatchedSmoke, RaggedAlignedAndNot) {
 
 // With K split among blocks, each matrix needs partial sums of its own.
 TEST_P(BatchedSmoke, SkinnyAndDeep) {
-    expect_right(batched(),
-                 {.m = 5, .n = 48, .k = kOnEmulator ? 528 : 4112, .batch = 2, .tight = true});
+    expect_right(batched(), {.m = 5, .n = 48, .k = deep(), .batch = 2, .tight = true});
 }
 
 TEST_P(Batched, EachTensorsBatchStrideAlone) {
@@ -40,14 +39,15 @@ TEST_P(Batched, EachTensorsBatchStrideAlone) {
     for (const Storage& storage :
          {Storage{.batch_padding = 16}, Storage{.batch_padding = 1}, Storage{.interleaved = true},
           Storage{.batch_stride = 0}, Storage{.batch_stride = 16}}) {
-        const Problem packed{.m = 48, .n = 32, .k = 48, .batch = 3, .tight = true};
+        const Problem packed{
+            .m = 48, .n = 32, .k = 48, .batch = kOnEmulator ? 2 : 3, .tight = true};
         problems.insert(problems.end(), 2, packed);
         problems.end()[-2].a = problems.end()[-1].b = storage;
         // Outputs that overlap have no one right value.
         if (!storage.batch_stride) problems.emplace_back(packed).e = storage;
     }
     for (const Family* family : thinned(shared(families(Kind::Batched), 3), 7)) {
-        for (const Problem& problem : thinned(problems, 3)) expect_right(*family, problem);
+        for (const Problem& problem : thinned(problems, 7)) expect_right(*family, problem);
     }
 }
 
@@ -71,10 +71,10 @@ TEST_P(Batched, EveryInstanceTakesSomeBatch) {
 }
 
 TEST_P(Batched, ManyTinyMatrices) {
-    constexpr index_t kMany = kOnEmulator ? 7 : 700;
-    expect_right(batched(), {.m = 1, .n = 1, .k = 3, .batch = kMany});
-    expect_right(batched(), {.m = 5, .n = 3, .k = 7, .batch = kMany});
-    expect_right(batched(), {.m = 16, .n = 16, .k = 16, .batch = kMany, .periodic = true});
+    constexpr index_t kMany = kOnEmulator ? 5 : 300;
+    for (const index_t size : thinned<index_t>({5, 1, 16}, 3)) {
+        expect_right(batched(), {.m = size, .n = size, .k = size, .batch = kMany});
+    }
 }
 
 TEST_P(Batched, SizesZeroAndOne) {

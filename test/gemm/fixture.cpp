@@ -237,6 +237,10 @@ void GemmTest::expect_all_have_accepted(const Family& family) {
     if (std::string_view(CK_GPU_TARGETS).find(';') != std::string_view::npos) {
         GTEST_SKIP() << "some instances are for another of GPU_TARGETS";
     }
+    if (const NumberType& factor = number_type(family.a.type);
+        kOnEmulator && factor.bytes == 1 && !factor.is_integer()) {
+        GTEST_SKIP() << "only some of the emulated chips multiply 8-bit floats";
+    }
     for (const Instance& instance : selected_instances(family)) {
         EXPECT_TRUE(accepting_.contains(instance.name)) << instance.name << " refused them all";
     }

@@ -67,6 +67,9 @@ class TypedTest : public testing::TestWithParam<const NumberType*> {
         return kOnEmulator ? one_in(step, cases) : cases;
     }
 
+    /// A K that kernels split. The emulator's time goes with its bytes.
+    static index_t deep() { return kOnEmulator ? 1056 / std::max(type().bytes, 2) : 4112; }
+
     /// Differs from type to type, and is 0 for f16.
     static unsigned turn() {
         return static_cast<unsigned>(type().id) - static_cast<unsigned>(f16().id);

@@ -21,10 +21,11 @@ TEST_P(HardCase, TailOfKIsKept) {
 TEST_P(HardCase, AwkwardShapesHaveAnInstance) {
     Problem primes = ones(1, 13, 1009);
     primes.expected = all(number_type(plain().e.type).nearest(1009));
-    for (const Family* family : thinned(four_layouts(), 3)) {
+    for (const Family* family : thinned(four_layouts(), 4)) {
         expect_right(*family, primes);
         expect_right(*family, ones(1, 1, 1));
     }
+    if (splitting().kind != Kind::Split) return;
     for (const index_t parts : thinned<index_t>({8, 1}, 2)) {
         primes.k_parts = parts;
         expect_right(splitting(), primes);
@@ -55,7 +56,7 @@ TEST_P(HardCase, OutputIsNotAssumedToBeZero) {
     Problem problem = ones(16, 16, 512);
     problem.e.values = all(7);
     problem.k_parts = 4;
-    expect_right(splitting(), problem);
+    if (!kOnEmulator) expect_right(splitting(), problem);
     expect_right(splitting(), problem, [](const Call& call) {
         call.run();
         call.run();

@@ -42,9 +42,8 @@ TEST_P(Smoke, Unaligned) {
 }
 
 TEST_P(Smoke, SkinnyAndDeep) {
-    constexpr index_t kDepth = kOnEmulator ? 528 : 4112;
-    expect_right(fused(), {.m = 5, .n = 72, .k = kDepth, .ds = {kBroadcast}, .tight = true});
-    expect_right(fused(), {.m = 72, .n = 8, .k = kDepth, .ds = {kBroadcast, kInPlace}});
+    expect_right(fused(), {.m = 5, .n = 72, .k = deep(), .ds = {kBroadcast}, .tight = true});
+    expect_right(fused(), {.m = 72, .n = 8, .k = deep(), .ds = {kBroadcast, kInPlace}});
 }
 
 TEST_P(Smoke, GeneralEpilogue) {
