@@ -7,7 +7,7 @@
 namespace ck::hopper {
 
 // Named barriers. __syncthreads has 0.
-inline constexpr int kConsumersBarrier = 1;
+inline constexpr int kRingDrainedBarrier = 1;
 inline constexpr int kTurnBarrier = 2;  ///< And the next, for the second consumer.
 
 template <core::ElementType kType, Tile tile>
@@ -19,11 +19,6 @@ class Consumer {
 
     CK_DEVICE void run() {
         Normalizer<tile> normalizer(params_, schedule_, shared_, warp_);
-        if constexpr (tile.normalizes()) {
-            wait_for_previous_kernel();
-            normalizer.load_gammas_and_betas();
-            named_barrier_sync(kConsumersBarrier, 32 * tile.consumer_warps());
-        }
         Unit unit = schedule_.first();
         if (kPingPong && consumer() == 1) skip(unit);
         while (schedule_.has(unit)) {
@@ -202,7 +197,7 @@ class Consumer {
         const SharedAddress part =
             shared_.ring() + warp_ * kVectors * kVectorPitch + lane_index() * sizeof(uint4);
 
-        named_barrier_sync(kConsumersBarrier, 32 * tile.consumer_warps());  // The ring is drained.
+        named_barrier_sync(kRingDrainedBarrier, 32 * tile.consumer_warps());
         if (inside && !owns_rows()) {
             CK_UNROLL
             for (int i = 0; i < kVectors; ++i) {

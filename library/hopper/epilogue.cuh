@@ -51,12 +51,19 @@ class Epilogue {
                                      Normalizer& normalizer) const {
         wait_for_vectors();
         const AlignedStream chunks = stream<AlignedStream>();
-        for_each_slab(sums, [&](int slab) {
+        const auto take_steps = [&](int slab, std::uint32_t taken) {
             across_slab(sums, [&](int across, Values& values) {
-                apply_line(chunks, params_.line.taken, {slab, across}, values);
+                apply_line(chunks, taken, {slab, across}, values);
                 CK_UNROLL
                 for (int i = 0; i < kValues; ++i) sums[across * kValues + i] = values[i];
             });
+        };
+        for_each_slab(sums, [&](int slab) {
+            if (params_.line.taken == kHotNormalizedLine) [[likely]] {
+                take_steps(slab, kHotNormalizedLine);
+            } else {
+                take_steps(slab, params_.line.taken);
+            }
             const auto rows = normalizer.measure(sums);
             across_slab(sums, [&](int across, Values& values) {
                 normalizer.apply(rows, across * tile.chunk_columns, values);

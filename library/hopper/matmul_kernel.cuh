@@ -45,6 +45,9 @@ __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
     if (warp >= tile.consumer_warps()) {
         if constexpr (tile.moves_registers()) release_registers<kProducerRegisters<tile>>();
         if (is_producer) Producer<tile>(params, schedule, factor).run(shared);
+        if constexpr (tile.normalizes()) {
+            if (!is_producer) Normalizer<tile>(params, schedule, shared, warp).load(factor == 3);
+        }
         if (tile.may_split_k() &&
             params.cluster.k > 1) {  // The consumers' exchange of sums counts every thread.
             cluster_arrive_relaxed();

@@ -6,6 +6,7 @@
 // values have exactly their own mean.
 #pragma once
 
+#include "ck/utility/type_convert.hpp"
 #include "hopper/schedule.cuh"
 #include "hopper/shared_memory.cuh"
 
@@ -15,52 +16,61 @@ namespace ck::hopper {
 template <Tile tile>
 class Normalizer {
   public:
-    /// Of a lane's two rows.
+    /// Each of a lane's two rows has `scale * deviation + shift` as its normal values.
     struct Statistics {
-        float mean[2];
-        float inverse_deviation[2];
+        float scale[2];
+        float shift[2];
     };
 
     CK_DEVICE Normalizer(const Params& params, const Schedule<tile>& schedule,
                          const SharedMemory<tile>& shared, int warp)
         : params_(params), schedule_(schedule), shared_(shared), warp_(warp) {}
 
-    /// Called by all consumers, who must then wait for each other. A pair of columns has its two
+    /// One spare warp loads the gammas, and another the betas. A pair of columns has its two
     /// gammas, then its two betas.
-    CK_DEVICE void load_gammas_and_betas() const {
-        static_assert(tile.n <= 32 * tile.consumer_warps());
+    CK_DEVICE void load(bool betas) const {
         const NormalizationParams& norm = params_.normalization;
-        const int own = static_cast<int>(threadIdx.x);
-        if (own >= columns_of(schedule_.rank_z)) return;
-        const int column = schedule_.rank_z * tile.n + own;
-        const SharedAddress to = shared_.gammas_and_betas() + own / 2 * 16 + own % 2 * 4;
-        const float gamma = load_element(norm.gamma, norm.gamma_type, column);
-        const float beta = load_element(norm.beta, norm.beta_type, column);
-        shared_at<float>(to) = gamma;
-        shared_at<float>(to + 8) = beta;
+        const void* vector = betas ? norm.beta : norm.gamma;
+        const core::ElementType type = betas ? norm.beta_type : norm.gamma_type;
+        const auto load_as = [&]<class T>(const T* first) {
+            T values[tile.n / 32];
+            CK_UNROLL
+            for (int i = 0; i < tile.n / 32; ++i) {
+                values[i] = first[schedule_.rank_z * tile.n +
+                                  min(32 * i + lane_index(), columns_of(schedule_.rank_z) - 1)];
+            }
+            const SharedAddress own = shared_.gammas_and_betas() + lane_index() / 2 * 16 +
+                                      lane_index() % 2 * 4 + (betas ? 8 : 0);
+            CK_UNROLL
+            for (int i = 0; i < tile.n / 32; ++i) {
+                shared_at<float>(own + i * 32 * 8) = type_convert<float>(values[i]);
+            }
+        };
+        wait_for_previous_kernel();
+        if (type == core::ElementType::F32) load_as(static_cast<const float*>(vector));
+        if (type == core::ElementType::F16) load_as(static_cast<const half_t*>(vector));
+        if (type == core::ElementType::BF16) load_as(static_cast<const bhalf_t*>(vector));
+        shared_.gammas_and_betas_came().arrive();
     }
 
-    /// `slab` is a lane's values of the 16 rows. Every block abreast must call this in step.
-    CK_DEVICE Statistics measure(const float* slab) {
-        const Moments own = moments_of(slab);
-        const int blocks = params_.cluster.abreast;
-        if (blocks == 1) return statistics_of(own);
+    /// `slab` is a lane's values of the 16 rows, which become their deviations from a pivot. Every
+    /// block abreast must call this in step.
+    CK_DEVICE Statistics measure(float* slab) {
+        const int first_lane = lane_index() & ~3;
+        const float pivots[] = {__shfl_sync(~0U, slab[0], first_lane),
+                                __shfl_sync(~0U, slab[2], first_lane)};
+        const Moments all = with_other_blocks(moments_of(slab, pivots));
+        shared_.gammas_and_betas_came().wait(0);
 
-        // No block can be more than one exchange ahead, so two buffers are enough.
-        const int turn = exchanges_ % 2;
-        const Barrier came = shared_.moments_came(warp_, turn);
-        const SharedAddress rows = shared_.moments_came(warp_, 2).address +
-                                   turn * tile.max_abreast * kBlockBytes +
-                                   lane_index() / 4 * sizeof(float4);
-        __syncwarp();  // Every lane has read the last exchange.
-        if (elect_one()) came.arrive_expecting(blocks * kBlockBytes);
-        for (int block = lane_index() % 4; block < blocks; block += 4) {
-            const int rank = schedule_.rank_of(schedule_.rank_m, 0, block);
-            send_to_cluster(in_block(rows + schedule_.rank_z * kBlockBytes, rank),
-                            bit_cast<float4>(own), {in_block(came.address, rank)});
+        const NormalizationParams& norm = params_.normalization;
+        Statistics rows;
+        CK_UNROLL
+        for (int row = 0; row < 2; ++row) {
+            const float squares = all.squares[row] < 0 ? 0 : all.squares[row];
+            rows.scale[row] = rsqrtf(squares * norm.inverse_n + norm.epsilon);
+            rows.shift[row] = (pivots[row] - all.mean[row]) * rows.scale[row];
         }
-        came.wait(exchanges_++ / 2 % 2);
-        return statistics_of(combined(rows));
+        return rows;
     }
 
     template <int kValues>
@@ -71,8 +81,7 @@ class Normalizer {
             const float4 pair = shared_at<float4>(own + (first_column / 2 + i) * sizeof(float4));
             CK_UNROLL
             for (int j = 0; j < 4; ++j) {
-                const float normal =
-                    (values[i + j] - rows.mean[j / 2]) * rows.inverse_deviation[j / 2];
+                const float normal = values[i + j] * rows.scale[j / 2] + rows.shift[j / 2];
                 values[i + j] = j % 2 == 0 ? normal * pair.x + pair.z : normal * pair.y + pair.w;
             }
         }
@@ -91,10 +100,12 @@ class Normalizer {
         float sum = 0;
         float squares = 0;
 
-        CK_DEVICE void add(float value, float weight = 1) {
+        /// Returns the deviation.
+        CK_DEVICE float add(float value, float weight = 1) {
             const float deviation = value - pivot;
             sum += weight * deviation;
             squares += weight * deviation * deviation;
+            return deviation;
         }
         CK_DEVICE void write(Moments& moments, int row, float inverse_count) const {
             const float shift = sum * inverse_count;
@@ -103,30 +114,21 @@ class Normalizer {
         }
     };
 
-    static CK_DEVICE float load_element(const void* vector, core::ElementType type, int index) {
-        if (type == core::ElementType::F32) return static_cast<const float*>(vector)[index];
-        const Bits bits = static_cast<const Bits*>(vector)[index];
-        return type == core::ElementType::F16 ? unpack_pair<half_t>(bits).x
-                                              : unpack_pair<bhalf_t>(bits).x;
-    }
-
     CK_DEVICE int columns_of(int block) const {
         return min(params_.product.tensors.n - block * tile.n, tile.n);
     }
 
-    CK_DEVICE Moments moments_of(const float* slab) const {
+    CK_DEVICE Moments moments_of(float* slab, const float (&pivots)[2]) const {
         const int columns = columns_of(schedule_.rank_z);
-        const int first_lane = lane_index() & ~3;
-        Deviations rows[] = {{__shfl_sync(~0U, slab[0], first_lane)},
-                             {__shfl_sync(~0U, slab[2], first_lane)}};
-        const auto add_eight_columns = [&](int column) {
+        if (columns < tile.n) [[unlikely]] {
             CK_UNROLL
-            for (int i = 0; i < 4; ++i) rows[i / 2].add(slab[column / 2 + i]);
-        };
-        CK_UNROLL
-        for (int column = 0; column < tile.n; column += 8) {
-            if (column < columns) add_eight_columns(column);
+            for (int i = 0; i < tile.n / 2; ++i) {
+                if (i / 4 * 8 >= columns) move_register(slab[i], pivots[i / 2 % 2]);
+            }
         }
+        Deviations rows[] = {{pivots[0]}, {pivots[1]}};
+        CK_UNROLL
+        for (int i = 0; i < tile.n / 2; ++i) slab[i] = rows[i / 2 % 2].add(slab[i]);
         Moments moments;
         CK_UNROLL
         for (int row = 0; row < 2; ++row) {
@@ -138,6 +140,27 @@ class Normalizer {
             rows[row].write(moments, row, __fdividef(1, static_cast<float>(columns)));
         }
         return moments;
+    }
+
+    CK_DEVICE Moments with_other_blocks(const Moments& own) {
+        const int blocks = params_.cluster.abreast;
+        if (blocks == 1) return own;
+
+        // No block can be more than one exchange ahead, so two buffers are enough.
+        const int turn = exchanges_ % 2;
+        const Barrier came = shared_.moments_came(warp_, turn);
+        const SharedAddress rows = shared_.moments_came(warp_, 2).address +
+                                   turn * tile.max_abreast * kBlockBytes +
+                                   lane_index() / 4 * sizeof(float4);
+        __syncwarp();  // Every lane has read the last exchange.
+        if (elect_one()) came.arrive_expecting(blocks * kBlockBytes);
+        for (int block = lane_index() % 4; block < blocks; block += 4) {
+            const int rank = schedule_.rank_of(schedule_.rank_m, 0, block);
+            send_to_cluster(in_block(rows + schedule_.rank_z * kBlockBytes, rank),
+                            bit_cast<float4>(own), {in_block(came.address, rank)});
+        }
+        came.wait(exchanges_++ / 2 % 2);
+        return combined(rows);
     }
 
     /// In the order of the blocks, so that all get the same bits.
@@ -159,18 +182,6 @@ class Normalizer {
         for (int row = 0; row < 2; ++row)
             rows[row].write(all, row, params_.normalization.inverse_n);
         return all;
-    }
-
-    CK_DEVICE Statistics statistics_of(const Moments& moments) const {
-        const NormalizationParams& norm = params_.normalization;
-        Statistics rows;
-        CK_UNROLL
-        for (int row = 0; row < 2; ++row) {
-            const float squares = moments.squares[row] < 0 ? 0 : moments.squares[row];
-            rows.mean[row] = moments.mean[row];
-            rows.inverse_deviation[row] = rsqrtf(squares * norm.inverse_n + norm.epsilon);
-        }
-        return rows;
     }
 
     const Params& params_;

@@ -40,6 +40,7 @@ class SharedMemory {
     /// Every block that shares this one's loads has finished with the stage.
     CK_DEVICE Barrier empty(int stage) const { return full(kMaxStages + stage); }
     CK_DEVICE SharedAddress gammas_and_betas() const { return start_ + kBarrierBytes; }
+    CK_DEVICE Barrier gammas_and_betas_came() const { return {gammas_and_betas() + tile.n * 8}; }
     CK_DEVICE SharedAddress buffers_of(int warp) const {
         return start_ + tile.warps_offset() + warp * tile.warp_bytes();
     }
@@ -60,6 +61,8 @@ class SharedMemory {
             moments_came(warp, 0).init(1);
             moments_came(warp, 1).init(1);
         }
+        if (tile.normalizes() && warp == tile.consumer_warps())
+            gammas_and_betas_came().init(2 * 32);
         publish_barrier_inits();
     }
 

@@ -27,6 +27,9 @@ inline constexpr std::array<std::uint32_t, 3> kHotLines{
     0b10010,  // bias, FastGELU
 };
 
+/// The one that does before a normalisation: bias, ReLU, residual.
+inline constexpr std::uint32_t kHotNormalizedLine = 0b101010;
+
 /// An epilogue laid over `kLine`.
 struct StraightLine {
     std::uint32_t taken;  ///< A bit for each entry of `kLine`.

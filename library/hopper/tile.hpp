@@ -90,7 +90,10 @@ struct Tile {
 
     /// Only a whole warpgroup can give up registers, so then two idle warps join the producers.
     constexpr bool moves_registers() const { return sum_registers() > 96; }
-    constexpr int warps() const { return consumer_warps() + (moves_registers() ? 4 : 2); }
+    /// In a tile that normalises, those two load gamma and beta.
+    constexpr int warps() const {
+        return consumer_warps() + (moves_registers() || normalizes() ? 4 : 2);
+    }
     constexpr int threads() const { return 32 * warps(); }
 
     /// Elements in a swizzled row of a row-major B.
@@ -112,8 +115,9 @@ struct Tile {
         return std::max(moments_offset() + moments, kChunkRows * kRunChunkPitch);
     }
 
-    // A block's: the barriers, gamma and beta, the warps' buffers, then the ring of stages.
-    constexpr int warps_offset() const { return kBarrierBytes + (normalizes() ? n * 8 : 0); }
+    // A block's: the barriers, gamma and beta with theirs, the warps' buffers, then the ring of
+    // stages.
+    constexpr int warps_offset() const { return kBarrierBytes + (normalizes() ? n * 8 + 16 : 0); }
     constexpr int ring_offset() const {
         return round_up(warps_offset() + consumer_warps() * warp_bytes(), kSwizzleBytes);
     }

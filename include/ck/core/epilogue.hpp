@@ -140,7 +140,14 @@ CK_INLINE float normal_cdf_by_sigmoid(float x) {
 }
 
 template <class Real>
-CK_INLINE constexpr Real clamp(Real x, Real floor, Real ceiling) {
+CK_INLINE Real clamp(Real x, Real floor, Real ceiling) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if constexpr (std::is_same_v<Real, float>) {  // Two instructions instead of four.
+        asm("max.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(floor));
+        asm("min.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(ceiling));
+        return x;
+    }
+#endif
     const Real raised = x < floor ? floor : x;
     return raised > ceiling ? ceiling : raised;
 }
