@@ -59,12 +59,11 @@ struct Figures {
 
     float rounding = 0.311F;
 
-    // These were set by hand, from fewer timings.
-    float in_pieces = 1.12F;    ///< A factor on a step's wgmmas.
-    float run = 0.022F;         ///< For each sum of a thread that is finished in runs,
-    float run_operand = 0.03F;  ///< and for each D of it.
-    float normalizing = 0.02F;  ///< For each sum of a thread.
-    float exchange = 0.4F;      ///< Of one slab's moments.
+    // These are estimates, from a few timings each.
+    float in_pieces = 1.12F;     ///< A factor on a step's wgmmas.
+    float run = 0.022F;          ///< For each sum of a thread that is finished in runs,
+    float run_operand = 0.03F;   ///< and for each D of it.
+    float normalizing = 0.015F;  ///< For each sum of a thread.
     float upload = 3;
 };
 
@@ -266,11 +265,9 @@ class Model {
         }
         const float each_sum = kFigures.finish + steps + kFigures.finish_shifted * real(shifted) +
                                (tile_.normalizes() ? kFigures.normalizing : 0);
-        const bool exchanges = tile_.normalizes() && job_.n > tile_.n;
         return each_sum * sums *
-                   (epilogue.route == Route::Interpreted ? kFigures.interpreting : 1) *
-                   (tile_.chunk_columns < 64 ? kFigures.narrow_chunks : 1) * crew +
-               (exchanges ? kFigures.exchange * real(tile_.slabs()) : 0);
+               (epilogue.route == Route::Interpreted ? kFigures.interpreting : 1) *
+               (tile_.chunk_columns < 64 ? kFigures.narrow_chunks : 1) * crew;
     }
 
     const Job& job_;

@@ -5,8 +5,6 @@
 
 namespace ck::hopper {
 
-inline constexpr int kMaxClusterSize = 8;
-
 /// How many clusters of each size the device runs at once. A cluster must fit in one group of
 /// multiprocessors, so large ones leave some idle.
 using Residency = std::array<int, kMaxClusterSize + 1>;

@@ -150,7 +150,7 @@ class Normalizer {
         const int turn = exchanges_ % 2;
         const Barrier came = shared_.moments_came(warp_, turn);
         const SharedAddress rows = shared_.moments_came(warp_, 2).address +
-                                   turn * tile.max_abreast * kBlockBytes +
+                                   turn * kMaxClusterSize * kBlockBytes +
                                    lane_index() / 4 * sizeof(float4);
         __syncwarp();  // Every lane has read the last exchange.
         if (elect_one()) came.arrive_expecting(blocks * kBlockBytes);

@@ -16,6 +16,7 @@ inline constexpr int kStepElements = kStepBytes / kElementBytes;
 inline constexpr int kChunkRows = 16;
 /// All that a block may have. Every kernel asks for it, so that no two share a multiprocessor.
 inline constexpr int kSharedBytes = 227 * 1024;
+inline constexpr int kMaxClusterSize = 8;
 inline constexpr int kMaxStages = 16;
 inline constexpr int kBarrierBytes = 2 * kMaxStages * 8;
 /// The swizzle pattern repeats after this many bytes, and a stage must start with it.
@@ -64,8 +65,6 @@ struct Tile {
     int slots;
     Factors factors = Factors::Float16;
     Duty duty = Duty::Batched;
-    /// To normalise, a cluster holds whole rows of E. This is how many tiles they may span.
-    int max_abreast = 0;
 
     constexpr int consumers() const { return crew == Crew::Single ? 1 : 2; }
     constexpr int consumer_warps() const { return 4 * consumers(); }
@@ -111,7 +110,7 @@ struct Tile {
         return slots_offset() + (slots + (normalizes() ? 1 : 0)) * slot_bytes();
     }
     constexpr int warp_bytes() const {
-        const int moments = normalizes() ? 2 * (8 + max_abreast * kChunkRows * 8) : 0;
+        const int moments = normalizes() ? 2 * (8 + kMaxClusterSize * kChunkRows * 8) : 0;
         return std::max(moments_offset() + moments, kChunkRows * kRunChunkPitch);
     }
 

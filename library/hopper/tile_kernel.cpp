@@ -48,9 +48,9 @@ core::Fault cannot_repack(const Job& job) {
 }
 
 core::Fault cannot_normalize(const Job& job, const Tile& tile) {
-    if (job.n > tile.n * tile.max_abreast) {
+    if (job.n > tile.n * kMaxClusterSize) {
         return Refusal{concat("N is ", job.n, ", but a cluster of this tile holds rows of at most ",
-                              tile.n * tile.max_abreast)};
+                              tile.n * kMaxClusterSize)};
     }
     if (job.epilogue.params.route != Route::AlignedLine) {
         return Refusal{

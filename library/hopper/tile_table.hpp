@@ -47,12 +47,10 @@ inline constexpr auto kTiles = [] {
         Tile{128, 128, PingPong,    64, 2, Float16, Grouped},
         Tile{ 64, 128, PingPong,    64, 2, Float16, Grouped},
 
-        Tile{128, 128, PingPong,    64, 2, Float16, Normalizing, 8},
-        Tile{ 64, 256, PingPong,    64, 3, Float16, Normalizing, 8},
-        Tile{ 64, 128, PingPong,    64, 2, Float16, Normalizing, 8},
-        Tile{128, 192, Cooperative, 64, 2, Float16, Normalizing, 4},
-        Tile{128, 256, Cooperative, 32, 3, Float16, Normalizing, 8},
-        Tile{ 64, 192, PingPong,    64, 3, Float16, Normalizing, 8},
+        Tile{128, 128, PingPong,    64, 2, Float16, Normalizing},
+        Tile{ 64, 256, PingPong,    64, 3, Float16, Normalizing},
+        Tile{ 64, 192, PingPong,    64, 3, Float16, Normalizing},
+        Tile{ 64, 128, PingPong,    64, 2, Float16, Normalizing},
 
         Tile{128, 256, Cooperative, 32, 3, Float16, Complex},
         Tile{128, 128, PingPong,    64, 2, Float16, Complex},
