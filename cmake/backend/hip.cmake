@@ -23,6 +23,8 @@ find_package(hip CONFIG REQUIRED)
 
 # In a debug build too: unoptimised, a kernel takes some 90 KB of scratch for each thread.
 set(CK_KERNEL_OPTIONS -O3)
+# Else the constants of f64's functions are hoisted out of the epilogue's loops, and spill.
+list(APPEND CK_KERNEL_OPTIONS -mllvm -disable-machine-licm)
 
 get_filename_component(compiler ${CMAKE_CXX_COMPILER} NAME)
 if(compiler MATCHES "^hipcc")

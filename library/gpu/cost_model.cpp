@@ -87,8 +87,8 @@ class Work {
 };
 
 int resident_blocks(const Tile& tile, const runtime::Device& device) {
-    const bool is_nvidia = device.architecture.starts_with("sm_");
-    return is_nvidia && tile.nvidia_blocks != 0 ? tile.nvidia_blocks : tile.resident_blocks;
+    const bool is_sm90 = device.architecture == "sm_90";
+    return is_sm90 && tile.sm90_blocks != 0 ? tile.sm90_blocks : tile.resident_blocks;
 }
 
 /// The time of a launch of `blocks` blocks, each of which costs `block`.

@@ -92,7 +92,8 @@ class TileProduct {
     template <Panels kA, Panels kB>
     static CK_DEVICE void multiply(const Strip& a, const Strip& b, Steps steps, Lds lds,
                                    Wave& wave) {
-        if (steps.count() == 0 || !suits(kA, a) || !suits(kB, b)) return;
+        // If clang saw that the loops exclude each other, it would keep a second copy of the sums.
+        if (shared(steps.count() <= 0 || !suits(kA, a) || !suits(kB, b))) return;
         constexpr bool kDirect = can_copy(kA) && can_copy(kB);
         multiply_panels(Loader<kTile.m, kA, kDirect>(a, steps),
                         Loader<kTile.n, kB, kDirect>(b, steps), steps.count(), lds, wave);
@@ -105,7 +106,7 @@ struct TiledMatmul : MatmulArguments {
     static constexpr int kThreads = kTile.threads;
     static constexpr int kLdsBytes = kTile.lds_bytes();
     static constexpr int kResidentBlocks = kTile.resident_blocks;
-    static constexpr int kNvidiaBlocks = kTile.nvidia_blocks;
+    static constexpr int kSm90Blocks = kTile.sm90_blocks;
 
     /// Where a chip cannot multiply `T`, this is empty, and the plan refuses.
     template <class Chip>

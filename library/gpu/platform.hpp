@@ -20,7 +20,7 @@
 // sm_90 on its launch overlaps the kernels before and after it.
 // Its `warm_up(block)`, if it has one, runs before the previous kernel has ended, and may only
 // prefetch.
-// Another kernel may hold that compiler to a number of its own, kNvidiaBlocks.
+// Another kernel may hold that compiler to a number of its own on sm_90, kSm90Blocks.
 #pragma once
 
 #include "ck/config.h"

@@ -26,8 +26,8 @@ struct Tile {
     int resident_blocks;
     /// How many steps' operands LDS holds.
     int stages;
-    /// If not 0, it replaces `resident_blocks` on NVIDIA, and bounds the registers there.
-    int nvidia_blocks = 0;
+    /// If not 0, it replaces `resident_blocks` on sm_90, and bounds the registers there.
+    int sm90_blocks = 0;
 
     CK_INLINE constexpr int stage_bytes() const { return (m + n) * k * element_bytes; }
     CK_INLINE constexpr int lds_bytes() const { return stages * stage_bytes(); }

@@ -27,8 +27,8 @@ struct TileRow {
 // chip from sm_80 on can give a block.
 // clang-format off
 inline constexpr TileRow kTileTable[] = {
-    //                bytes  m    n    k  threads resident stages nvidia_blocks
-    {Vendor::Nvidia, {  1,  128, 128, 128,  256,     1,      3}},
+    //                bytes  m    n    k  threads resident stages sm90_blocks
+    {Vendor::Nvidia, {  1,  128, 128,  64,  256,     1,      4}},
     {Vendor::Amd,    {  1,  256, 128,  64,  512,     1,      2}},
     {Vendor::Any,    {  1,   64,  64, 128,  256,     2,      2}},
     {Vendor::Any,    {  1,   32,  64, 256,  256,     1,      2}},

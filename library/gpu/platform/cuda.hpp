@@ -21,7 +21,8 @@ concept Pass = Kernel::kIsPass;
 /// The tiles' resident blocks are reckoned for AMD's register files, and would spill here.
 template <class Kernel>
 constexpr int occupancy_bound(int resident_blocks) {
-    if constexpr (requires { Kernel::kNvidiaBlocks; }) return std::max(Kernel::kNvidiaBlocks, 1);
+    if constexpr (kSmVersion == 90 && requires { Kernel::kSm90Blocks; })
+        return std::max(Kernel::kSm90Blocks, 1);
     return Pass<Kernel> ? resident_blocks : 1;
 }
 
