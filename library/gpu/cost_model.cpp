@@ -38,10 +38,11 @@ class Work {
         const double feed_us =
             (tile.m * a_cost + tile.n * b_cost) * tile.k * bytes / chip.unit_bytes_per_us;
         const double product_us = 2.0 * tile.m * tile.n * tile.k / chip.unit_flops_per_us(bytes);
-        // On an H100, the slow products of f32 and f64 hide most of the feed, and direct copies
-        // are then never late.
+        // On an H100, the slow products of f32 and f64 hide most of the feed, and direct copies of
+        // whole panels are then never late.
+        const bool is_never_late = tile.stages > 2 && !tile.is_skinny();
         step_ = bytes > 2
-                    ? Cost{tile.stages > 2 ? 0 : chip.step_us, std::hypot(product_us, feed_us / 2)}
+                    ? Cost{is_never_late ? 0 : chip.step_us, std::hypot(product_us, feed_us / 2)}
                     : Cost{chip.step_us, product_us + feed_us};
 
         // Bytes for each element of E: as a compute unit feels them, and as the memory does.
@@ -97,9 +98,10 @@ double launch_us(double blocks, Cost block, double memory_us, const Tile& tile,
     const double unit_blocks = std::ceil(blocks / device.compute_units);
     const double rounds = std::ceil(unit_blocks / resident_blocks(tile, device));
     const double busy_us = rounds * block.waiting_us + unit_blocks * block.working_us;
-    // The compute units and the memory overlap, but perfectly only with many small blocks.
+    // The compute units and the memory overlap, but perfectly only in a stream of small blocks.
+    const bool is_stream = tile.is_tiny() && rounds > 1;
     return figures_of(device).launch_us +
-           (tile.is_tiny() ? std::max(busy_us, memory_us) : std::hypot(busy_us, memory_us));
+           (is_stream ? std::max(busy_us, memory_us) : std::hypot(busy_us, memory_us));
 }
 
 /// Why the tile cannot run at all, or nothing.

@@ -43,7 +43,7 @@ class TileProduct {
 
   private:
     /// A skinny tile waits for memory whatever its loop, and is seldom whole.
-    static constexpr bool kHasWholeLoops = kTile.m >= kTile.n;
+    static constexpr bool kHasWholeLoops = !kTile.is_skinny();
 
     /// Registers hold a panel for a step on its way. A direct copy needs a stage for that.
     static CK_DEVICE constexpr bool can_copy(Panels panels) {

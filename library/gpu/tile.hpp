@@ -32,6 +32,7 @@ struct Tile {
     CK_INLINE constexpr int stage_bytes() const { return (m + n) * k * element_bytes; }
     CK_INLINE constexpr int lds_bytes() const { return stages * stage_bytes(); }
     CK_INLINE constexpr int sum_bytes() const { return element_bytes == 8 ? 8 : 4; }
+    CK_INLINE constexpr bool is_skinny() const { return m < n; }
     /// For a batch of many small matrices.
     CK_INLINE constexpr bool is_tiny() const { return threads <= 64; }
 
