@@ -18,7 +18,7 @@ class Band {
     static constexpr int kThreadRuns = ceil_div(kRows, kRowsAtOnce);
     /// Padded, so that the lanes of a fragment's different rows write to different banks.
     static constexpr int kPitch = kTile.n + 4;
-    static_assert(kRows * kPitch * sizeof(Sum) <= kTile.lds_bytes(), "a band reuses the stages");
+    static_assert(sizeof(Sum) * kRows * kPitch <= kTile.lds_bytes(), "a band reuses the stages");
 
     static CK_DEVICE int offset(int row, int column) {
         return int{sizeof(Sum)} * (row * kPitch + column);

@@ -17,7 +17,7 @@ using BitsOf = Unsigned<sizeof(T)>;
 template <class Bits, int kLength = kRunLength>
 struct Run {
     using Word = std::conditional_t<sizeof(Bits) == 8, std::uint64_t, std::uint32_t>;
-    static constexpr int kInWord = sizeof(Word) / sizeof(Bits);
+    static constexpr int kInWord = sizeof(Bits) < 4 ? 4 / sizeof(Bits) : 1;
     static constexpr int kWords = kLength / kInWord;
 
     Word words[kWords];

@@ -97,7 +97,7 @@ struct DoubleMma : CopyingMultiplier<T> {
         CK_UNROLL
         for (int half = 0; half < 2; ++half) {
             const double y[] = {b[half], b[half + 2]};
-            ptx::mma_f64_m16n8k8(x, y, &sums[4 * half]);
+            ptx::mma_f64_m16n8k8(x, y, &sums[half == 0 ? 0 : 4]);
         }
     }
 
