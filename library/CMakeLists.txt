@@ -1,13 +1,16 @@
 add_library(ck_instances SHARED
   instances.cpp
+  map_instances.cpp
   named_lists.cpp
   core/complex.cpp
   core/contraction.cpp
   core/contraction_recipes.cpp
   core/conversion.cpp
-  core/copy_plan.cpp
   core/grouped.cpp
   core/limits.cpp
+  core/map/map.cpp
+  core/map/sweep.cpp
+  core/map/window.cpp
   core/matmul.cpp
   core/modes.cpp
   core/normalizing.cpp

@@ -116,6 +116,7 @@ foreach(program IN ITEMS test_gemm test_huge)
   target_link_options(${program} PRIVATE $<$<CONFIG:Release>:-s>)
 endforeach()
 
+add_subdirectory(map)
 add_subdirectory(passes)
 
 if(CK_BACKEND STREQUAL "cpu")

@@ -38,6 +38,13 @@ class Divisor {
         return static_cast<int>((high + bits) >> shift_);
     }
 
+    /// Takes the lowest digit off `number`, with this as its radix.
+    CK_INLINE constexpr int take_digit(int& number) const {
+        const int whole = number;
+        number = quotient(whole);
+        return whole - number * value_;
+    }
+
   private:
     int value_ = 1;
     int shift_ = 0;

@@ -32,7 +32,7 @@ struct Copy {
     Axis axes[kMaxRank];
 };
 
-/// The copies do not depend on each other, so they may share a launch.
+/// The copies do not depend on each other, so they may share a launch. They run as maps.
 void launch_copies(std::span<const Copy> copies, const Launch& launch);
 
 /// Fills `sums` and `squares` from E, which the matmul has written. n may be 0.

@@ -156,9 +156,7 @@ using RoutineTable = decltype(std::tuple_cat(
 #endif
     std::tuple<Routines<float>>()));
 
-/// For the instruction set that the environment's CK_CPU_TARGET names, or else the widest that this
-/// processor has. Throws `std::invalid_argument` if no set of that name is built, and
-/// `std::runtime_error` if the processor lacks it.
+/// For the instruction set of `chosen_target`, which may throw.
 RoutineTable chosen_routines();
 
 }  // namespace ck::cpu

@@ -37,6 +37,13 @@ Arguments Op::initial_arguments() const {
     return arguments;
 }
 
+Parameter choice(const char* name, const char* help, const std::vector<std::string>& words,
+                 const std::string& initial) {
+    Parameter parameter{.name = name, .help = help, .initial = 0, .words = words};
+    parameter.initial = parameter.parse(initial);
+    return parameter;
+}
+
 std::vector<Parameter> run_parameters() {
     const std::vector<std::string> no_or_yes{"no", "yes"};
     return {

@@ -40,6 +40,8 @@ struct Op {
     Arguments initial_arguments() const;
 };
 
+Parameter choice(const char* name, const char* help, const std::vector<std::string>& words,
+                 const std::string& initial);
 /// verify, init, print and time, which every positional form has in this order.
 std::vector<Parameter> run_parameters();
 /// warmup, iterations and samples, of which a positional form may end in the first two.

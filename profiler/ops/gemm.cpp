@@ -155,13 +155,6 @@ Problem make_problem(const GemmOp& op, const Arguments& arguments) {
     return problem;
 }
 
-Parameter choice(const char* name, const char* help, const std::vector<std::string>& words,
-                 const std::string& initial) {
-    Parameter parameter{.name = name, .help = help, .initial = 0, .words = words};
-    parameter.initial = parameter.parse(initial);
-    return parameter;
-}
-
 std::vector<Parameter> stride_parameters(const GemmOp& op) {
     std::vector<Parameter> parameters;
     const auto add = [&](const std::string& matrix, index_t initial) {

@@ -2,7 +2,7 @@
 #include <deque>
 #include <numeric>
 
-#include "core/copy_plan.hpp"
+#include "core/map/map.hpp"
 #include "passes/fixture.hpp"
 
 namespace ck::test {
@@ -224,13 +224,14 @@ TEST_F(HugeCopies, ReachBeyond32Bits) {
     for (int i = 0; i < 9; ++i) EXPECT_EQ(back[i], i % 3 * 3 + i / 3);
 }
 
-TEST(CopyPlan, MergesAxesAndPutsTheClosestFirst) {
-    const Copy copy =
-        simplify(copy_along({{5, 1, 42}, {1, 9, 9}, {7, 30, 6}, {2, 5, 1}, {3, 10, 2}}));
-    ASSERT_EQ(copy.rank, 2);
-    EXPECT_EQ(copy.axes[0].length, 42);
-    EXPECT_EQ(copy.axes[1].length, 5);
-    EXPECT_TRUE(transposes(copy));
+TEST(MapOrder, MergesAxesAndPutsTheClosestFirst) {
+    core::Map map{.rank = 5,
+                  .axes = {{5, {42, 1}}, {1, {9, 9}}, {7, {6, 30}}, {2, {1, 5}}, {3, {2, 10}}}};
+    put_in_order(map);
+    ASSERT_EQ(map.rank, 2);
+    EXPECT_EQ(map.axes[0].length, 42);
+    EXPECT_EQ(map.axes[1].length, 5);
+    EXPECT_TRUE(has_transposed_input(map));
 }
 
 }  // namespace

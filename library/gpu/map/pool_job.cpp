@@ -1,0 +1,174 @@
+#include "gpu/map/pool_job.hpp"
+
+#include <cstring>
+
+#include "ck/utility/type_convert.hpp"
+#include "core/limits.hpp"
+#include "core/passes.hpp"
+#include "core/with_type.hpp"
+#include "gpu/map/kernels.hpp"
+#include "runtime/text.hpp"
+
+namespace ck::gpu {
+namespace {
+
+using core::Window;
+
+/// Of a job's outputs, with room for the threads that share them.
+constexpr double kMaxCount = 1 << 30;
+/// Two neighbouring lanes then still read a whole sector of the cache.
+constexpr int kMaxShareBits = 4;
+/// Fewer threads than this on each compute unit cannot keep the memory busy.
+constexpr int kBusyThreads = 512;
+/// Bands grow only while this many waves of threads remain.
+constexpr int kLeastWaves = 8;
+
+/// Whether a tensor's channels can move in wide runs.
+bool has_wide_runs(const Window& window, const void* data, long_index_t Window::Axis::* stride,
+                   int bytes, const Figures& chip) {
+    // As one stride that is no better aligned than any of the others.
+    long_index_t others = 0;
+    for (int i = 0; i < Window::kRank; ++i)
+        others |= i == Window::kChannel ? 0 : window.axes[i].*stride;
+    const core::InputMatrix runs{data, others, window.axes[Window::kChannel].*stride};
+    return access_to(runs, bytes, kRunLength * bytes, chip) == Access::Wide;
+}
+
+core::Fault narrowness(const Window& window, const Figures& chip) {
+    using Axis = Window::Axis;
+    const long_index_t channels = window.axes[Window::kChannel].y_length;
+    if (channels % kRunLength != 0) {
+        return Refusal{
+            concat("C is ", channels, ", but this kernel needs a multiple of ", kRunLength)};
+    }
+    const int bytes = core::facts_of(window.types.element).bytes;
+    const char* name = nullptr;
+    if (has_indices(window) &&
+        !has_wide_runs(window, window.indices, &Axis::index_stride, sizeof(std::int32_t), chip))
+        name = "indices";
+    if (!has_wide_runs(window, window.y, &Axis::y_stride, bytes, chip)) name = "output";
+    if (!has_wide_runs(window, window.x, &Axis::x_stride, bytes, chip)) name = "input";
+    if (name == nullptr) return {};
+    return Refusal{concat("the channels of the ", name,
+                          " are not contiguous and aligned, as this kernel needs")};
+}
+
+std::uint32_t neutral_word(const Window& window) {
+    std::uint32_t word = 0;
+    if (window.kind == Window::Kind::Average) return word;
+    core::with_type(window.types.element, [&]<class T>(std::type_identity<T>) {
+        const T lowest = round_to<T>(-HUGE_VALF);
+        for (std::size_t byte = 0; byte + sizeof(T) <= sizeof(word); byte += sizeof(T)) {
+            std::memcpy(reinterpret_cast<std::byte*>(&word) + byte, &lowest, sizeof(T));
+        }
+    });
+    return word;
+}
+
+/// The job for all outputs, but for its `count`, which may be too large.
+PoolJob job_of(const Window& window, int run_length, const runtime::Device& device) {
+    // How many times over one thread for each window would fill the device.
+    const double waves = output_count(window) / run_length / kBusyThreads / device.compute_units;
+    const Window::Axis& channels = window.axes[Window::kChannel];
+    const Window::Axis& width = window.axes[Window::kWidth];
+    PoolJob job{};
+    job.x = window.x;
+    job.y = window.y;
+    job.indices = static_cast<std::int32_t*>(window.indices);
+    job.type = window.types.element;
+    job.kind = window.kind;
+    job.channels_first = run_length > 1 || channels.x_stride <= width.x_stride;
+    job.tap_count = static_cast<float>(tap_count(window));
+    job.neutral_word = neutral_word(window);
+    // A band shares the arithmetic of its place, but the last wave of long bands leaves the memory
+    // idle. On an H100, 2 rows are 1% faster than 4, and 6% slower where windows move by one.
+    const int most_rows = window.axes[Window::kHeight].step == 1 ? 4 : 2;
+    job.band_rows = static_cast<int>(std::clamp<double>(waves / kLeastWaves, 1, most_rows));
+    job.y_height = static_cast<int>(window.axes[Window::kHeight].y_length);
+    for (int i = 0; i < Window::kRank; ++i) {
+        const Window::Axis& axis = window.axes[i];
+        const int unit = i == Window::kChannel ? run_length : 1;
+        job.axes[i] = {.length = Divisor(static_cast<int>(
+                           ceil_div(axis.y_length, i == Window::kHeight ? job.band_rows : unit))),
+                       .first = 0,
+                       .x_stride = static_cast<std::uint32_t>(axis.x_stride * unit),
+                       .y_stride = static_cast<std::uint32_t>(axis.y_stride * unit),
+                       .index_stride = static_cast<std::uint32_t>(axis.index_stride * unit)};
+        if (i < Window::kDepth) continue;
+        job.slides[i - Window::kDepth] = core::Slide::along(axis);
+        job.tap_steps[i - Window::kDepth] = axis.dilation * axis.x_stride;
+    }
+
+    // The outermost axis with several taps, so that the shares follow each other in the window.
+    while (job.shared_axis < 2 && job.slides[job.shared_axis].taps == 1) ++job.shared_axis;
+    constexpr int kLeastTaps = 8;
+    for (int shares = 2; job.share_bits < kMaxShareBits; shares *= 2, ++job.share_bits) {
+        if (waves * shares > 2 || shares > job.slides[job.shared_axis].taps ||
+            tap_count(window) < kLeastTaps * shares) {
+            break;
+        }
+    }
+    return job;
+}
+
+class PoolKernel final : public core::Kernel<Window> {
+  public:
+    explicit PoolKernel(bool is_wide) : is_wide_(is_wide) {}
+
+    std::string name() const override { return is_wide_ ? "gpu_pool_wide" : "gpu_pool_narrow"; }
+    bool takes(const Window::Types& types) const override {
+        return core::can_be_pooled(types.element);
+    }
+
+    Result<core::Plan> plan(const Window& window, const runtime::Device& device) const override {
+        if (is_wide_) {
+            if (core::Fault fault = narrowness(window, figures_of(device)))
+                return *std::move(fault);
+        }
+        // With few windows, the narrow kernel has eight times as many threads to walk through them.
+        constexpr double kTapMicroseconds = 0.05;
+        const PoolJob job = job_of(window, run_length(), device);
+        const double walk =
+            tap_count(window) / (1 << job.share_bits) * kTapMicroseconds * (is_wide_ ? 1 : 0.7);
+        const double pass =
+            core::pass_microseconds(traffic_bytes(window) * (is_wide_ ? 1 : 4), device);
+        return core::Plan{.microseconds = pass + walk};
+    }
+
+    void launch(const Window& window, const core::Launch& launch) const override {
+        enqueue(job_of(window, run_length(), launch.device), launch);
+    }
+
+  private:
+    int run_length() const { return is_wide_ ? kRunLength : 1; }
+
+    /// Halves the job until its outputs can be counted.
+    void enqueue(PoolJob job, const core::Launch& launch) const {
+        const auto length_of = [](const PoolJob::Axis& axis) { return axis.length.value(); };
+        double count = 1;
+        for (const PoolJob::Axis& axis : job.axes) count *= length_of(axis);
+        if (count > kMaxCount) {
+            PoolJob::Axis& longest = *std::ranges::max_element(job.axes, {}, length_of);
+            const int length = length_of(longest);
+            longest.length = Divisor(length / 2);
+            enqueue(job, launch);
+            longest.first += length / 2;
+            longest.length = Divisor(length - length / 2);
+            return enqueue(job, launch);
+        }
+        job.count = static_cast<int>(count);
+        const long_index_t blocks = ceil_div(job.count, kPoolThreads >> job.share_bits);
+        (is_wide_ ? launch_wide_pool : launch_narrow_pool)(job, blocks, launch);
+    }
+
+    bool is_wide_;
+};
+
+}  // namespace
+
+void add_window_kernels(core::WindowKernels& kernels) {
+    for (const bool is_wide : {true, false})
+        kernels.push_back(std::make_shared<PoolKernel>(is_wide));
+}
+
+}  // namespace ck::gpu

@@ -1,0 +1,16 @@
+ck_add_test_program(test_map
+  elementwise_api_test.cpp huge_test.cpp map_check.cpp map_test.cpp
+  pool_api_test.cpp pool_check.cpp pool_test.cpp)
+target_include_directories(test_map PRIVATE ${PROJECT_SOURCE_DIR}/library)  # For with_type.
+# The references are the hot loops.
+set_source_files_properties(map_check.cpp pool_check.cpp PROPERTIES COMPILE_OPTIONS -O1)
+ck_register_tests(test_map map -Huge*)
+ck_register_tests(test_map huge Huge* RUN_SERIAL ON)
+
+# Once more, where the defaults do not reach: only NVIDIA's chips need wide accesses to be aligned,
+# and only the CPU's baseline has no instructions for conversions.
+if(CK_BACKEND MATCHES "emulator|cpu")
+  add_test(NAME map.OnAnotherChip COMMAND test_map --gtest_filter=-Huge*)
+  set_tests_properties(map.OnAnotherChip PROPERTIES LABELS map
+    ENVIRONMENT "CK_EMULATED_CHIP=sm_90;CK_CPU_TARGET=baseline;OMP_WAIT_POLICY=passive")
+endif()
