@@ -7,8 +7,10 @@ add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
 set(families
   ops/batched_gemms.cpp
   ops/contractions.cpp
+  ops/elementwise.cpp
   ops/fused_gemms.cpp
   ops/plain_gemms.cpp
+  ops/pooling.cpp
   ops/row_wise_gemms.cpp)
 add_library(ck_profiler_common STATIC
   common/buffers.cpp
@@ -22,6 +24,7 @@ add_library(ck_profiler_common STATIC
   common/text.cpp
   common/verifier.cpp
   ops/gemm.cpp
+  ops/maps.cpp
   ops/ops.cpp
   ${families})
 # Each signature is an adapter to compile, and none of their code is in a loop.

@@ -1,4 +1,5 @@
 #include "ops/families.hpp"
+#include "ops/maps.hpp"
 
 namespace ck::profiler {
 
@@ -8,6 +9,9 @@ const std::vector<Op>& all_ops() {
         for (const auto family :
              {plain_gemms, fused_gemms, batched_gemms, row_wise_gemms, contractions}) {
             for (const GemmOp& op : family()) ops.push_back(make_op(op));
+        }
+        for (const auto family : {elementwise_ops, pooling_ops}) {
+            std::ranges::move(family(), std::back_inserter(ops));
         }
         return ops;
     }();

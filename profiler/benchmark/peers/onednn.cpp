@@ -5,6 +5,7 @@
 #include "benchmark/local_candidate.hpp"
 #include "benchmark/peer.hpp"
 #include "benchmark/peers/fused_gemm.hpp"
+#include "benchmark/peers/onednn_pooling.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -87,7 +88,9 @@ class OneDnnPeer final : public Peer {
                           const std::shared_ptr<Arena>& shared_arena) override {
         const std::optional<FusedGemm> gemm = as_fused_gemm(workload, problem);
         const std::vector<std::string>& types = workload.op->parameter("type").words;
-        if (!gemm || gemm->fusion.scales || std::ranges::count(types, "f32") == 0) return {};
+        const bool pools = is_onednn_pooling(workload.op->name);
+        const bool is_offered = pools || (gemm && !gemm->fusion.scales);
+        if (!is_offered || std::ranges::count(types, "f32") == 0) return {};
         Arguments arguments = workload.arguments;
         arguments["type"] = workload.op->parameter("type").parse("f32");
         const Problem widened = workload.op->make_problem(arguments);
@@ -102,6 +105,10 @@ class OneDnnPeer final : public Peer {
             };
             result.push_back(make_local_candidate(name() + " " + way, arena, call, kPeerSlack));
         };
+        if (pools) {
+            add(workload.op->name, onednn_pooling(workload.op->name, widened));
+            return result;
+        }
         add("matmul",
             std::bind_front(&Matmul::run, std::make_shared<Matmul>(widened, gemm->fusion)));
         if (gemm->fusion == Fusion{} && gemm->e.axes == "mn")

@@ -108,6 +108,42 @@ def contraction_bilinear(a: Tensor, b: Tensor, d: Tensor, alpha: float, beta: fl
     return e.permute(sorted(range(4), key=lambda axis: -d.stride(axis))).contiguous()
 
 
+def broadcast_add(x: Tensor, bias: Tensor) -> Tensor:
+    return x + bias
+
+
+def nchw_to_nhwc(x: Tensor) -> Tensor:
+    return x.movedim(1, -1).contiguous()
+
+
+def nhwc_to_nchw(x: Tensor) -> Tensor:
+    return x.movedim(-1, 1).contiguous()
+
+
+def batchnorm_infer(
+    x: Tensor, mean: Tensor, variance: Tensor, gamma: Tensor, beta: Tensor, epsilon: float
+) -> Tensor:
+    weights = gamma.float(), beta.float()
+    y = torch.nn.functional.batch_norm(x.movedim(-1, 1), mean, variance, *weights, eps=epsilon)
+    return y.movedim(1, -1)
+
+
+def max_pool(x: Tensor, window: list[int], stride: list[int], padding: list[int]) -> Tensor:
+    pool = torch.nn.functional.max_pool2d if len(window) == 2 else torch.nn.functional.max_pool3d
+    y: Tensor = pool(x.movedim(-1, 1), window, stride, padding)
+    return y.movedim(1, -1)
+
+
+def avg_pool(x: Tensor, window: list[int], stride: list[int], padding: list[int]) -> Tensor:
+    pool = torch.nn.functional.avg_pool2d if len(window) == 2 else torch.nn.functional.avg_pool3d
+    y: Tensor = pool(x.movedim(-1, 1), window, stride, padding)
+    return y.movedim(1, -1)
+
+
+def any_types(_a: Tensor, _b: Tensor) -> bool:
+    return True
+
+
 def same_floats(a: Tensor, b: Tensor) -> bool:
     return a.dtype == b.dtype and a.dtype.is_floating_point and a.dtype not in FLOAT8
 
@@ -142,6 +178,14 @@ class Way:
 PLAIN = [Way(gemm, pads=True)]
 
 WAYS: dict[str, list[Way]] = {
+    "broadcast_add": [Way(broadcast_add, fuses=True)],
+    "nchw_to_nhwc": [Way(nchw_to_nhwc, fuses=True, suits=any_types)],
+    "nhwc_to_nchw": [Way(nhwc_to_nchw, fuses=True, suits=any_types)],
+    "batchnorm_infer": [Way(batchnorm_infer, fuses=True, suits=any_types)],
+    "max_pool2d": [Way(max_pool, fuses=True)],
+    "max_pool3d": [Way(max_pool, fuses=True)],
+    "avg_pool2d": [Way(avg_pool, fuses=True)],
+    "avg_pool3d": [Way(avg_pool, fuses=True)],
     "gemm": PLAIN,
     "gemm_splitk": PLAIN,
     "gemm_universal": PLAIN,

@@ -166,7 +166,7 @@ class Peer:
         if self.compiled:
             torch.compiler.reset()  # The compiler takes only a few shapes for one function.
         tensors = list(zip(*(make_sets(spec, sets, self.device) for spec in inputs), strict=True))
-        a, b = tensors[0][:2]
+        a, b = (tensors[0] * 2)[:2]  # An op of one input has it as both.
         for way in WAYS.get(op, []):
             if not way.suits(a, b):
                 continue

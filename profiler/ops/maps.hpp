@@ -1,0 +1,42 @@
+// Elementwise ops and pooling.
+#pragma once
+
+#include "ck/library/tensor_operation_instance/device_operation_instance_factory.hpp"
+#include "common/op.hpp"
+
+namespace ck::profiler {
+
+std::vector<Op> elementwise_ops();
+std::vector<Op> pooling_ops();
+
+/// An op that takes only flags, has one layout, and whose shape is `sizes`. Its type is f16 at
+/// first.
+Op op_with_shape(const std::string& name, const std::string& description,
+                 const std::vector<std::string>& types, const char* layout,
+                 const std::vector<Parameter>& sizes,
+                 std::function<Problem(const Arguments&)> make_problem);
+
+/// The factory's list. `make_argument(op, pointers)` describes the problem to one of them.
+template <class DeviceOp, class MakeArgument>
+std::vector<Instance> instances_of(const MakeArgument& make_argument) {
+    std::vector<Instance> instances;
+    for (auto& listed : tensor_operation::device::instance::DeviceOperationInstanceFactory<
+             DeviceOp>::GetInstances()) {
+        DeviceOp* op = listed.get();
+        instances.push_back({.op = std::shared_ptr<BaseOperator>(listed.release()),
+                             .invoker = op->MakeInvokerPointer(),
+                             .make_argument = [=](const Pointers& pointers) {
+                                 return make_argument(*op, pointers);
+                             }});
+    }
+    return instances;
+}
+
+/// A tensor without gaps, whose `axes` run from the slowest to the fastest.
+TensorSpec packed_tensor(const char* name, ElementType type, const std::string& axes,
+                         const Extents& lengths);
+
+/// For CK's interfaces. Throws if it does not fit.
+index_t as_index(long_index_t stride);
+
+}  // namespace ck::profiler
