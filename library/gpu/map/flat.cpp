@@ -34,8 +34,8 @@ struct MapFlat {
     static constexpr int kThreads = 128;
     static constexpr int kLdsBytes = 0;
     static constexpr int kResidentBlocks = 8;
-    /// Fewer threads with two runs each are up to 3% slower on an H100, and with four up to 16%.
-    static constexpr int kSm90Blocks = 12;
+    /// On an H100, 12 blocks are 2% slower on a broadcast add, and 4 of four runs a thread 4%.
+    static constexpr int kSm90Blocks = 16;
     static constexpr bool kIsPass = true;
     static constexpr int kBlockElements = kThreads * kRunLength;
 
