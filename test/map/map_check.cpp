@@ -30,6 +30,7 @@ struct Range {
 std::vector<Range> ranges_of(const MapCase& map, const std::vector<Elements>& memory) {
     const Elements& y = memory[core::Map::kY];
     std::vector<Range> ranges;
+    ranges.reserve(y.count());
     for (long_index_t i = 0; i < y.count(); ++i) ranges.push_back({y[i], y[i]});
     for_each_place(map.lengths, [&](const Numbers& index) {
         const auto input = [&](std::size_t tensor) {
