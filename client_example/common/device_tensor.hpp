@@ -33,7 +33,7 @@ class DeviceTensor {
     const ck::HostTensorDescriptor& descriptor() const { return host_.mDesc; }
 
     template <class... Indices>
-    float operator()(Indices... indices) const {
+    float operator()(const Indices&... indices) const {
         return ck::type_convert<float>(host_(indices...));
     }
 

@@ -101,6 +101,7 @@ struct Tensor {
     static void for_each(Self& self, Function& function) {
         // By value: the client's function may take a reference that is not const.
         utils::for_each_index(self.GetLengths(), 1,
+                              // NOLINTNEXTLINE(performance-unnecessary-value-param)
                               [&](std::vector<std::size_t> index) { function(self, index); });
     }
 
