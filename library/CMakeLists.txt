@@ -16,6 +16,9 @@ add_library(ck_instances SHARED
   core/normalizing.cpp
   core/recipe.cpp
   core/reducing.cpp
+  core/reduction/instances.cpp
+  core/reduction/problem.cpp
+  core/reduction/walk.cpp
   core/tensor_use.cpp
   core/timing.cpp
   core/workspace.cpp)

@@ -1,7 +1,7 @@
 find_package(GTest 1.12 REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC support/device.cpp support/number_type.cpp)
+add_library(test_support STATIC support/device.cpp support/device_tensor.cpp support/number_type.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ck_instances GTest::gtest_main)
 
@@ -14,7 +14,6 @@ set(signatures
   gemm/signatures/more_tensors.cpp
   gemm/signatures/registry.cpp)
 add_library(gemm_harness STATIC
-  gemm/device_tensor.cpp
   gemm/family.cpp
   gemm/fixture.cpp
   gemm/random_problems.cpp
@@ -118,6 +117,7 @@ endforeach()
 
 add_subdirectory(map)
 add_subdirectory(passes)
+add_subdirectory(reduction)
 
 if(CK_BACKEND STREQUAL "cpu")
   add_subdirectory(cpu)

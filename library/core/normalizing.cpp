@@ -1,5 +1,6 @@
 // Where no kernel fuses it: the matmul into rows of f32, then a pass that normalises them into E.
 #include "core/family.hpp"
+#include "core/reduction/instances.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::core {
@@ -30,6 +31,25 @@ Fault bad_normalization(const NormalizingMatmul& problem) {
     return fault;
 }
 
+Reduction normalization_of(const OutputMatrix& rows, const NormalizingMatmul& problem) {
+    const Matmul& matmul = problem.matmul;
+    Reduction pass{.types = {Reduction::Kind::Normalize, F32, {}},
+                   .formula = {.epsilon = problem.epsilon, .after = problem.after},
+                   .rank = 2,
+                   .axes = {{matmul.m, false, {}}, {matmul.n, true, {}}}};
+    const auto set = [&](int tensor, ElementType type, const InputMatrix& matrix) {
+        pass.types.tensors[tensor] = type;
+        pass.data[tensor] = const_cast<void*>(matrix.data);
+        pass.axes[0].strides[tensor] = matrix.row_stride;
+        pass.axes[1].strides[tensor] = matrix.column_stride;
+    };
+    set(Reduction::kX, F32, as_input(rows));
+    set(Reduction::kGamma, problem.gamma_type, {problem.gamma, 0, 1});
+    set(Reduction::kBeta, problem.beta_type, {problem.beta, 0, 1});
+    set(Reduction::kY, matmul.types.e, as_input(matmul.e));
+    return pass;
+}
+
 }  // namespace
 
 Result<NormalizingMatmul> simplify(NormalizingMatmul problem) {
@@ -56,11 +76,10 @@ Recipes<Matmul> recipes_for(const NormalizingMatmul& problem, std::byte* workspa
     Recipe<Matmul>& recipe = recipes.emplace_back(workspace);
     Matmul product = problem.matmul;
     product.types = normalizing_product_types(product.types);
-    product.e = recipe.workspace.matrix(e_shape(product), F32, Order::RowMajor);
+    product.e = recipe.workspace.matrix(e_shape(product), F32, order_of(product.e));
     recipe.multiply(product);
     recipe.finish = [&problem, rows = product.e](const Launch& launch) {
-        launch_row_normalization(problem, static_cast<const float*>(rows.data), rows.row_stride,
-                                 launch);
+        launch_pass(normalization_of(rows, problem), launch);
     };
     recipe.finish_bytes = element_count(e_shape(product)) *
                           (facts_of(F32).bytes + facts_of(problem.matmul.types.e).bytes);

@@ -35,14 +35,6 @@ struct Copy {
 /// The copies do not depend on each other, so they may share a launch. They run as maps.
 void launch_copies(std::span<const Copy> copies, const Launch& launch);
 
-/// Fills `sums` and `squares` from E, which the matmul has written. n may be 0.
-void launch_row_sums(const ReducingMatmul& problem, const Launch& launch);
-
-/// Writes E from `rows`, which holds the epilogue's results as m rows of f32. They start on
-/// multiples of 16 bytes, `pitch` elements apart. E has elements, and a plain type other than f64.
-void launch_row_normalization(const NormalizingMatmul& problem, const float* rows,
-                              long_index_t pitch, const Launch& launch);
-
 /// How long a pass takes to read and write this many bytes, with its launch.
 double pass_microseconds(double bytes, const runtime::Device& device);
 

@@ -1,5 +1,6 @@
 // The matmul, then a pass over E that sums its rows.
 #include "core/family.hpp"
+#include "core/reduction/instances.hpp"
 
 namespace ck::core {
 namespace {
@@ -10,6 +11,32 @@ constexpr const char* kSquares = "the row sums of squares";
 template <class Number>
 Number row_count(const Matmul& matmul) {
     return static_cast<Number>(count_of(matmul.batch) * matmul.m);
+}
+
+Reduction moments_of_rows(const ReducingMatmul& problem) {
+    using enum Reduction::Tensor;
+    const Matmul& matmul = problem.matmul;
+    Reduction pass{
+        .types = {Reduction::Kind::Moments, ElementType::F32, {}},
+        .formula = {.divisor = problem.sum_divisor, .square_divisor = problem.square_divisor}};
+    pass.types.tensors[kX] = matmul.types.e;
+    pass.types.tensors[kY] = pass.types.tensors[kSquares] = ElementType::F32;
+    pass.data[kX] = matmul.e.data;
+    pass.data[kY] = problem.sums;
+    pass.data[kSquares] = problem.squares;
+
+    const auto add_axis = [&](long_index_t length, long_index_t e_stride, long_index_t stride) {
+        Reduction::Axis& axis = pass.axes[pass.rank++];
+        axis.length = length;
+        axis.strides[kX] = e_stride;
+        axis.strides[kY] = axis.strides[kSquares] = stride;
+    };
+    add_axis(matmul.batch.outer, matmul.e.batch_stride.outer, matmul.batch.inner * matmul.m);
+    add_axis(matmul.batch.inner, matmul.e.batch_stride.inner, matmul.m);
+    add_axis(matmul.m, matmul.e.row_stride, 1);
+    add_axis(matmul.n, matmul.e.column_stride, 0);
+    pass.axes[pass.rank - 1].is_reduced = true;
+    return pass;
 }
 
 }  // namespace
@@ -48,7 +75,9 @@ Recipes<Matmul> recipes_for(const ReducingMatmul& problem, std::byte* workspace)
     Recipes<Matmul> recipes;
     Recipe<Matmul>& recipe = recipes.emplace_back(workspace);
     recipe.multiply(matmul);
-    recipe.finish = [&problem](const Launch& launch) { launch_row_sums(problem, launch); };
+    recipe.finish = [&problem](const Launch& launch) {
+        launch_pass(moments_of_rows(problem), launch);
+    };
     recipe.finish_bytes = element_count(e_shape(matmul)) * facts_of(matmul.types.e).bytes;
     return recipes;
 }

@@ -8,3 +8,4 @@ set_source_files_properties(routines.cpp TARGET_DIRECTORY ck_instances
   PROPERTIES COMPILE_OPTIONS "${vectorising_options}")
 add_subdirectory(map)
 add_subdirectory(passes)
+add_subdirectory(reduction)

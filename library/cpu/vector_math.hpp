@@ -29,6 +29,14 @@ class VectorMath : public core::PreciseMath {
         return core::normal_cdf_by_sigmoid<VectorMath>(x);
     }
 
+    /// Of an x that is at most 0. What would be subnormal is 0.
+    static CK_INLINE float exp(float x) {
+        const auto [power, excess] = exp2(-kSigmoidScale * x, -127);
+        return power * (1 + excess);
+    }
+
+    static CK_INLINE float reciprocal(float x) { return 1 / x; }
+
   private:
     /// Stands for power (1 + excess).
     struct Exponential {
@@ -57,12 +65,12 @@ class VectorMath : public core::PreciseMath {
     }
 
     /// The power becomes infinite where f32 overflows, and NaN passes through the excess.
-    static CK_INLINE Exponential exp2(float x) {
+    static CK_INLINE Exponential exp2(float x, float floor = -64) {
         // Adding this rounds to an integer, and leaves its biased exponent in the lowest bits.
         constexpr float kRounder = 0x1.8p23F + 127;
         constexpr int kMantissaBits = 23;
 
-        const auto limited = limit(x, -64, 128);
+        const auto limited = limit(x, floor, 128);
         const float rounded = limited + kRounder;
         const float fraction = limited - (rounded - kRounder);
         float series = kSeries.back();

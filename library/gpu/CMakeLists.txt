@@ -1,6 +1,5 @@
 set(kernel_sources splits.cpp upload.cpp)
 list(APPEND kernel_sources map/flat.cpp map/patches.cpp map/pool.cpp)
-list(APPEND kernel_sources passes/row_normalization.cpp passes/row_sums.cpp)
 
 # Builds the matmul for one type, if DTYPES has it.
 set(adders "")
@@ -33,3 +32,4 @@ target_sources(ck_instances PRIVATE
 target_compile_definitions(ck_instances PRIVATE CK_HAS_PORTABLE_KERNELS)
 set_source_files_properties(${kernel_sources} TARGET_DIRECTORY ck_instances
   PROPERTIES LANGUAGE ${CK_KERNEL_LANGUAGE} COMPILE_OPTIONS "${CK_KERNEL_OPTIONS}")
+add_subdirectory(reduction)

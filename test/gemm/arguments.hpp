@@ -1,21 +1,9 @@
 // The parameters of every op's `MakeArgumentPointer`. An interface takes those that it has.
 #pragma once
 
-#include "ck/ck.hpp"
+#include "support/axes.hpp"
 
 namespace ck::test {
-
-struct Axis {
-    index_t length;
-    index_t stride;
-};
-
-/// A batch of matrices, each of whose three indices may be several axes, the slowest first.
-struct Axes {
-    std::vector<Axis> batch{};
-    std::vector<Axis> rows{};
-    std::vector<Axis> columns{};
-};
 
 /// One row-major matrix with no padding.
 inline Axes packed(index_t rows, index_t columns) {

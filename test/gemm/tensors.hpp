@@ -3,9 +3,10 @@
 
 #include <map>
 
-#include "gemm/device_tensor.hpp"
+#include "gemm/arguments.hpp"
 #include "gemm/family.hpp"
 #include "gemm/problem.hpp"
+#include "support/device_tensor.hpp"
 
 namespace ck::test {
 

@@ -1,4 +1,4 @@
-ck_add_internal_test_program(test_passes copy_test.cpp rows_test.cpp)
+ck_add_internal_test_program(test_passes copy_test.cpp row_sums_test.cpp)
 ck_register_tests(test_passes passes -Huge*)
 ck_register_tests(test_passes huge Huge* RUN_SERIAL ON)
 

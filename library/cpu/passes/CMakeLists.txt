@@ -1,1 +1,1 @@
-target_sources(ck_instances PRIVATE cost.cpp line.cpp rows.cpp)
+target_sources(ck_instances PRIVATE cost.cpp line.cpp)

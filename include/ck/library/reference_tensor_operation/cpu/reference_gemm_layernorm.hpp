@@ -1,8 +1,7 @@
 #pragma once
 
-#include <numeric>
-
 #include "ck/library/reference_tensor_operation/cpu/host_matmul.hpp"
+#include "ck/library/reference_tensor_operation/cpu/host_rows.hpp"
 
 namespace ck::tensor_operation::host {
 
@@ -47,11 +46,7 @@ struct ReferenceGemmLayernorm
             const std::size_t n = h.GetLengths()[1];
             for (std::size_t row = 0; row < h.GetLengths()[0]; ++row) {
                 const Real* values = e.data() + row * n;
-                const double mean = std::accumulate(values, values + n, 0.0) / n;
-                const auto add_square = [&](double sum, double x) {
-                    return sum + (x - mean) * (x - mean);
-                };
-                const double variance = std::accumulate(values, values + n, 0.0, add_square) / n;
+                const auto [mean, variance] = MeanAndVariance({values, values + n});
                 for (std::size_t column = 0; column < n; ++column) {
                     Real normalized{};
                     element_wise::NormalizeInInfer{epsilon}(normalized, values[column], mean,

@@ -7,8 +7,8 @@ namespace ck::tensor_operation::host {
 
 /// `Op` adds a `kName` and a `MakeArgument`. An argument refers to its tensors, which must outlive
 /// it.
-template <class Op>
-struct ReferenceOperator : device::BaseOperator {
+template <class Op, class Interface = device::BaseOperator>
+struct ReferenceOperator : Interface {
     struct Argument final : device::BaseArgument {
         Argument(std::function<std::string()> check, std::function<void()> work)
             : refusal(std::move(check)), compute(std::move(work)) {}
@@ -33,6 +33,8 @@ struct ReferenceOperator : device::BaseOperator {
     };
 
     static Invoker MakeInvoker() { return {}; }
+    /// A template, so that it overrides nothing in the interface.
+    template <class = void>
     static std::unique_ptr<device::BaseInvoker> MakeInvokerPointer() {
         return std::make_unique<Invoker>();
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ck/library/utility/device_memory.hpp"
-#include "gemm/arguments.hpp"
+#include "support/axes.hpp"
 #include "support/number_type.hpp"
 
 namespace ck::test {

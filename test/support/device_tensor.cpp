@@ -1,4 +1,4 @@
-#include "gemm/device_tensor.hpp"
+#include "support/device_tensor.hpp"
 
 #include <iomanip>
 #include <sstream>

@@ -1,0 +1,38 @@
+// The work of one thread on a reduction, in the chosen instruction set.
+#pragma once
+
+#include "core/reduction/stages.hpp"
+
+namespace ck::cpu {
+
+/// The run lengths of the walks. A few such pieces of f32 stay in the first cache.
+inline constexpr int kRowPieceLength = 2048;
+inline constexpr int kStreamPieceLength = 512;
+/// The states that share a row's elements, in a walk that goes along.
+inline constexpr int kLanesAlong = 64;
+
+/// The indices from `first` up to `end`.
+struct Range {
+    long_index_t first;
+    long_index_t end;
+};
+
+struct StreamJob {
+    const core::Reduction& problem;
+    core::ReductionJob job;
+    core::Stage stage;
+    int splits;
+    std::byte* workspace;
+};
+
+struct ReductionRoutines {
+    /// For softmax or normalisation, with a walk that goes along.
+    void (*map_rows)(const core::ReductionJob& job, Range rows);
+    /// A part is one split of one slot.
+    void (*stream)(const StreamJob& job, Range parts);
+    void (*combine)(const StreamJob& job, Range rows);
+};
+
+const ReductionRoutines& reduction_routines();
+
+}  // namespace ck::cpu

@@ -1,0 +1,158 @@
+#include "gpu/reduction/held_plan.hpp"
+
+#include "gpu/chip/figures.hpp"
+#include "runtime/text.hpp"
+
+namespace ck::gpu {
+namespace {
+
+using core::Reduction;
+using enum Reduction::Tensor;
+
+/// Whether each row of `tensor` is whole aligned runs of `width` elements.
+bool has_whole_runs(const Reduction& problem, int tensor, int width) {
+    const auto is_whole = [&](const Reduction::Axis& axis) {
+        return (axis.is_reduced ? axis.length : axis.strides[tensor]) % width == 0;
+    };
+    return is_aligned(problem.data[tensor], kChunkBytes) &&
+           std::all_of(problem.axes, problem.axes + problem.rank, is_whole);
+}
+
+core::Fault bad_layout(const Reduction& problem) {
+    // Then blocks can be counted in 32 bits.
+    constexpr int kMostRows = 1 << 27;
+    const auto has_long_stride = [](const Reduction::Axis& axis) {
+        return std::ranges::max(axis.strides) > core::kMaxIndex;
+    };
+    // One of the axes is the reduced one.
+    if (core::has_contiguous_rows(problem) && problem.rank <= 3 &&
+        core::row_count(problem) <= kMostRows &&
+        std::none_of(problem.axes, problem.axes + problem.rank, has_long_stride)) {
+        return {};
+    }
+    return Refusal{concat("this kernel needs at most ", kMostRows,
+                          " contiguous rows, along two axes at "
+                          "most, but the problem is ",
+                          core::describe(problem))};
+}
+
+core::Fault bad_prologue(const core::Epilogue& before) {
+    if (before.count == 0 || (before.count == 1 && before.steps[0].kind == core::StepKind::Add))
+        return {};
+    return Refusal{concat("the functor before the normalisation has ", before.count,
+                          " steps, but this kernel can only add one input")};
+}
+
+core::Fault bad_plain_rows(const Reduction& problem, int width) {
+    for (const int tensor : {kX, kY, kGamma, kBeta, kD0}) {
+        const bool has_rows = core::has_tensor(problem.types, tensor) &&
+                              !core::is_per_row(problem.types.kind, tensor);
+        if (!has_rows || has_whole_runs(problem, tensor, width)) continue;
+        return Refusal{concat("this kernel needs rows of ", Reduction::name_of(tensor),
+                              " that are aligned runs of ", width, " elements, but they start at ",
+                              problem.data[tensor], " in ", core::describe(problem))};
+    }
+    if (problem.types.kind == Reduction::Kind::Softmax && problem.formula.beta != 0) {
+        return Refusal{concat("beta is ", problem.formula.beta, ", but this kernel needs 0")};
+    }
+    if (problem.formula.after.count == 0) return {};
+    return Refusal{concat("the functor after the normalisation has ", problem.formula.after.count,
+                          " steps, but this kernel runs none")};
+}
+
+/// The fewest threads that hold a row.
+Teams teams_for(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
+    constexpr int kSmallBlock = 128;
+    const int runs = static_cast<int>(core::row_length(problem) / facts.width);
+    const bool has_edges =
+        !has_whole_runs(problem, core::maps_rows(problem.types.kind) ? kY : kX, facts.width);
+    // Two lanes fill a sector.
+    const int members = std::max(has_edges ? facts.fewest_members : std::min(runs, 2),
+                                 ceil_div(runs * facts.width, kHeldValues));
+    if (members <= kGroupLanes)
+        return {1, static_cast<int>(std::bit_ceil<unsigned>(members)), {kSmallBlock}};
+
+    // Small blocks that share a compute unit take turns at loading, computing and storing. On an
+    // H100, softmax of 2048 x 32000 takes 103 us with one on each unit, and 90 us with four. With
+    // only a few rows, a smaller cluster meets sooner.
+    const bool has_few_rows = core::row_count(problem) * kFullClusterBlocks <= device.compute_units;
+    const int wanted =
+        members <= facts.most_threads / 2 ? 1 : ceil_div(members, facts.most_threads / 4);
+    const int blocks =
+        std::min({static_cast<int>(std::bit_ceil<unsigned>(wanted)), facts.most_cluster_blocks,
+                  has_few_rows ? kFullClusterBlocks : facts.most_cluster_blocks});
+    const int threads = round_up(ceil_div(members, blocks), figures_of(device).lanes);
+    return {1, threads, {threads, blocks}};
+}
+
+/// On an H100, 3 MB ahead makes softmax of 512 x 128256 10% faster. 8 MB ahead is 10% slower than
+/// not at all, and so are requests for rows of only a few sectors.
+int blocks_ahead(const Reduction& problem, const Teams& teams, const runtime::Device& device) {
+    constexpr int kCacheShare = 16;
+    constexpr int kFewestMembers = 4;
+    if (teams.members() < kFewestMembers) return 0;
+    const auto blocks = static_cast<double>(teams.blocks_for(core::row_count(problem)));
+    return static_cast<int>(static_cast<double>(device.cache_bytes) / kCacheShare * blocks /
+                            core::input_bytes(problem));
+}
+
+/// The two kept axes, the inner one first.
+std::array<const Reduction::Axis*, 2> kept_axes(const Reduction& problem) {
+    static constexpr Reduction::Axis kUnit{1, false, {}};
+    std::array kept{&kUnit, &kUnit};
+    for (int i = 0, next = 0; i < problem.rank; ++i) {
+        if (!problem.axes[i].is_reduced) kept.at(next++) = &problem.axes[i];
+    }
+    return kept;
+}
+
+}  // namespace
+
+Result<core::Plan> plan_held(const Reduction& problem, const HeldFacts& facts,
+                             const runtime::Device& device) {
+    core::Fault fault = bad_layout(problem);
+    if (!fault) fault = bad_prologue(problem.formula.before);
+    if (!fault && facts.is_plain) fault = bad_plain_rows(problem, facts.width);
+    if (fault) return *std::move(fault);
+    const int most =
+        std::min(facts.most_cluster_blocks, kFullClusterBlocks) * facts.most_threads * kHeldValues;
+    if (const long_index_t length = core::row_length(problem); length > most) {
+        return Refusal{concat("a row has ", length, " elements, but this kernel holds ", most)};
+    }
+    const Figures& chip = figures_of(device);
+    const double bytes = core::input_bytes(problem) + core::output_bytes(problem);
+    // The other kernels reach the chip's figure, and these pass it.
+    const double slowness = facts.is_plain ? 0.9 : 0.95;
+    return core::Plan{chip.launch_us + slowness * bytes / chip.memory_bytes_per_us};
+}
+
+HeldJob held_job(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
+    const Figures& chip = figures_of(device);
+    const Teams teams = teams_for(problem, facts, device);
+    const long_index_t rows = core::row_count(problem);
+    const int resident = device.compute_units * (facts.most_threads / teams.shape().threads);
+    const bool adds_to_x = problem.types.kind == Reduction::Kind::Normalize;
+    return {
+        .teams = teams,
+        .rows = static_cast<int>(rows),
+        .length = static_cast<int>(core::row_length(problem)),
+        .inner_rows = Divisor(static_cast<int>(kept_axes(problem)[0]->length)),
+        .alignment_mask = chip.wide_alignment - 1U,
+        .early_blocks = resident,
+        .blocks_ahead =
+            teams.blocks_for(rows) > resident ? blocks_ahead(problem, teams, device) : 0,
+        .x = row_tensor(problem, kX),
+        .y = row_tensor(problem, kY),
+        .addend = row_tensor(problem, adds_to_x ? kD0 : kPrior),
+        .addend_weight = adds_to_x ? problem.formula.before.steps[0].p
+                                   : static_cast<float>(problem.formula.beta),
+    };
+}
+
+RowTensor row_tensor(const Reduction& problem, int tensor) {
+    const auto [inner, outer] = kept_axes(problem);
+    return {problem.data[tensor], static_cast<std::uint32_t>(outer->strides[tensor]),
+            static_cast<std::uint32_t>(inner->strides[tensor])};
+}
+
+}  // namespace ck::gpu

@@ -1,0 +1,156 @@
+// Every instance of every family, over shapes and layouts.
+#include <random>
+
+#include "reduction/trial.hpp"
+
+namespace ck::test::reduction {
+namespace {
+
+Problem rows(index_t count, index_t length) { return {.lengths = {count, length}, .dims = {1}}; }
+Problem columns(index_t length, index_t count) { return {.lengths = {length, count}, .dims = {0}}; }
+
+Problem groups(index_t images, index_t size, index_t count, index_t channels) {
+    return {
+        .lengths = {images, size, size, count, channels}, .dims = {1, 2, 4}, .weight_dims = {3, 4}};
+}
+
+/// One of each kernel.
+std::vector<const Family*> main_families() {
+    return families_of({"add_f32", "norm1_f16_to_f32", "norm2_f64", "indexed_max_f32",
+                        "indexed_min_f64", "softmax_f16", "softmax_f32", "norm_f16", "norm_f32",
+                        "add_norm_f16"});
+}
+
+using ReductionSweep = FamilyTest;
+CK_FOR_FAMILIES(ReductionSweep, families_of({}));
+
+TEST_P(ReductionSweep, RowsAndColumns) {
+    for (const Problem& problem : {rows(1, 1), rows(9, 96), rows(5, 197), rows(2, 1160),
+                                   columns(37, 43), groups(1, 6, 3, 4)}) {
+        expect_right(family(), problem);
+    }
+}
+
+TEST_P(ReductionSweep, AlphaAndBeta) {
+    for (Problem problem : {rows(3, 75), columns(70, 16)}) {
+        problem.alpha = -1.5;
+        problem.beta = 2;
+        problem.saves = false;
+        expect_right(family(), problem);
+    }
+}
+
+TEST_P(ReductionSweep, EmptyShapes) {
+    for (const Problem& problem : {rows(0, 5), rows(3, 0), columns(0, 3), rows(0, 0)})
+        expect_right(family(), problem);
+}
+
+TEST_P(ReductionSweep, AnyDimensionsInAnyOrder) {
+    std::mt19937 random(static_cast<unsigned>(&family() - all_families().data()));
+    const auto pick = [&](int least, int most) {
+        return std::uniform_int_distribution(least, most)(random);
+    };
+    for (int round = 0; round < (kOnEmulator ? 2 : 40); ++round) {
+        Problem problem;
+        const int reduced = pick(1, family().reduced_rank);
+        const int rank = reduced + pick(0, family().kept_rank);
+        List dims(rank);
+        std::iota(dims.begin(), dims.end(), 0);
+        const auto shuffled = [&] {
+            std::ranges::shuffle(dims, random);
+            return dims;
+        };
+        for (index_t room = kOnEmulator ? 600 : 20000; std::ssize(problem.lengths) < rank;) {
+            const auto left = static_cast<double>(rank - std::ssize(problem.lengths));
+            problem.lengths.push_back(
+                pick(1, std::min(room, static_cast<int>(1 + 1.5 * std::pow(room, 1 / left)))));
+            room /= problem.lengths.back();
+        }
+        for (Layout* layout : {&problem.x, &problem.y}) {
+            if (pick(0, 1) == 1) *layout = {shuffled(), pick(0, 3), pick(0, 3)};
+        }
+        if (pick(0, 5) == 0) problem.x.broadcast = pick(0, rank - 1);
+        problem.dims = shuffled();
+        problem.dims.resize(reduced);
+        if (pick(0, 2) == 0) problem.weight_dims = {pick(0, rank - 1)};
+        expect_right(family(), problem);
+    }
+}
+
+using ReductionShapes = FamilyTest;
+CK_FOR_FAMILIES(ReductionShapes, main_families());
+
+TEST_P(ReductionShapes, Smoke) {
+    for (const Problem& problem :
+         {rows(7, 197), rows(2, 2048), columns(300, 24), groups(2, 6, 4, 2)}) {
+        expect_right(family(), problem);
+    }
+    // On sm_90, clusters hold these.
+    if (kOnGpu) {
+        for (const Problem& problem : {rows(2, 40000), rows(2, 50257)})
+            expect_right(family(), problem);
+    }
+}
+
+TEST_P(ReductionShapes, RowsAroundEachTeamSize) {
+    for (index_t length = 2; length <= (kOnEmulator ? 2048 : 1 << 18);
+         length *= kOnEmulator ? 4 : 2) {
+        for (const index_t excess : {-1, 0, 1, 8})
+            expect_right(family(), rows(length > 256 ? 2 : 5, length + excess));
+    }
+}
+
+TEST_P(ReductionShapes, EveryAlignment) {
+    for (index_t offset = 0; offset < 8; offset += kOnEmulator ? 3 : 1) {
+        for (Problem problem : {rows(9, 3), rows(9, 45), rows(3, 64), columns(9, 16)}) {
+            problem.x.offset = offset;
+            problem.y.offset = offset % 2 == 0 ? offset : 0;
+            problem.weight_offset = offset / 4;
+            expect_right(family(), problem);
+        }
+    }
+}
+
+TEST_P(ReductionShapes, PaddedRowsAlongSeveralAxes) {
+    const Layout padded{.order = {1, 0, 2}, .padding = 8};
+    expect_right(family(), {.lengths = {3, 5, 40}, .dims = {2}, .x = padded});
+    expect_right(family(), {.lengths = {3, 5, 41}, .dims = {0, 2}, .y = padded});
+    expect_right(family(), {.lengths = {2, 3, 2, 40}, .dims = {3}, .x = {.order = {2, 1, 0, 3}}});
+}
+
+TEST_P(ReductionShapes, Groups) {
+    for (const index_t channels : {1, 3, 10, 16, 130})
+        expect_right(family(), groups(2, 6, kOnEmulator ? 2 : 32, channels));
+}
+
+TEST_P(ReductionShapes, InPlace) {
+    for (Problem problem : {rows(5, 197), rows(2, 4200), columns(40, 9), groups(1, 6, 2, 4)}) {
+        problem.in_place = true;
+        expect_right(family(), problem);
+    }
+}
+
+using ReductionLarge = FamilyTest;
+CK_FOR_FAMILIES(ReductionLarge,
+                families_of({"add_f32", "indexed_max_f32", "softmax_f32", "norm_f32"}));
+
+/// The emulator takes the same paths at a five-hundredth of the size.
+constexpr index_t kMillion = kOnEmulator ? 2000 : 1000000;
+
+TEST_P(ReductionLarge, MillionsOfShortRows) {
+    expect_right(family(), rows(2 * kMillion + 1, 3));
+    expect_right(family(), columns(2, 2 * kMillion + 1));
+}
+
+TEST_P(ReductionLarge, ARowOfMillions) {
+    expect_right(family(), rows(1, 5 * kMillion + 3));
+    expect_right(family(), columns(kMillion + 1, 3));
+}
+
+TEST_P(ReductionLarge, ManyRowsOfManyColumns) {
+    expect_right(family(), rows(kMillion / 500, 1024));
+    expect_right(family(), columns(kMillion / 50, 128));
+}
+
+}  // namespace
+}  // namespace ck::test::reduction
