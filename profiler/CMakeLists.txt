@@ -11,6 +11,7 @@ set(families
   ops/fused_gemms.cpp
   ops/plain_gemms.cpp
   ops/pooling.cpp
+  ops/reduction_ops.cpp
   ops/row_wise_gemms.cpp)
 add_library(ck_profiler_common STATIC
   common/buffers.cpp
@@ -26,6 +27,7 @@ add_library(ck_profiler_common STATIC
   ops/gemm.cpp
   ops/maps.cpp
   ops/ops.cpp
+  ops/reductions.cpp
   ${families})
 # Each signature is an adapter to compile, and none of their code is in a loop.
 set_source_files_properties(${families} PROPERTIES COMPILE_OPTIONS -O0)

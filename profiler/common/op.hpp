@@ -15,14 +15,34 @@ struct Parameter {
     index_t maximum = std::numeric_limits<index_t>::max();
     /// If there are any, the value is a position in this list, given as the number or the word.
     std::vector<std::string> words{};
+    /// A short flag of CK's, if it has one.
+    char letter = 0;
+    /// Flags of CK's that take no value, and the word that each stands for.
+    std::map<std::string, std::string> switches{};
 
     /// Throws unless `text` is a valid value. Letter case is ignored.
     index_t parse(const std::string& text) const;
     std::string spell(index_t value) const;
 };
 
+/// Any number of numbers, with spaces or commas between them.
+struct ListParameter {
+    std::string name;
+    std::string help;
+    char letter = 0;
+};
+
 /// A value for each of an op's parameters, by name.
-using Arguments = std::map<std::string, index_t>;
+struct Arguments : std::map<std::string, index_t> {
+    using map::map;
+
+    std::map<std::string, std::vector<double>> lists;
+
+    /// Empty if it was not given.
+    std::vector<double> list(const std::string& name) const {
+        return lists.contains(name) ? lists.at(name) : std::vector<double>();
+    }
+};
 
 struct Op {
     std::string name;
@@ -35,6 +55,9 @@ struct Op {
     std::vector<std::string> shape;
     /// Throws if the arguments contradict each other.
     std::function<Problem(const Arguments&)> make_problem;
+    std::vector<ListParameter> lists{};
+    /// CK's name for it, if that is another.
+    std::string alias{};
 
     const Parameter& parameter(const std::string& wanted) const;
     Arguments initial_arguments() const;

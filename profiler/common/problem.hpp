@@ -50,6 +50,8 @@ struct Output {
     std::function<std::vector<double>(Inputs, const Run&)> expected;
     /// What `expected` spends on each element of a run of the usual length.
     double flops_to_check;
+    /// A value nearer to 0 than this may have the error that one of this size may.
+    double magnitude = 1;
 };
 
 /// The numbers in an op's formula, by name.
@@ -60,6 +62,7 @@ struct Problem {
     std::vector<Output> outputs;
     /// For peers, which have formulas of their own.
     Constants constants;
+    /// 0 for an op that only memory limits.
     double flops;
     /// The factory's list, which is empty if the types are not built.
     std::function<std::vector<Instance>()> instances;

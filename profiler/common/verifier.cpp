@@ -43,7 +43,7 @@ std::vector<Run> sample_runs(const TensorSpec& output, long_index_t samples) {
 }  // namespace
 
 OutputCheck::OutputCheck(const Output& output, Inputs inputs, Effort effort)
-    : tensor_(output.tensor) {
+    : tensor_(output.tensor), magnitude_(output.magnitude) {
     const auto samples = static_cast<long_index_t>(
         std::min(static_cast<double>(effort.samples), effort.flops / output.flops_to_check));
     const double largest = limits_of(tensor_.type).largest;
@@ -81,7 +81,7 @@ std::string OutputCheck::fault(std::span<const double> values, double slack) con
     for (std::size_t i = 0; i < samples_.size(); ++i) {
         const double expected = samples_[i].expected;
         const double error = std::abs(values[i] - expected);
-        const double allowed = rounding + (tolerance * (1 + std::abs(expected)));
+        const double allowed = rounding + (tolerance * (magnitude_ + std::abs(expected)));
         if (std::isnan(error) || error > slack * allowed) wrong.push_back(i);
     }
     if (wrong.empty()) return {};

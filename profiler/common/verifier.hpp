@@ -33,6 +33,7 @@ class OutputCheck {
     };
 
     TensorSpec tensor_;
+    double magnitude_;
     std::vector<Sample> samples_;
 };
 

@@ -1,5 +1,6 @@
 #include "ops/families.hpp"
 #include "ops/maps.hpp"
+#include "ops/reductions.hpp"
 
 namespace ck::profiler {
 
@@ -10,7 +11,7 @@ const std::vector<Op>& all_ops() {
              {plain_gemms, fused_gemms, batched_gemms, row_wise_gemms, contractions}) {
             for (const GemmOp& op : family()) ops.push_back(make_op(op));
         }
-        for (const auto family : {elementwise_ops, pooling_ops}) {
+        for (const auto family : {elementwise_ops, pooling_ops, reduction_ops}) {
             std::ranges::move(family(), std::back_inserter(ops));
         }
         return ops;

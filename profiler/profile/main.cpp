@@ -47,6 +47,13 @@ Arguments read_arguments(const Op& op, const CLI::App& command) {
         }
         if (i < positional.size()) arguments[parameter.name] = parameter.parse(positional[i]);
         if (!flag.empty()) arguments[parameter.name] = parameter.parse(flag.as<std::string>());
+        for (const auto& [name, word] : parameter.switches) {
+            if (command.count("--" + name) > 0) arguments[parameter.name] = parameter.parse(word);
+        }
+    }
+    for (const ListParameter& list : op.lists) {
+        const CLI::Option& flag = *command.get_option("--" + list.name);
+        if (!flag.empty()) arguments.lists[list.name] = flag.as<std::vector<double>>();
     }
     return arguments;
 }
@@ -66,6 +73,12 @@ void run(const Op& op, const CLI::App& command) {
     profile(op.make_problem(arguments), options, std::cout);
 }
 
+/// A name of one letter also makes a short flag: -m as well as --m.
+std::string flags_of(const std::string& name, char letter) {
+    if (name.size() == 1) letter = name.front();
+    return (letter != 0 ? std::string{'-', letter, ','} : "") + "--" + name;
+}
+
 void add_command(CLI::App& app, const Op& op) {
     CLI::App* command = app.add_subcommand(op.name, op.description);
     if (!op.positional_counts.empty()) {
@@ -75,13 +88,26 @@ void add_command(CLI::App& app, const Op& op) {
             ->allow_extra_args();
     }
     for (const Parameter& parameter : op.parameters) {
-        // One letter also makes a short flag: -m as well as --m.
-        const std::string short_flag = parameter.name.size() == 1 ? "-" + parameter.name + "," : "";
-        command->add_option(short_flag + "--" + parameter.name)
+        command->add_option(flags_of(parameter.name, parameter.letter))
             ->description(help_for(parameter))
             ->type_name(parameter.words.empty() ? "INT" : "WORD")
             ->default_str(parameter.spell(parameter.initial));
+        for (const auto& [name, word] : parameter.switches) {
+            command->add_flag("--" + name)
+                ->description(join({"As", "--" + parameter.name, word}, " "));
+        }
     }
+    for (const ListParameter& list : op.lists) {
+        // A list with a letter is one argument, as in CK, so that positional ones can follow it.
+        command->add_option(flags_of(list.name, list.letter))
+            ->description(list.help)
+            ->type_name("NUMBERS")
+            ->delimiter(',')
+            ->expected(1, CLI::detail::expected_max_vector_size)
+            ->allow_extra_args(list.letter == 0)
+            ->check(CLI::Number);
+    }
+    if (!op.alias.empty()) command->alias(op.alias);
     command->add_option("--instances", "Only instances whose name holds this")->type_name("TEXT");
     command->callback([&op, command] { run(op, *command); });
 }

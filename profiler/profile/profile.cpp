@@ -40,8 +40,9 @@ void print_outputs(std::ostream& out, const Problem& problem, const Buffers& buf
 /// What CK calls PERF, less the instance's name.
 std::string figures(const Problem& problem, double milliseconds) {
     std::ostringstream text;
-    text << milliseconds << " ms, " << problem.flops / 1e9 / milliseconds << " TFlops, "
-         << problem.bytes_moved() / 1e6 / milliseconds << " GB/s, ";
+    text << milliseconds << " ms, ";
+    if (problem.flops > 0) text << problem.flops / 1e9 / milliseconds << " TFlops, ";
+    text << problem.bytes_moved() / 1e6 / milliseconds << " GB/s, ";
     return text.str();
 }
 

@@ -47,6 +47,26 @@ std::vector<std::string> summary_fields(const std::string& output) {
 
 using Profiler = NeedsDevice;
 
+TEST_F(Profiler, TakesCksFormsOfTheReductions) {
+    const auto fields =
+        summary_fields(output_of("./ckProfiler reduce -D 3,4,5,6 -R 0,1,3 -O 3 -I 1 -S 2,0.5 -v 1 "
+                                 "--half --warmup 0 --iterations 1 2 1"));
+    ASSERT_GE(fields.size(), 6U);
+    EXPECT_EQ(fields[5], "GB/s,");
+    EXPECT_THAT(output_of("./ckProfiler softmax 1 1 2 0 1 --length 8 4 25 --stride 128 32 1 "
+                          "--reduce 2 --beta 2 --warmup 0 --iterations 1"),
+                HasSubstr("Best Perf for datatype = f16_f16, length = 8,4,25, stride = 128,32,1, "
+                          "reduce dims 2, alpha = 1, beta = 2, "));
+    EXPECT_THAT(
+        output_of(
+            "./ckProfiler layernorm_fwd 0 1 2 0 1 --length 2 3 4 5 --warmup 0 --iterations 1"),
+        HasSubstr("best perf = "));
+
+    expect_error("./ckProfiler softmax --length 8 4 --reduce 2", "dimension 2");
+    expect_error("./ckProfiler softmax --length 8 4.5", "4.50");
+    expect_error("./ckProfiler reduce -O add -I 1", "indices");
+}
+
 TEST_F(Profiler, PrintsCksGemmSummary) {
     const auto fields =
         summary_fields(output_of("./ckProfiler gemm 1 1 1 1 0 1 65 66 67 -1 70 -1 1 2"));

@@ -6,6 +6,7 @@
 #include "benchmark/peer.hpp"
 #include "benchmark/peers/fused_gemm.hpp"
 #include "benchmark/peers/onednn_pooling.hpp"
+#include "benchmark/peers/onednn_rows.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -80,7 +81,8 @@ class OneDnnPeer final : public Peer {
     std::string description() override {
         const dnnl::version_t* version = dnnl::version();
         return "oneDNN " + std::to_string(version->major) + "." + std::to_string(version->minor) +
-               ", the faster of sgemm and matmul with fused post-ops, in f32 whatever the row's "
+               ", for a GEMM the faster of sgemm and matmul with fused post-ops, in f32 whatever "
+               "the row's "
                "type";
     }
 
@@ -89,7 +91,8 @@ class OneDnnPeer final : public Peer {
         const std::optional<FusedGemm> gemm = as_fused_gemm(workload, problem);
         const std::vector<std::string>& types = workload.op->parameter("type").words;
         const bool pools = is_onednn_pooling(workload.op->name);
-        const bool is_offered = pools || (gemm && !gemm->fusion.scales);
+        const bool is_row_op = is_onednn_row_op(workload.op->name);
+        const bool is_offered = pools || is_row_op || (gemm && !gemm->fusion.scales);
         if (!is_offered || std::ranges::count(types, "f32") == 0) return {};
         Arguments arguments = workload.arguments;
         arguments["type"] = workload.op->parameter("type").parse("f32");
@@ -107,6 +110,10 @@ class OneDnnPeer final : public Peer {
         };
         if (pools) {
             add(workload.op->name, onednn_pooling(workload.op->name, widened));
+            return result;
+        }
+        if (is_row_op) {
+            add(workload.op->name, onednn_row_op(workload.op->name, widened));
             return result;
         }
         add("matmul",

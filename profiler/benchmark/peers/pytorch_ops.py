@@ -166,6 +166,36 @@ def suits_grouped_mm(a: Tensor, b: Tensor) -> bool:
     return a.dtype == b.dtype == torch.bfloat16 and is_aligned(a, b, 8) and len(b) < 1024
 
 
+def softmax(x: Tensor) -> Tensor:
+    return x.softmax(-1)
+
+
+def layernorm(x: Tensor, gamma: Tensor, beta: Tensor, epsilon: float) -> Tensor:
+    return torch.nn.functional.layer_norm(x, gamma.shape, gamma, beta, epsilon)
+
+
+def add_layernorm(x: Tensor, d: Tensor, gamma: Tensor, beta: Tensor, epsilon: float) -> Tensor:
+    return layernorm(x + d, gamma, beta, epsilon)
+
+
+def groupnorm(x: Tensor, gamma: Tensor, beta: Tensor, epsilon: float) -> Tensor:
+    images = x.flatten(3).permute(0, 3, 1, 2)
+    y = torch.nn.functional.group_norm(images, len(gamma), gamma.view(-1), beta.view(-1), epsilon)
+    return y.permute(0, 2, 3, 1).contiguous()
+
+
+def groupnorm_swish(x: Tensor, gamma: Tensor, beta: Tensor, epsilon: float) -> Tensor:
+    return torch.nn.functional.silu(groupnorm(x, gamma, beta, epsilon))
+
+
+def reduce_rows(x: Tensor) -> Tensor:
+    return x.sum(1)
+
+
+def reduce_columns(x: Tensor) -> Tensor:
+    return x.sum(0)
+
+
 @dataclass(frozen=True)
 class Way:
     function: Callable[..., Tensor | tuple[Tensor, ...]]
@@ -204,4 +234,11 @@ WAYS: dict[str, list[Way]] = {
     "gemm_add_relu_add_layernorm": [Way(gemm_layernorm, fuses=True, pads=True)],
     "gemm_reduce": [Way(gemm_reduce, fuses=True, pads=True)],
     "contraction_bilinear": [Way(contraction_bilinear, fuses=True)],
+    "softmax": [Way(softmax, fuses=True)],
+    "layernorm": [Way(layernorm, fuses=True)],
+    "add_layernorm": [Way(add_layernorm, fuses=True)],
+    "groupnorm": [Way(groupnorm, fuses=True)],
+    "groupnorm_swish": [Way(groupnorm_swish, fuses=True)],
+    "reduce_rows": [Way(reduce_rows, fuses=True)],
+    "reduce_columns": [Way(reduce_columns, fuses=True)],
 }
