@@ -14,6 +14,11 @@ inline constexpr ck::index_t kM = 192, kN = 256, kK = 320;
 #endif
 inline constexpr double kFlops = 2.0 * kM * kN * kK;
 
+template <class... Ts>
+Bytes bytes_in(const DeviceTensor<Ts>&... tensors) {
+    return {static_cast<double>((... + (tensors.host().size() * sizeof(Ts))))};
+}
+
 /// Two right results may round to neighbouring values. Each of these allows for that in its type.
 inline constexpr double kF16Tolerance = 2e-3;
 inline constexpr double kBF16Tolerance = 1e-2;
