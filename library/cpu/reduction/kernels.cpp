@@ -20,9 +20,9 @@ double bytes_of(const Reduction& problem) {
 /// `slowness` compares the kernel's work with that of moving the problem's bytes once.
 double microseconds_of(const Reduction& problem, double slowness, long_index_t tasks) {
     const double cycles = slowness * bytes_of(problem) / kPassBytesPerCycle;
-    const double threads =
-        std::clamp(cycles / kCyclesPerThread, 1.0, real(std::min(tasks, kPlannedThreads)));
-    return cycles / threads / kCyclesPerMicrosecond;
+    const double alone = std::min(cycles, kCyclesPerThread);
+    return (alone + (cycles - alone) / real(std::min(tasks, kPlannedThreads))) /
+           kCyclesPerMicrosecond;
 }
 
 /// Each piece costs about as much as this many more elements.

@@ -3,6 +3,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
 
+/// A row of one piece is found and converted only once.
+template <bool kIsOnePiece>
 class RowMapper {
   public:
     explicit RowMapper(const core::ReductionJob& job) : job_(job) {}
@@ -19,16 +21,16 @@ class RowMapper {
             float* y = reads_y ? nullptr : piece.in_place(kY);
             return y != nullptr ? y : output_;
         };
-        double sum = 0;
+        Total sum = 0;
         for_each_piece([&](const Piece& piece, const float* x) HWY_ATTR {
             sum += exponentiate(x, largest, output_of(piece), piece.count());
         });
 
-        const auto scale = hn::Set(kTag, static_cast<float>(job_.formula.alpha / sum));
-        for (long_index_t step = 0; step < job_.walk.steps(); ++step) {
+        const auto scale = hn::Set(kTag, alpha_ / static_cast<float>(sum));
+        for (long_index_t step = 0; step < steps(); ++step) {
             const Piece piece = piece_at(step);
             float* y = output_of(piece);
-            if (y == output_ && job_.walk.steps() > 1) {
+            if (y == output_ && !kIsOnePiece) {
                 exponentiate(piece.fetch(kX, input_), largest, y, piece.count());
             }
             for_each_vector(piece.count(), [&](int i, auto lanes) HWY_ATTR {
@@ -43,8 +45,8 @@ class RowMapper {
     void normalize(long_index_t row) {
         start(row);
         const auto moments_about = [&](float origin, auto with_squares) HWY_ATTR {
-            double sum = 0;  // In f32, a long row's last pieces would be lost in rounding.
-            double squares = 0;
+            Total sum = 0;
+            Total squares = 0;
             for_each_piece([&](const Piece& piece, const float* x) HWY_ATTR {
                 const core::Moments moments = moments_of<with_squares>(x, origin, piece.count());
                 sum += moments.sum;
@@ -53,7 +55,7 @@ class RowMapper {
             return core::Moments{static_cast<float>(sum), static_cast<float>(squares)};
         };
         const core::Standardizer standardizer = core::Standardizer::in_two_passes<VectorMath>(
-            first_input_[0], share_, static_cast<float>(job_.formula.epsilon),
+            first_input_[0], share_, epsilon_,
             [&](float origin) HWY_ATTR { return moments_about(origin, std::false_type()).sum; },
             [&](float origin) HWY_ATTR { return moments_about(origin, std::true_type()); });
         save(kMean, standardizer.mean());
@@ -77,6 +79,8 @@ class RowMapper {
 
   private:
     using Piece = Pieces<float>;
+    /// In f32, a long row's last pieces would be lost in rounding.
+    using Total = std::conditional_t<kIsOnePiece, float, double>;
     using Floats = Vector<float>;
     static constexpr Tag<float> kTag{};
     static constexpr int kWidth = kLanes<float>;
@@ -175,19 +179,24 @@ class RowMapper {
         return {sum_of(sums), kWithSquares ? sum_of(squares) : 0};
     }
 
-    HWY_INLINE Piece piece_at(long_index_t step) const { return {job_, job_.walk.at(row_, step)}; }
+    HWY_INLINE long_index_t steps() const { return kIsOnePiece ? 1 : job_.walk.steps(); }
+
+    HWY_INLINE Piece piece_at(long_index_t step) const {
+        if (kIsOnePiece) return {job_, {row_.kept, 0, 0, static_cast<int>(job_.walk.row_length())}};
+        return {job_, job_.walk.at(row_, step)};
+    }
 
     HWY_INLINE void start(long_index_t row) {
-        row_ = job_.walk.start(row);
+        row_ = {row, 0, 0, 1};
         first_input_ = piece_at(0).fetch_input(input_);
     }
 
-    /// Calls `use(piece, input)`. A row of one piece is converted only once.
+    /// Calls `use(piece, input)`.
     template <class Use>
     HWY_INLINE void for_each_piece(const Use& use) {
-        for (long_index_t step = 0; step < job_.walk.steps(); ++step) {
+        for (long_index_t step = 0; step < steps(); ++step) {
             const Piece piece = piece_at(step);
-            use(piece, job_.walk.steps() == 1 ? first_input_ : piece.fetch_input(input_));
+            use(piece, kIsOnePiece ? first_input_ : piece.fetch_input(input_));
         }
     }
 
@@ -197,6 +206,8 @@ class RowMapper {
 
     const core::ReductionJob& job_;
     const float share_ = 1 / static_cast<float>(job_.walk.row_length());
+    const float alpha_ = static_cast<float>(job_.formula.alpha);
+    const float epsilon_ = static_cast<float>(job_.formula.epsilon);
     core::RunPlace row_{};
     const float* first_input_ = nullptr;
     HWY_ALIGN float input_[kRowPieceLength];
@@ -204,12 +215,17 @@ class RowMapper {
     HWY_ALIGN float weights_[2][kRowPieceLength];
 };
 
-[[gnu::flatten]] inline void map_rows(const core::ReductionJob& job, Range rows) {
-    RowMapper mapper(job);
+template <bool kIsOnePiece>
+[[gnu::flatten]] HWY_NOINLINE void map_each(const core::ReductionJob& job, Range rows) {
+    RowMapper<kIsOnePiece> mapper(job);
     const bool is_softmax = job.types.kind == core::Reduction::Kind::Softmax;
     for (long_index_t row = rows.first; row < rows.end; ++row) {
         is_softmax ? mapper.softmax(row) : mapper.normalize(row);
     }
+}
+
+inline void map_rows(const core::ReductionJob& job, Range rows) {
+    job.walk.steps() == 1 ? map_each<true>(job, rows) : map_each<false>(job, rows);
 }
 
 }  // namespace ck::cpu::HWY_NAMESPACE

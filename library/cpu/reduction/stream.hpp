@@ -3,6 +3,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
 
+// The compiler vectorises these two, but not under `omp simd`, whose loops may hold no structs.
+
+template <class Reducer, class State, class Real>
+HWY_INLINE void add_each(Reducer reducer, State* HWY_RESTRICT states, const Real* HWY_RESTRICT x,
+                         int count, int position, int position_step) {
+    for (int i = 0; i < count; ++i) reducer.add(states[i], x[i], position + i * position_step);
+}
+
+template <class Reducer, class State>
+HWY_INLINE void merge_each(Reducer reducer, State* HWY_RESTRICT states,
+                           const State* HWY_RESTRICT others, int count) {
+    for (int i = 0; i < count; ++i) states[i] = reducer.merge(states[i], others[i]);
+}
+
 template <class Reducer>
 class Streamer {
   public:
@@ -83,13 +97,7 @@ class Streamer {
             for (int first = 0; first < count; first += lanes) {
                 const int position = static_cast<int>(first_position) + first * position_step;
                 const int known = std::min(lanes, count - first);
-                State* states = states_;
-#pragma omp simd
-                for (int i = 0; i < known; ++i) {
-                    State state = states[i];
-                    fixed.add(state, x[first + i], position + i * position_step);
-                    states[i] = state;
-                }
+                add_each(fixed, states_, x + first, known, position, position_step);
             }
         });
     }
@@ -99,12 +107,7 @@ class Streamer {
         core::specialize(reducer_, [&](auto fixed) HWY_ATTR {
             for (int half = static_cast<int>(std::bit_ceil<unsigned>(used)) / 2; half > 0;
                  half /= 2) {
-                State* states = states_;
-#pragma omp simd
-                for (int i = 0; i < half; ++i) {
-                    const State merged = fixed.merge(states[i], states[half + i]);
-                    states[i] = merged;
-                }
+                merge_each(fixed, states_, states_ + half, half);
             }
         });
     }
