@@ -34,7 +34,7 @@ int main(int argc, char** argv) try {
             {x.device(), mean.device(), variance.device(), gamma.device(), beta.device()},
             {y.device()}, {kEpsilon});
     };
-    run("Ran", *ops[0], make_argument, 5.0 * kBatch * packed[0]);
+    run("Ran", *ops[0], make_argument, Bytes{2.0 * sizeof(F16) * kBatch * packed[0]});
 
     ck::Tensor<F16> expected(y.descriptor());
     expected.ForEach([&](auto& self, const auto& i) {

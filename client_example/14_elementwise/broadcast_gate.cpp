@@ -31,7 +31,7 @@ int main(int argc, char** argv) try {
                                       {x.device(), bias.device(), weights.device()}, {y.device()},
                                       Gate{});
     };
-    run("Ran", *ops[0], make_argument, 5.0 * kM * kN);
+    run("Ran", *ops[0], make_argument, Bytes{2.0 * sizeof(F16) * kM * kN});
 
     ck::Tensor<F16> expected(y.descriptor());
     for (int m = 0; m < kM; ++m) {

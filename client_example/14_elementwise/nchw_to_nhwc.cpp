@@ -29,7 +29,8 @@ int main(int argc, char** argv) try {
         return op.MakeArgumentPointer(lengths, {nchw}, {nhwc}, {x.device()}, {y.device()},
                                       {kScale});
     };
-    run("Ran", *ops[0], make_argument, 1.0 * kBatch * kImage);
+    run("Ran", *ops[0], make_argument,
+        Bytes{1.0 * (sizeof(float) + sizeof(F16)) * kBatch * kImage});
 
     ck::Tensor<F16> expected(y.descriptor());
     expected.ForEach([&](auto& self, const auto& index) {

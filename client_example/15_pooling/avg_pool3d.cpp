@@ -40,7 +40,8 @@ int main(int argc, char** argv) try {
                                       /*index_strides=*/{}, twos, twos, left_pads, right_pads,
                                       /*pooling_dims=*/{2, 3, 4});
     };
-    run("Ran", *ops[0], make_argument, 8.0 * kBatch * strides_of(kOut)[0]);
+    run("Ran", *ops[0], make_argument,
+        Bytes{1.0 * sizeof(BF16) * kBatch * (strides_of(kIn)[0] + strides_of(kOut)[0])});
 
     ck::Tensor<BF16> expected(y.descriptor());
     ck::Tensor<I32> no_indices({0});

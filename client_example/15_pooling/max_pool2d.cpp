@@ -38,7 +38,8 @@ int main(int argc, char** argv) try {
                                       out_lengths, in_strides, out_strides, out_strides, steps,
                                       ones, ones, ones, /*pooling_dims=*/{2, 3});
     };
-    run("Ran", *ops[0], make_argument, 9.0 * kBatch * out_strides[0]);
+    run("Ran", *ops[0], make_argument,
+        Bytes{kBatch * (2.0 * in_strides[0] + (2.0 + 4.0) * out_strides[0])});
 
     ck::Tensor<F16> expected(y.descriptor());
     ck::Tensor<I32> expected_indices(indices.descriptor());

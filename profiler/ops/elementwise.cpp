@@ -80,7 +80,7 @@ Problem problem_of(const Elementwise& op, const Arguments& arguments) {
                          .expected = expected,
                          .flops_to_check = kFlopsToFindAnInput * count}},
             .constants = op.constants,
-            .flops = (count - 1) * static_cast<double>(tensors.output.element_count()),
+            .flops = 0,
             .instances = std::bind_front(chosen.instances, tensors)};
 }
 

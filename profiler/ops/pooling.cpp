@@ -125,7 +125,7 @@ Problem problem_of(int rank, const Arguments& arguments) {
         .constants = {{"window", Extents(rank, pooling.window)},
                       {"stride", Extents(rank, pooling.stride)},
                       {"padding", Extents(rank, pooling.padding)}},
-        .flops = taps * static_cast<double>(pooling.y.element_count()),
+        .flops = 0,
         .instances =
             std::bind_front(std::array{pooling_instances<Ts, kOp, kIndexed>...}.at(type), pooling)};
     if (kIndexed) {
