@@ -67,4 +67,25 @@ std::vector<Parameter> effort_parameters(index_t warmup, index_t iterations) {
     };
 }
 
+Op op_with_shape(const std::string& name, const std::string& description,
+                 const std::vector<std::string>& types, const char* layout,
+                 const std::vector<Parameter>& sizes,
+                 std::function<Problem(const Arguments&)> make_problem) {
+    Op op{.name = name,
+          .description = description,
+          .parameters = {choice("type", "Of the tensors", types, "f16")},
+          .positional_counts = {},
+          .shape = {},
+          .make_problem = std::move(make_problem)};
+    for (const std::vector<Parameter>& more :
+         {run_parameters(),
+          sizes,
+          {choice("layout", "Of the input", {layout}, layout)},
+          effort_parameters(StreamConfig{}.cold_niters_, StreamConfig{}.nrepeat_)}) {
+        op.parameters.insert(op.parameters.end(), more.begin(), more.end());
+    }
+    for (const Parameter& size : sizes) op.shape.push_back(size.name);
+    return op;
+}
+
 }  // namespace ck::profiler

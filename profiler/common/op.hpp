@@ -70,6 +70,13 @@ std::vector<Parameter> run_parameters();
 /// warmup, iterations and samples, of which a positional form may end in the first two.
 std::vector<Parameter> effort_parameters(index_t warmup, index_t iterations);
 
+/// An op that has one layout, and whose shape is `sizes`. Its type is f16 at
+/// first.
+Op op_with_shape(const std::string& name, const std::string& description,
+                 const std::vector<std::string>& types, const char* layout,
+                 const std::vector<Parameter>& sizes,
+                 std::function<Problem(const Arguments&)> make_problem);
+
 /// Every op that the two programs know. Each family is one file under ops/.
 const std::vector<Op>& all_ops();
 

@@ -4,26 +4,6 @@
 
 namespace ck::profiler {
 
-Op op_with_shape(const std::string& name, const std::string& description,
-                 const std::vector<std::string>& types, const char* layout,
-                 const std::vector<Parameter>& sizes,
-                 std::function<Problem(const Arguments&)> make_problem) {
-    Op op{.name = name,
-          .description = description,
-          .parameters = {choice("type", "Type of the input and the output", types, "f16"),
-                         choice("layout", "Of the input", {layout}, layout)},
-          .positional_counts = {},
-          .shape = {},
-          .make_problem = std::move(make_problem)};
-    for (const auto& more :
-         {run_parameters(), sizes,
-          effort_parameters(StreamConfig{}.cold_niters_, StreamConfig{}.nrepeat_)}) {
-        op.parameters.insert(op.parameters.end(), more.begin(), more.end());
-    }
-    for (const Parameter& size : sizes) op.shape.push_back(size.name);
-    return op;
-}
-
 TensorSpec packed_tensor(const char* name, ElementType type, const std::string& axes,
                          const Extents& lengths) {
     double elements = 1;

@@ -9,13 +9,6 @@ namespace ck::profiler {
 std::vector<Op> elementwise_ops();
 std::vector<Op> pooling_ops();
 
-/// An op that takes only flags, has one layout, and whose shape is `sizes`. Its type is f16 at
-/// first.
-Op op_with_shape(const std::string& name, const std::string& description,
-                 const std::vector<std::string>& types, const char* layout,
-                 const std::vector<Parameter>& sizes,
-                 std::function<Problem(const Arguments&)> make_problem);
-
 /// The factory's list. `make_argument(op, pointers)` describes the problem to one of them.
 template <class DeviceOp, class MakeArgument>
 std::vector<Instance> instances_of(const MakeArgument& make_argument) {

@@ -41,26 +41,13 @@ Rows rows_of(ElementType type, const Arguments& arguments) {
 template <class Make>
 Op op_for(const char* name, const char* description, const Types& types, const Parameters& sizes,
           Make make) {
-    Parameter type{.name = "type",
-                   .help = "Of the tensors",
-                   .initial = static_cast<index_t>(std::ranges::find(types, F16) - types.begin())};
-    for (const ElementType each : types) type.words.emplace_back(core::facts_of(each).name);
-    Op op{.name = name,
-          .description = description,
-          .parameters = {type},
-          .positional_counts = {},
-          .shape = {},
-          .make_problem = [types, make](const Arguments& arguments) {
-              return make(types.at(arguments.at("type")), arguments);
-          }};
-    const Parameter layout{
-        .name = "layout", .help = "Of the tensors", .initial = 0, .words = {"packed"}};
-    for (const Parameters& more :
-         {run_parameters(), sizes, Parameters{layout}, effort_parameters(5, 50)}) {
-        op.parameters.insert(op.parameters.end(), more.begin(), more.end());
-    }
-    for (const Parameter& each : sizes) op.shape.push_back(each.name);
-    return op;
+    std::vector<std::string> words;
+    words.reserve(types.size());
+    for (const ElementType each : types) words.emplace_back(core::facts_of(each).name);
+    return op_with_shape(name, description, words, "packed", sizes,
+                         [types, make](const Arguments& arguments) {
+                             return make(types.at(arguments.at("type")), arguments);
+                         });
 }
 
 constexpr std::size_t kTypeAndRun = 5;
