@@ -21,7 +21,7 @@ using NormalizationNumbers = FamilyTest;
 CK_FOR_FAMILIES(NormalizationNumbers, families_of({"norm_f32", "subtract_norm_f32"}));
 
 TEST_P(NormalizationNumbers, VarianceDoesNotCancel) {
-    for (const index_t length : {256, kOnEmulator ? 2050 : 20002}) {
+    for (const index_t length : {128, 256, kOnEmulator ? 2050 : 20002}) {
         expect_right_anywhere(family(), 3, length, [](long_index_t row, long_index_t column) {
             if (row == 2) return column == 0 ? 1e6 : static_cast<double>(column % 3);
             return (row == 0 ? 30000 : 16e6) + static_cast<double>(column % 2 * (2 - row));

@@ -54,9 +54,14 @@ class RowMapper {
             });
             return core::Moments{static_cast<float>(sum), static_cast<float>(squares)};
         };
+        // None of n values is over sqrt(n) deviations from their mean. So in a short row the first
+        // is a close enough estimate, and costs the variance 7 bits at worst.
+        constexpr int kShortRow = 128;
+        const bool is_short = kIsOnePiece && job_.walk.row_length() <= kShortRow;
         const core::Standardizer standardizer = core::Standardizer::in_two_passes<VectorMath>(
             first_input_[0], share_, epsilon_,
-            [&](float origin) HWY_ATTR { return moments_about(origin, std::false_type()).sum; },
+            [&](float origin)
+                HWY_ATTR { return is_short ? 0 : moments_about(origin, std::false_type()).sum; },
             [&](float origin) HWY_ATTR { return moments_about(origin, std::true_type()); });
         save(kMean, standardizer.mean());
         save(kInverseDeviation, standardizer.inverse_deviation());

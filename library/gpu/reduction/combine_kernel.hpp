@@ -37,11 +37,11 @@ struct CombineRows {
         State total[] = {reducer.identity()};
         CK_NO_UNROLL
         for (long_index_t first = member; first < count;
-             first += long_index_t{kPartialsInFlight * teams.members()}) {
+             first += long_index_t{kPartialsInFlight} * teams.members()) {
             State states[kPartialsInFlight];
             CK_UNROLL
             for (int i = 0; i < kPartialsInFlight; ++i) {
-                const long_index_t index = first + long_index_t{i * teams.members()};
+                const long_index_t index = first + long_index_t{i} * teams.members();
                 states[i] = index < count ? partials.of_row(row)[index] : reducer.identity();
             }
             CK_UNROLL
