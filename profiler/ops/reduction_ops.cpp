@@ -192,9 +192,10 @@ Op reduce() {
             each.switches = {{"half", "f16"}, {"bf16", "bf16"}, {"double", "f64"}, {"int8", "i8"}};
         }
     }
-    std::ranges::stable_partition(op.parameters, [](const Parameter& each) {
-        return each.name == "init" || each.name == "time";
-    });
+    for (const char* name : {"time", "init"}) {
+        const auto place = std::ranges::find(op.parameters, name, &Parameter::name);
+        std::rotate(op.parameters.begin(), place, place + 1);
+    }
     op.positional_counts = {2};
     op.lists = {{"length", "Of each dimension, in place of m and n", 'D'},
                 {"reduce", "The reduced dimensions; the last by default", 'R'},

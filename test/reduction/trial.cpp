@@ -37,14 +37,15 @@ double input_value(const Family& family, Place place, int seed) {
 
 /// Of a tensor that has only `dims`, and stride 0 for the others.
 List strides_for(const List& lengths, const Layout& layout, const List& dims) {
-    const List order = layout.order.empty() ? dimensions(lengths.size()) : layout.order;
+    List order = layout.order.empty() ? dimensions(lengths.size()) : layout.order;
+    std::ranges::reverse(order);
     List strides(lengths.size());
     index_t stride = 1;
     index_t padding = layout.padding;
-    for (auto dim = order.rbegin(); dim != order.rend(); ++dim) {
-        if (!has(dims, *dim) || *dim == layout.broadcast) continue;
-        strides[*dim] = stride;
-        stride = stride * lengths[*dim] + std::exchange(padding, 0);
+    for (const index_t dim : order) {
+        if (!has(dims, dim) || dim == layout.broadcast) continue;
+        strides[dim] = stride;
+        stride = stride * lengths[dim] + std::exchange(padding, 0);
     }
     return strides;
 }

@@ -78,11 +78,11 @@ struct StreamRows {
         Batch<float, 1> beta;
     };
 
-    /// AMD's compiler would make a normalisation's many choices before a loop, and run out of
-    /// scalar registers for them.
+    /// AMD's compiler would make the many choices of a general load or store before its loop, and
+    /// run out of scalar registers for them.
     CK_DEVICE const StreamRows& unhoisted() const {
         const StreamRows* self = this;
-        if (Reducer::kNormalizes) pin(self);
+        pin(self);
         return *self;
     }
 
@@ -262,29 +262,36 @@ struct StreamRows {
             const bool is_new = i == 0 || tensors.walk.goes_across();
             scalers[i] = is_new ? reducer.scaler(states[i]) : scalers[0];
         }
-        if (maps_whole_runs) return map_whole(share, scalers);
+        if (maps_whole_runs) map_whole(share, scalers);
+        const long_index_t end = maps_whole_runs ? 0 : share.end;
         CK_NO_UNROLL
-        for (long_index_t step = share.first; step < share.end;
+        for (long_index_t step = share.first; step < end;
              step += long_index_t{kMappedRuns} * share.stride) {
-            Runs<kMappedRuns> runs{};
-            unhoisted().load(share, step, share.stride, runs);
-            in_turn(runs, scalers,
-                    [&](const core::RunPlace& place, Batch<float, 1>& values) CK_INLINE_LAMBDA {
-                        if constexpr (Reducer::kNormalizes) {
-                            weigh(weights_at(place), values);
-                        } else {
-                            tensors.add_prior<Reducer::kResultTypes>({place}, values);
-                        }
-                        tensors.store<Reducer::kResultTypes>(kY, place, values);
-                    });
+            unhoisted().map_batch(share, step, scalers);
         }
+    }
+
+    template <class Scalers>
+    CK_DEVICE void map_batch(const Share& share, long_index_t step, const Scalers& scalers) const {
+        Runs<kMappedRuns> runs{};
+        load(share, step, share.stride, runs);
+        in_turn(runs, scalers,
+                [&](const core::RunPlace& place, Batch<float, 1>& values) CK_INLINE_LAMBDA {
+                    if constexpr (Reducer::kNormalizes) {
+                        weigh(weights_at(place), values);
+                    } else {
+                        tensors.add_prior<Reducer::kResultTypes>({place}, values);
+                    }
+                    tensors.store<Reducer::kResultTypes>(kY, place, values);
+                });
     }
 
     template <class Scalers>
     CK_DEVICE void map_whole(const Share& share, const Scalers& scalers) const {
         if (share.first >= share.end) return;
         const core::WholeRuns whole = tensors.walk.whole_runs(share.start);
-        const Weights weights = Reducer::kNormalizes ? weights_at(share.start) : Weights{};
+        const core::RunPlace first{share.start.kept, 0, share.start.column, kRunLength};
+        const Weights weights = Reducer::kNormalizes ? weights_at(first) : Weights{};
         CK_NO_UNROLL
         for (int step = static_cast<int>(share.first); step < whole.end;) {
             // A thread has few runs in flight, so it asks for the next ones too.

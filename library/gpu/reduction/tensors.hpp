@@ -63,7 +63,7 @@ struct Tensors : core::ReductionJob {
             for (int run = 0; run < kCount; ++run)
                 runs[run] = load_run(static_cast<const Bits*>(data[tensor]), run);
             with_type_among<kOfSize>(
-                types.tensors[tensor], [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
+                type_of(tensor), [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
                     CK_UNROLL
                     for (int run = 0; run < kCount; ++run) {
                         widen<T>(runs[run], &values[std::ptrdiff_t{run} * kRunLength]);
@@ -78,7 +78,7 @@ struct Tensors : core::ReductionJob {
         const long_index_t offset = walk.offset(place, tensor);
         with_size<kTypes>(tensor, [&]<class Bits, core::TypeSet kOfSize>() CK_INLINE_LAMBDA {
             Run<Bits> run{};
-            with_type_among<kOfSize>(types.tensors[tensor],
+            with_type_among<kOfSize>(type_of(tensor),
                                      [&]<class T>(std::type_identity<T>)
                                          CK_INLINE_LAMBDA { run = rounded_run<T>(values); });
             Bits* destination = static_cast<Bits*>(data[tensor]) + offset;
@@ -122,6 +122,13 @@ struct Tensors : core::ReductionJob {
     }
 
   private:
+    /// Unpinned, AMD's compiler keeps a mask for each type throughout a loop, and runs out of them.
+    CK_DEVICE core::ElementType type_of(int tensor) const {
+        int type = static_cast<int>(types.tensors[tensor]);
+        pin(type);
+        return static_cast<core::ElementType>(type);
+    }
+
     CK_DEVICE std::uint32_t stride(int tensor) const {
         return static_cast<std::uint32_t>(walk.stride(tensor));
     }
@@ -139,7 +146,7 @@ struct Tensors : core::ReductionJob {
         using core::kSetOf;
         const auto offer = [&]<class Bits, core::TypeSet kOfSize>() CK_INLINE_LAMBDA {
             if constexpr ((kTypes & kOfSize) != 0) {
-                if (!core::contains(kOfSize, types.tensors[tensor])) return false;
+                if (!core::contains(kOfSize, type_of(tensor))) return false;
                 use.template operator()<Bits, kTypes & kOfSize>();
                 return true;
             } else {

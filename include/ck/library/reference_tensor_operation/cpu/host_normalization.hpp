@@ -23,8 +23,7 @@ struct HostNormalization {
     double epsilon;
 
     std::string refusal(const Tensor<YData>& y) const {
-        const std::string reason =
-            first_refusal({dims.refusal(x.mDesc), weight_dims.refusal(x.mDesc)});
+        std::string reason = first_refusal({dims.refusal(x.mDesc), weight_dims.refusal(x.mDesc)});
         if (!reason.empty()) return reason;
         const HostTensorDescriptor weights = weight_dims.reduced(x.mDesc);
         HostTensorDescriptor rows = dims.kept(x.mDesc);

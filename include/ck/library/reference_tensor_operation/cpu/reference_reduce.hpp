@@ -58,7 +58,7 @@ struct ReferenceReduce
         AccOp acc_op;
 
         std::string refusal() const {
-            const std::string reason = dims.refusal(in_shape);
+            std::string reason = dims.refusal(in_shape);
             if (!reason.empty() || Rank == NumReduceDim) return reason;
             return refuse_unlike("out", out_shape, "in's kept part", dims.kept(in_shape));
         }
