@@ -70,6 +70,16 @@ struct Setup<HeldFold<X, kIsPlain>> {
     }
 };
 
+template <class X, bool kIsPlain>
+struct Setup<HeldMoments<X, kIsPlain>> {
+    static bool takes(const Reduction::Types& types) {
+        return types.kind == Reduction::Kind::Moments && types.tensors[kX] == kElementType<X>;
+    }
+    static HeldMoments<X, kIsPlain> kernel_for(const Reduction& problem, const HeldJob& job) {
+        return {{job}, core::MomentSummer(problem.formula), row_tensor(problem, kSquares)};
+    }
+};
+
 template <class Rows>
 class Held final : public core::ReductionKernel {
   public:
@@ -107,7 +117,8 @@ void add_for_type(core::ReductionKernels& kernels) {
     if constexpr (core::is_built(kElementType<T>)) {
         add<HeldFold<T, false>, HeldFold<T, true>, HeldSoftmax<T, false>, HeldSoftmax<T, true>,
             HeldNormalization<T, T, false>, HeldNormalization<T, T, true>>(kernels);
-        // For the f32 rows of a matmul.
+        // For the rows of a matmul.
+        add<HeldMoments<T, false>, HeldMoments<T, true>>(kernels);
         if constexpr (!is_same_v<T, float>) add<HeldNormalization<float, T, true>>(kernels);
     }
 }

@@ -272,4 +272,28 @@ struct HeldFold
     }
 };
 
+template <class X, bool kIsPlain>
+struct HeldMoments
+    : HeldKernel<HeldMoments<X, kIsPlain>, X, HeldRow<X, kIsPlain ? 0 : 8 / sizeof(X)>, 1024> {
+    using Base = typename HeldMoments::HeldKernel;
+    static constexpr bool kAddsToX = false;
+
+    core::MomentSummer summer;
+    RowTensor squares;
+
+    CK_DEVICE BitsOf<X>* aligned_row(RowIndex index) const { return this->x.template at<X>(index); }
+
+    CK_DEVICE void process(typename Base::Row& row, const typename Base::Place& place,
+                           typename Base::RowTeam& team) const {
+        this->load_x(row, place.index);
+        core::Moments own{};
+        row.for_each([&](float value) CK_INLINE_LAMBDA { own.add(value); });
+        const core::Moments all = team.merged(own, core::Moments{}, std::plus<>{});
+        if (!place.leads) return;
+        store_global(this->y.template at<float>(place.index),
+                     summer.result(all, core::Reduction::kY));
+        store_global(squares.at<float>(place.index), summer.result(all, core::Reduction::kSquares));
+    }
+};
+
 }  // namespace ck::gpu
