@@ -45,7 +45,7 @@ struct StreamRows {
         const core::WholeRuns whole = tensors.walk.whole_runs(share.start);
         const int end = share.end > 0 ? whole.end : 0;
         CK_NO_UNROLL
-        for (int run = 0, step = static_cast<int>(share.first); run < kRuns && step < end;
+        for (int run = 0, step = static_cast<int>(share.first); run < kEarlyRuns && step < end;
              ++run, step += share.stride) {
             prefetch_whole(whole, step);
         }
@@ -55,6 +55,9 @@ struct StreamRows {
     using States = State[kRunLength];
 
     static constexpr int kRuns = kRunsInFlight<Reducer>;
+    /// On an H100, three batches make a sum of 100 MB 1% faster than one does. Prefetching in the
+    /// loop makes it 4% slower.
+    static constexpr int kEarlyRuns = 3 * kRuns;
     /// The runs that a thread has in flight, if they are not whole ones.
     static constexpr int kGatheredRuns = 2;
     static constexpr int kMappedRuns = Reducer::kNormalizes ? 2 : 3;
