@@ -249,8 +249,8 @@ struct Normalizer : ReducerDefaults {
         state.count += 1;
         const float distance = x - state.origin - state.excess;
         const float step = distance * Math::reciprocal(state.count);
-        state.excess += step;
         state.squares += distance * (distance - step);
+        state = recentred(state, step);
     }
     CK_INLINE State merge(State a, State b) const {
         // Where one has no values, it takes the other's mean.
@@ -260,10 +260,15 @@ struct Normalizer : ReducerDefaults {
 
         const float count = a.count + b.count;
         const float step = distance * b.count * Math::reciprocal(count < 1 ? 1 : count);
-        const float shift = a_excess + step;
-        const float origin = a_origin + shift;
-        return {count, origin, shift - (origin - a_origin),
-                a.squares + b.squares + distance * step * a.count};
+        return recentred(
+            {count, a_origin, a_excess, a.squares + b.squares + distance * step * a.count}, step);
+    }
+    /// Moves the mean. The origin follows it, since an excess as large as an outlier's distance
+    /// would lose the low bits of each step.
+    static CK_INLINE State recentred(State state, float step) {
+        const float shift = state.excess + step;
+        const float origin = state.origin + shift;
+        return {state.count, origin, shift - (origin - state.origin), state.squares};
     }
     CK_INLINE Scaler scaler(State state) const {
         return {state.count == 0 ? NAN : state.origin, state.excess,
