@@ -16,6 +16,8 @@ struct Copy {
     View from;
     uint4* to;
     Divisor row_vectors;
+    Divisor rows;
+    Divisor inner_matrices;
     int vectors;
     /// Vectors that start before this offset, and after the first, have neighbours in the matrix.
     long_index_t interior_end;
@@ -45,9 +47,13 @@ CK_DEVICE uint4 load_shifted(const std::uint16_t* first) {
 /// What lies beyond the row's end does not matter: TMA stops there.
 CK_DEVICE uint4 load_vector(const Copy& copy, int index) {
     const View& view = copy.from;
-    const int row = copy.row_vectors.quotient(index);
-    const int column = (index - row * copy.row_vectors.value()) * kVectorElements;
-    const long_index_t offset = view.matrix.offset(row, column);
+    const int line = copy.row_vectors.quotient(index);
+    const int column = (index - line * copy.row_vectors.value()) * kVectorElements;
+    const int matrix = copy.rows.quotient(line);
+    const int outer = copy.inner_matrices.quotient(matrix);
+    const long_index_t offset =
+        view.matrix.offset({outer, matrix - outer * copy.inner_matrices.value()}) +
+        view.matrix.offset(line - matrix * copy.rows.value(), column);
     const std::uint16_t* first = static_cast<const std::uint16_t*>(view.matrix.data) + offset;
     if (offset >= kVectorElements && offset < copy.interior_end) return load_shifted(first);
 
@@ -84,11 +90,14 @@ __global__ void __launch_bounds__(kThreads) repack_kernel(const __grid_constant_
 
 Copy plan_copy(const View& view, std::byte* to) {
     const auto row_vectors = static_cast<int>(repacked_pitch(view) / kVectorElements);
-    const int vectors = static_cast<int>(view.rows) * row_vectors;
-    const long_index_t last = view.matrix.offset(view.rows - 1, view.columns - 1);
+    const int vectors = static_cast<int>(count_of(view.batch) * view.rows) * row_vectors;
+    const long_index_t last = view.matrix.offset({view.batch.outer - 1, view.batch.inner - 1}) +
+                              view.matrix.offset(view.rows - 1, view.columns - 1);
     return {.from = view,
             .to = reinterpret_cast<uint4*>(to),
             .row_vectors = Divisor(row_vectors),
+            .rows = Divisor(static_cast<int>(view.rows)),
+            .inner_matrices = Divisor(static_cast<int>(view.batch.inner)),
             .vectors = vectors,
             .interior_end = view.matrix.column_stride == 1 ? last - 2 * kVectorElements : 0,
             .blocks = ceil_div(vectors, kThreads * kVectorsPerThread)};
@@ -120,10 +129,8 @@ void repack_pair(std::span<View> views, std::byte* to, hipStream_t stream) {
 
 void repack(std::span<View> views, std::byte* to, const core::Launch& launch) {
     if (std::ranges::all_of(views, tma_can_address)) return;
-    const auto is_one_matrix = [](const View& view) {
-        return count_of(view.batch) == 1 && view.element_bytes() == kElementBytes;
-    };
-    if (views.size() == 2 && std::ranges::all_of(views, is_one_matrix)) {
+    // The core's copies are slower on unaligned rows, but take groups and transpose bytes.
+    if (views.size() == 2 && views.front().element_bytes() == kElementBytes) {
         return repack_pair(views, to, launch.stream);
     }
     std::vector<core::Copy> copies;
