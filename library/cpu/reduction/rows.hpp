@@ -72,7 +72,7 @@ class RowMapper {
             float* in_place = job_.formula.after.count == 0 ? piece.in_place(kY) : nullptr;
             float* y = in_place != nullptr ? in_place : output_;
             for_each_vector(piece.count(), [&](int i, auto lanes) HWY_ATTR {
-                fetch_early(x + i + piece.count());
+                fetch_early(y + i + lead_for(piece.count()));
                 const Floats standard = in_each_lane(lanes.get(x + i), standardizer);
                 lanes.put(hn::MulAdd(standard, lanes.get(gamma + i), lanes.get(beta + i)), y + i);
             });
@@ -140,6 +140,9 @@ class RowMapper {
     /// What follows a piece is mostly the next, and memory has nothing else to do meanwhile.
     static HWY_INLINE void fetch_early(const float* address) { __builtin_prefetch(address); }
 
+    /// A short row is normalised in less time than the next takes to arrive.
+    static HWY_INLINE int lead_for(int count) { return std::max(count, 512); }
+
     static HWY_INLINE float sum_of(const Floats (&chains)[kChains]) {
         const Floats all = hn::Add(hn::Add(chains[0], chains[1]), hn::Add(chains[2], chains[3]));
         return hn::GetLane(hn::SumOfLanes(kTag, all));
@@ -176,6 +179,7 @@ class RowMapper {
         Floats sums[] = {zero, zero, zero, zero};
         Floats squares[] = {zero, zero, zero, zero};
         in_chains(count, [&](int i, auto lanes, int chain) HWY_ATTR {
+            if (kWithSquares) fetch_early(x + i + lead_for(count));
             const Floats distance =
                 lanes.or_else(hn::Sub(lanes.get(x + i), hn::Set(kTag, origin)), zero);
             sums[chain] = hn::Add(sums[chain], distance);
