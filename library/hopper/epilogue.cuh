@@ -2,6 +2,7 @@
 // own copies in flight, and never waits for another.
 #pragma once
 
+#include "gpu/platform.hpp"
 #include "hopper/chunk_stream.cuh"
 #include "hopper/runs.cuh"
 #include "hopper/scales.cuh"
@@ -234,7 +235,7 @@ class Epilogue {
     static CK_DEVICE void pack(const Values& values, std::uint32_t (&pairs)[kValues / 2]) {
         CK_UNROLL
         for (int i = 0; i < kValues / 2; ++i) {
-            pairs[i] = pack_pair<T>(values[2 * i], values[2 * i + 1]);
+            pairs[i] = gpu::rounded_word<T>(&values[2 * i]);
         }
     }
 
@@ -248,7 +249,7 @@ class Epilogue {
         const int columns = min(target_.columns_left(), tile.n);
         CK_UNROLL
         for (int column = 0; column < tile.n; column += kStepElements) {
-            if (column < columns) prefetch_line(first + column);
+            if (column < columns) gpu::prefetch(first + column);
         }
     }
 

@@ -233,11 +233,6 @@ CK_DEVICE void wait_for_copies() {
     __syncwarp();
 }
 
-/// Brings a cache line into L2.
-CK_DEVICE void prefetch_line(const void* element) {
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(element));
-}
-
 // Global memory. A condition inside the instruction spares the branch that the compiler would add.
 
 CK_DEVICE void store_vector_if(bool wanted, void* to, uint4 v) {
@@ -308,17 +303,6 @@ CK_DEVICE void store_matrices(SharedAddress row, const std::uint32_t* pairs) {
 }
 
 // Numbers.
-
-template <class T>
-CK_DEVICE std::uint32_t pack_pair(float low, float high) {
-    std::uint32_t pair;
-    if constexpr (is_same_v<T, half_t>) {
-        asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-    } else {
-        asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-    }
-    return pair;
-}
 
 template <class T>
 CK_DEVICE float2 unpack_pair(std::uint32_t pair) {
