@@ -23,6 +23,7 @@ add_library(ck_profiler_common STATIC
   common/op.cpp
   common/output.cpp
   common/pattern.cpp
+  common/peaks.cpp
   common/problem.cpp
   common/product.cpp
   common/tensor.cpp

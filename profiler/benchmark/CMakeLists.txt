@@ -1,7 +1,9 @@
 add_library(ck_benchmark STATIC
   agreement.cpp
   candidate.cpp
+  cliffs.cpp
   draw.cpp
+  draw_every_op.cpp
   glance.cpp
   local_candidate.cpp
   measure.cpp
@@ -10,20 +12,33 @@ add_library(ck_benchmark STATIC
   workload_list.cpp)
 target_link_libraries(ck_benchmark PUBLIC ck_profiler_common PRIVATE nlohmann_json::nlohmann_json)
 
-add_executable(ckBenchmark main.cpp peers/helper_process.cpp peers/pytorch.cpp)
-target_link_libraries(ckBenchmark PRIVATE ck_benchmark CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Their time is what is measured, so they are built as a client's would be.
+add_library(ck_callers STATIC host/callers.cpp)
+target_compile_options(ck_callers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+target_include_directories(ck_callers PUBLIC ..)
+target_link_libraries(ck_callers PUBLIC composable_kernel::ck_instances)
+
+add_executable(ckFirstRuns host/first_runs.cpp)
+target_link_libraries(ckFirstRuns PRIVATE ck_callers)
+
+add_executable(ckBenchmark main.cpp host/host_cost.cpp peers/helper_process.cpp peers/pytorch.cpp)
+target_link_libraries(ckBenchmark PRIVATE
+  ck_benchmark ck_callers CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_dependencies(ckBenchmark ckFirstRuns)
 
 # Beside the program, so that bin/ and lib/ can be copied to another machine.
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 foreach(file IN ITEMS ../workloads.tsv ../workloads_cpu.tsv ../workloads_family.tsv
-    ../workloads_geometries.tsv ../workloads_resnet.tsv
-    peers/pytorch_convolutions.py peers/pytorch_ops.py peers/pytorch_peer.py)
+    ../workloads_friendly.tsv ../workloads_geometries.tsv ../workloads_models.tsv ../workloads_resnet.tsv
+    peers/pytorch_convolutions.py peers/pytorch_epilogues.py peers/pytorch_ops.py
+    peers/pytorch_peer.py peers/pytorch_products.py peers/pytorch_row.py)
   configure_file(${file} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} COPYONLY)
 endforeach()
 
 # A peer that is not found is left out, and asking for it is then an error.
 if(CK_BACKEND STREQUAL "cuda")
   target_link_libraries(ckBenchmark PRIVATE CUDA::cudart_static)
+  target_link_libraries(ckFirstRuns PRIVATE CUDA::cudart_static)
   if(TARGET CUDA::cublasLt)
     target_sources(ckBenchmark PRIVATE peers/cublaslt.cpp)
     target_compile_definitions(ckBenchmark PRIVATE CK_HAS_CUBLASLT)

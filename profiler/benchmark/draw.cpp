@@ -1,35 +1,11 @@
 #include "benchmark/draw.hpp"
 
-#include <random>
-#include <sstream>
-
+#include "benchmark/draw_every_op.hpp"
 #include "common/device.hpp"
 #include "common/text.hpp"
 
 namespace ck::profiler {
 namespace {
-
-/// The standard's distributions differ between libraries, but its engines do not.
-class Dice {
-  public:
-    Dice(std::uint32_t seed, std::uint32_t stream)
-        : engine_((std::uint64_t{stream} << 32) | seed) {}
-
-    double fraction() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
-    bool chance(double share) { return fraction() < share; }
-    template <class T>
-    T any(std::initializer_list<T> choices) {
-        return choices.begin()[engine_() % choices.size()];
-    }
-    /// Each octave is as likely as the next.
-    int size(int least, int most, int multiple = 1) {
-        const auto value = static_cast<int>(least * std::pow((most + 1.0) / least, fraction()));
-        return (value + multiple - 1) / multiple * multiple;
-    }
-
-  private:
-    std::mt19937_64 engine_;
-};
 
 struct Draft {
     std::string group;
@@ -42,17 +18,6 @@ struct Draft {
 };
 
 const char* any_half(Dice& dice) { return dice.chance(0.6) ? "_f16" : "_bf16"; }
-
-/// A layer of a transformer, on any number of tokens.
-std::vector<int> model_shape(Dice& dice) {
-    const int hidden =
-        dice.any({384, 512, 768, 1024, 1280, 1536, 2048, 2560, 3584, 4096, 5120, 7168, 8192});
-    const int other =
-        dice.any({128, hidden, hidden, 3 * hidden / 2, 3 * hidden, 7 * hidden / 2, 4 * hidden});
-    const int tokens = dice.size(1, 32768, dice.any({1, 8, 8}));
-    return dice.chance(0.6) ? std::vector{tokens, other, hidden}
-                            : std::vector{tokens, hidden, other};
-}
 
 Draft draw_gemm(Dice& dice) {
     Draft draft{.group = dice.any({"model", "model", "aligned", "unaligned"}),
@@ -118,22 +83,35 @@ Draft draw_convolution(Dice& dice) {
     return draft;
 }
 
-Workload workload_of(const Draft& draft) {
-    std::stringstream list;
-    list << "class\top\tlayout\tshape\n"
-         << draft.group << '\t' << draft.op << '\t' << draft.layout << '\t';
-    for (const int size : draft.shape) list << size << ' ';
-    return read_workloads(list, "the draw").front();
-}
-
 /// An H100 gets through either amount in about 300 us.
 bool is_quick(const Draft& draft, const Workload& workload) {
     constexpr double kMostFlops = kOnGpu ? 1.6e11 : 1e9;
     constexpr double kMostBytes = kOnGpu ? 6e8 : 4e7;
-    const Problem problem = workload.op->make_problem(workload.arguments);
+    const Problem problem = workload.problem();
     return problem.flops * draft.arithmetic_cost <= kMostFlops &&
            problem.bytes_moved() * draft.memory_cost <= kMostBytes;
 }
+
+template <Draft (*kDraw)(Dice&)>
+std::vector<Workload> draw_quick(std::size_t count, Dice& dice) {
+    std::vector<Workload> workloads;
+    while (workloads.size() < count) {
+        const Draft draft = kDraw(dice);
+        Workload workload =
+            make_workload(draft.group, draft.op, join_numbers(draft.shape, " "), draft.layout);
+        if (is_quick(draft, workload)) workloads.push_back(std::move(workload));
+    }
+    return workloads;
+}
+
+struct Kind {
+    std::string_view name;
+    std::vector<Workload> (*draw)(std::size_t count, Dice& dice);
+};
+
+constexpr std::array<Kind, 3> kKinds{{{"gemm", draw_quick<draw_gemm>},
+                                      {"conv", draw_quick<draw_convolution>},
+                                      {"all", draw_every_op}}};
 
 }  // namespace
 
@@ -141,23 +119,19 @@ std::vector<Workload> draw_workloads(const std::vector<std::string>& requests, s
     std::vector<Workload> workloads;
     for (const std::string& request : requests) {
         const std::vector<std::string> parts = split(request, '=');
-        const bool is_gemm = parts.front() == "gemm";
-        if (parts.size() != 2 || (!is_gemm && parts.front() != "conv"))
+        const auto* kind = std::ranges::find(kKinds, parts.front(), &Kind::name);
+        if (parts.size() != 2 || kind == kKinds.end())
             throw std::runtime_error("--draw has '" + request +
-                                     "', but takes gemm=COUNT and conv=COUNT");
+                                     "', but takes gemm=COUNT, conv=COUNT and all=COUNT");
         const Parameter count{.name = "the count of " + parts[0],
                               .help = "",
                               .initial = 1,
                               .minimum = 1,
                               .maximum = 100'000};
-        Dice dice(seed, is_gemm ? 0 : 1);  // So that one count does not change the other's rows.
-        for (index_t left = count.parse(parts[1]); left > 0;) {
-            const Draft draft = is_gemm ? draw_gemm(dice) : draw_convolution(dice);
-            Workload workload = workload_of(draft);
-            if (!is_quick(draft, workload)) continue;
-            workloads.push_back(std::move(workload));
-            --left;
-        }
+        // A stream for each kind, so that one count does not change another's rows.
+        Dice dice(seed, static_cast<std::uint32_t>(kind - kKinds.begin()));
+        const std::vector<Workload> drawn = kind->draw(count.parse(parts[1]), dice);
+        workloads.insert(workloads.end(), drawn.begin(), drawn.end());
     }
     return workloads;
 }

@@ -73,4 +73,11 @@ std::unique_ptr<Candidate> make_local_candidate(std::string name, std::shared_pt
                                             slack);
 }
 
+std::unique_ptr<Candidate> make_instance_candidate(const std::shared_ptr<BoundInstance>& instance,
+                                                   const std::shared_ptr<Arena>& arena) {
+    if (!instance->refusal().empty()) throw std::runtime_error(instance->refusal());
+    const auto call = [instance](int set, hipStream_t stream) { instance->run(set, {stream}); };
+    return make_local_candidate(instance->kernel_name(), arena, call, 1);
+}
+
 }  // namespace ck::profiler

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "benchmark/candidate.hpp"
+#include "common/bound_instance.hpp"
 
 namespace ck::profiler {
 
@@ -11,5 +12,9 @@ using Call = std::function<void(int set, hipStream_t stream)>;
 /// `slack` multiplies the tolerance of its check.
 std::unique_ptr<Candidate> make_local_candidate(std::string name, std::shared_ptr<Arena> arena,
                                                 Call call, double slack);
+
+/// It has the name of the kernel that does the work. Throws if the instance refuses.
+std::unique_ptr<Candidate> make_instance_candidate(const std::shared_ptr<BoundInstance>& instance,
+                                                   const std::shared_ptr<Arena>& arena);
 
 }  // namespace ck::profiler

@@ -6,12 +6,15 @@
 #include <iostream>
 
 #include "benchmark/agreement.hpp"
+#include "benchmark/cliffs.hpp"
 #include "benchmark/draw.hpp"
+#include "benchmark/host/host_cost.hpp"
 #include "benchmark/peers/pytorch.hpp"
 #include "benchmark/report.hpp"
 #include "ck/core/tuning.hpp"
 #include "common/device.hpp"
 #include "common/output.hpp"
+#include "common/peaks.hpp"
 #include "common/text.hpp"
 
 namespace ck::profiler {
@@ -56,12 +59,13 @@ struct Options {
     Names layouts;
     Names types;
     Names peers{kLinkedPeers.empty() ? "none" : kLinkedPeers.begin()->first};
-    std::string python = "python3";
-    int cudnn_engines = 0;
+    PyTorchOptions pytorch{.script = beside_program("pytorch_peer.py")};
     std::string json;
     bool dry_run = false;
     bool commands = false;
     bool compare = false;
+    bool cliffs = false;
+    bool host = false;
     MeasureOptions measure;
 };
 
@@ -75,9 +79,10 @@ void declare_options(CLI::App& app, Options& options) {
     app.add_option("workloads", options.list, "The workload list")
         ->check(CLI::ExistingFile)
         ->capture_default_str();
-    CLI::Option* draw = add_names("--draw", options.draw,
-                                  "Random rows in place of a list, such as gemm=200,conv=50")
-                            ->excludes("workloads");
+    CLI::Option* draw =
+        add_names("--draw", options.draw,
+                  "Random rows in place of a list, such as all=150 or gemm=200,conv=50")
+            ->excludes("workloads");
     app.add_option("--seed", options.seed, "Of the random rows")
         ->needs(draw)
         ->capture_default_str();
@@ -97,21 +102,31 @@ void declare_options(CLI::App& app, Options& options) {
     app.add_option("--rounds", options.measure.rounds,
                    "The least number of alternating rounds. Default: 10, or 4 with no peers")
         ->check(CLI::Range(1, 10000));
-    app.add_option("--python", options.python, "The Python that has PyTorch")
+    app.add_option("--python", options.pytorch.python, "The Python that has PyTorch")
         ->capture_default_str();
-    app.add_option("--cudnn-engines", options.cudnn_engines,
+    app.add_option("--cudnn-engines", options.pytorch.cudnn_engines,
                    "How many of cuDNN's suggestions its search times; 0 means all")
         ->check(CLI::Range(0, 10000))
         ->capture_default_str();
     CLI::Option* json =
         app.add_option("--json", options.json, "Also write the results to this file")
             ->check(fault_in_path);
-    app.add_flag("--compare", options.compare,
-                 "Time nothing: compare each instance's whole result with each peer's")
-        ->excludes(json);
+    CLI::Option* compare =
+        app.add_flag("--compare", options.compare,
+                     "Time nothing: compare each instance's whole result with each peer's")
+            ->excludes(json);
+    app.add_flag(
+           "--cliffs", options.cliffs,
+           "Time instance 0 on each row's neighbours. The list is then workloads_friendly.tsv")
+        ->excludes(compare, "--peers", "--instances", "--all-instances", "--rounds");
     app.add_flag("--dry-run", options.dry_run, "Print the chosen workloads and run nothing");
     app.add_flag("--commands", options.commands,
                  "As --dry-run, but print ckProfiler's command lines");
+    CLI::Option* host = app.add_flag("--host", options.host,
+                                     "Time the host's part of a call, for each family of ops");
+    for (CLI::Option* other : app.get_options()) {
+        if (other != host && other != json && other != app.get_help_ptr()) host->excludes(other);
+    }
 }
 
 enum class Matches : std::uint8_t { Keep, Drop };
@@ -166,7 +181,7 @@ std::vector<Workload> choose_workloads(const Options& options) {
     return in_each(workloads, "layout", options.layouts);
 }
 
-Peers make_peers(const Options& options) {
+Peers make_peers(const Options& options, const std::vector<Workload>& workloads) {
     const Names known = peer_names();
     if (options.peers == Names{"none"}) return {};
     const Names& wanted = options.peers == Names{"all"} ? known : options.peers;
@@ -178,28 +193,24 @@ Peers make_peers(const Options& options) {
     }
 
     Peers peers;
-    std::shared_ptr<HelperProcess> helper;
+    Names modes;
     for (const std::string& name : known) {
         if (std::ranges::count(wanted, name) == 0) continue;
         if (kLinkedPeers.contains(name)) {
             peers.push_back(kLinkedPeers.at(name)());
-            continue;
+        } else {
+            modes.push_back(name);
         }
-        if (!helper) {
-            helper = std::make_shared<HelperProcess>(Names{options.python,
-                                                           beside_program("pytorch_peer.py"),
-                                                           std::to_string(options.cudnn_engines)});
-        }
-        peers.push_back(make_pytorch_peer(name, helper));
     }
+    for (auto& peer : make_pytorch_peers(modes, options.pytorch, workloads))
+        peers.push_back(std::move(peer));
     return peers;
 }
 
 /// A row that cannot be measured is a fault like any other: the rows after it still run.
 Measurement try_measure(const Workload& workload, const Peers& peers, const Options& options) {
     try {
-        return measure(workload, workload.op->make_problem(workload.arguments), peers,
-                       options.measure);
+        return measure(workload, workload.problem(), peers, options.measure);
     } catch (const std::exception& error) {
         Measurement failure;
         failure.first.failed = failure.best.failed = true;
@@ -208,7 +219,7 @@ Measurement try_measure(const Workload& workload, const Peers& peers, const Opti
     }
 }
 
-void write_json(const BenchmarkReport& report, const std::string& path) {
+void write_json(const auto& report, const std::string& path) {
     if (path.empty()) return;
     std::ofstream file(path);
     report.write_json(file);
@@ -239,6 +250,8 @@ std::size_t measure_all(const std::vector<Workload>& workloads, const Peers& pee
     write_json(report, options.json);
     if (options.measure.time_every_instance) report.print_instances();
     report.print_means();
+    report.print_losers(
+        [](const Workload& each) { return 1e3 * least_milliseconds(each.problem()); });
     report.print_choices();
     return faults;
 }
@@ -253,8 +266,8 @@ std::size_t compare_all(const std::vector<Workload>& workloads, const Peers& pee
         for (const Workload& workload : workloads) {
             Agreement agreement;
             try {
-                agreement = compare(workload, workload.op->make_problem(workload.arguments), *peer,
-                                    options.measure.instance_filter);
+                agreement =
+                    compare(workload, workload.problem(), *peer, options.measure.instance_filter);
             } catch (const std::exception& error) {
                 agreement.faults.emplace_back(error.what());
             }
@@ -265,11 +278,42 @@ std::size_t compare_all(const std::vector<Workload>& workloads, const Peers& pee
     return faults;
 }
 
+/// Returns the number of faults.
+std::size_t survey_all(const std::vector<Workload>& workloads, const Options& options) {
+    CliffReport report(std::cout, core::device_name());
+    std::size_t faults = 0;
+    for (const Workload& workload : workloads) {
+        try {
+            const Survey result = survey(workload);
+            for (const Slope& slope : result.slopes) {
+                if (!slope.fault.empty())
+                    faults += print_faults(slope.neighbour.workload, {slope.fault});
+            }
+            report.add(result);
+        } catch (const std::exception& error) {
+            faults += print_faults(workload, {error.what()});
+        }
+        write_json(report, options.json);
+    }
+    report.print_cliffs();
+    return faults;
+}
+
+void report_host_cost(const Options& options) {
+    const Playground playground;
+    std::vector<Caller> peers;
+#ifdef CK_HAS_CUBLASLT
+    peers = cublaslt_callers(playground);
+#endif
+    const HostReport report = measure_host(beside_program("ckFirstRuns"), playground, peers);
+    report.print(std::cout);
+    write_json(report, options.json);
+}
+
 void run(const Options& options) {
     const std::vector<Workload> workloads = choose_workloads(options);
     if (options.commands) {
-        for (const Workload& each : workloads)
-            std::cout << "ckProfiler " << each.op->command_line(each.arguments) << '\n';
+        for (const Workload& each : workloads) std::cout << each.command() << '\n';
         return;
     }
     if (options.dry_run) {
@@ -284,9 +328,14 @@ void run(const Options& options) {
     }
     require_not_tuning_file(options.json);
     require_device();
-    const Peers peers = make_peers(options);
-    const std::size_t faults =
-        (options.compare ? compare_all : measure_all)(workloads, peers, options);
+    if (options.host) {
+        report_host_cost(options);
+        return;
+    }
+    const std::size_t faults = options.cliffs
+                                   ? survey_all(workloads, options)
+                                   : (options.compare ? compare_all : measure_all)(
+                                         workloads, make_peers(options, workloads), options);
     if (faults > 0) throw std::runtime_error("faults in this run: " + std::to_string(faults));
 }
 
@@ -302,6 +351,8 @@ int main(int argc, char** argv) try {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 1;
     }
+    if (options.cliffs && app.count("workloads") == 0)
+        options.list = ck::profiler::beside_program("workloads_friendly.tsv");
     ck::profiler::run(options);
     ck::profiler::flush_standard_output();
     return 0;

@@ -3,7 +3,6 @@
 #include "benchmark/glance.hpp"
 #include "benchmark/local_candidate.hpp"
 #include "benchmark/rounds.hpp"
-#include "common/bound_instance.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -13,12 +12,6 @@ constexpr int kScreeningRounds = 4;
 constexpr double kShortlistMargin = 1.25;
 constexpr std::size_t kShortlistLength = 5;
 constexpr std::size_t kContenders = 4;
-
-std::unique_ptr<Candidate> candidate_for(const std::shared_ptr<BoundInstance>& instance,
-                                         const std::shared_ptr<Arena>& arena) {
-    const auto call = [instance](int set, hipStream_t stream) { instance->run(set, {stream}); };
-    return make_local_candidate(instance->kernel_name(), arena, call, 1);
-}
 
 /// Those of `candidates` that give the right result, by rising estimate. The rest become faults.
 std::vector<Candidate*> qualified(const Candidates& candidates, std::vector<std::string>& faults) {
@@ -112,12 +105,11 @@ std::vector<Team> our_teams(const std::vector<Instance>& instances,
                             bool is_brisk, Measurement& result) {
     const Pace& pace = is_brisk ? kBrisk : kThorough;
     const auto generic = std::make_shared<BoundInstance>(instances.front(), arena->buffers);
-    if (!generic->refusal().empty()) throw std::runtime_error(generic->refusal());
     std::vector<Team> teams(2);
     Team& first = teams[0] = {.cell = &result.first, .members = {}};
     Team& best = teams[1] = {.cell = &result.best, .members = {}};
 
-    first.members.push_back(candidate_for(generic, arena));
+    first.members.push_back(make_instance_candidate(generic, arena));
     result.first.name = generic->kernel_name();
     screen(first, false, pace, result.faults);
 
@@ -127,7 +119,7 @@ std::vector<Team> our_teams(const std::vector<Instance>& instances,
     if (is_brisk) others = contenders(others, result.first.name, *arena, result.faults);
     for (const Instance& instance : others) {
         const auto bound = std::make_shared<BoundInstance>(instance, arena->buffers);
-        if (bound->refusal().empty()) best.members.push_back(candidate_for(bound, arena));
+        if (bound->refusal().empty()) best.members.push_back(make_instance_candidate(bound, arena));
     }
     result.screened = screen(best, options.time_every_instance, pace, result.faults);
     if (best.winner != nullptr) result.best.name = best.winner->name();

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/text.hpp"
+#include "benchmark/table.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -11,6 +11,7 @@ using Json = nlohmann::ordered_json;
 using Number = std::optional<double>;
 
 constexpr double kNoise = 0.03;  // A ratio this close to its target meets it.
+constexpr double kClose = 0.9;
 
 Number quotient(Number dividend, Number divisor) {
     return dividend && divisor ? Number(*dividend / *divisor) : std::nullopt;
@@ -54,21 +55,26 @@ constexpr std::array<Ratio, 3> kRatios{{
 struct Summary {
     Number geometric_mean;
     Number lowest;
+    /// Of the rows at `kClose` or more.
+    Number share_close;
     std::size_t rows = 0;
 };
 
 Summary summarize(const std::vector<Row>& rows, const Ratio& ratio) {
     Summary summary;
     double log_sum = 0;
+    double close = 0;
     for (const Row& row : rows) {
         if (const Number value = ratio.of(row)) {
             log_sum += std::log(*value);
             summary.lowest = std::min(summary.lowest.value_or(*value), *value);
+            close += *value >= kClose ? 1 : 0;
             ++summary.rows;
         }
     }
-    if (summary.rows > 0)
-        summary.geometric_mean = std::exp(log_sum / static_cast<double>(summary.rows));
+    if (summary.rows == 0) return summary;
+    summary.geometric_mean = std::exp(log_sum / static_cast<double>(summary.rows));
+    summary.share_close = close / static_cast<double>(summary.rows);
     return summary;
 }
 
@@ -129,20 +135,6 @@ std::string target_cell(const Row& row) {
     return cell(row.workload.target, 2) + (share ? verdict : "");
 }
 
-void print_device(std::ostream& out, const std::string& device) {
-    out << "Device: " << device << " (" CK_BACKEND_NAME " back end)\n\n";
-}
-
-void print_line(std::ostream& out, const std::vector<std::string>& cells) {
-    out << "| " << join(cells, " | ") << " |\n" << std::flush;
-}
-
-void print_head(std::ostream& out, const std::vector<std::string>& headings) {
-    out << '\n';
-    print_line(out, headings);
-    print_line(out, std::vector<std::string>(headings.size(), "-"));
-}
-
 Json json_of(Number number) { return number ? Json(*number) : Json(); }
 
 Json json_of(const Timing& timing) {
@@ -160,6 +152,7 @@ Json json_of(const Row& row) {
     Json json{{"class", workload.group},
               {"op", workload.name},
               {"shape", workload.shape()},
+              {"command", workload.command()},
               {"target", json_of(workload.target)},
               {"instance_0", json_of(measurement.first)},
               {"best_instance", json_of(measurement.best)},
@@ -211,6 +204,7 @@ void BenchmarkReport::print_means() const {
     std::vector<std::string> headings{"geometric mean", "rows"};
     for (const Ratio& ratio : kRatios) headings.emplace_back(ratio.heading);
     headings.push_back(std::string("lowest ") + kRatios.front().heading);
+    headings.push_back("% at " + fixed(kClose, 1) + " or more");
     print_head(*out_, headings);
     for (const auto& [name, rows] : by_class(rows_)) {
         std::vector<std::string> cells{name, std::to_string(rows.size())};
@@ -220,12 +214,32 @@ void BenchmarkReport::print_means() const {
             cells.push_back(cell(summary.geometric_mean, 2) +
                             (is_partial ? " (of " + std::to_string(summary.rows) + ")" : ""));
         }
-        cells.push_back(cell(summarize(rows, kRatios.front()).lowest, 2));
+        const Summary judged = summarize(rows, kRatios.front());
+        cells.insert(cells.end(),
+                     {cell(judged.lowest, 2), cell(quotient(judged.share_close, 0.01), 1)});
         print_line(*out_, cells);
     }
 }
 
+void BenchmarkReport::print_losers(const std::function<double(const Workload&)>& floor) const {
+    const auto speed_up = [](const Row& row) { return kRatios.front().of(row); };
+    std::vector<Row> losers = rows_;
+    std::erase_if(losers, [&](const Row& row) { return speed_up(row).value_or(1) >= 1 - kNoise; });
+    if (losers.empty()) return;
+    std::ranges::sort(losers, {}, speed_up);
+    print_head(*out_, {"behind", "#0", "best peer", "floor", "#0 chose", "problem"});
+    for (const Row& row : losers) {
+        const auto& [workload, measurement] = row;
+        const Timing& peer =
+            *std::ranges::find(measurement.peers, best_peer(measurement), &Timing::microseconds);
+        print_line(*out_,
+                   {cell(speed_up(row), 2), cell(measurement.first), cell(peer) + " " + peer.name,
+                    fixed(floor(workload), 1), measurement.first.name, workload.command()});
+    }
+}
+
 void BenchmarkReport::print_choices() const {
+    if (summarize_choices(rows_).rows == 0) return;
     print_head(*out_,
                {"#0 over best", "rows", "geometric mean", "% within 25%", "worst", "worst row"});
     for (const auto& [name, rows] : by_class(rows_)) {
@@ -253,6 +267,7 @@ void BenchmarkReport::write_json(std::ostream& file) const {
             const Summary summary = summarize(rows, ratio);
             json["geometric_means"][name][ratio.key] = json_of(summary.geometric_mean);
             json["lowest"][name][ratio.key] = json_of(summary.lowest);
+            json["share_at_0.9_or_more"][name][ratio.key] = json_of(summary.share_close);
         }
         const Choices choices = summarize_choices(rows);
         json["instance_0_time_over_best"][name] = {

@@ -19,8 +19,12 @@ class BenchmarkReport {
     BenchmarkReport(std::ostream& out, const std::string& device, const Peers& peers);
 
     void add(const Row& row);
-    /// Geometric means and the lowest speed-up, by class and overall.
+    /// Geometric means, the lowest speed-up and the share that is not far behind, by class and
+    /// overall.
     void print_means() const;
+    /// The rows in which instance 0 is behind a peer, from the worst. `floor` gives the least
+    /// microseconds that the device could take.
+    void print_losers(const std::function<double(const Workload&)>& floor) const;
     /// The time of instance 0 over that of the best instance, by class and overall.
     void print_choices() const;
     /// For each row, the times of its screening rounds.

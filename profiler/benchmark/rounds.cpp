@@ -1,14 +1,11 @@
 #include "benchmark/rounds.hpp"
 
 namespace ck::profiler {
-namespace {
 
 double median(std::vector<double> values) {
     std::ranges::sort(values);
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
-
-}  // namespace
 
 std::vector<int> turn_order(int count, int round) {
     std::vector<int> order(count);

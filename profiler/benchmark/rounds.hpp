@@ -5,6 +5,8 @@
 
 namespace ck::profiler {
 
+double median(std::vector<double> values);
+
 /// Who runs when in round number `round`. Over `2 * count` rounds, each candidate takes each place
 /// twice and comes right after each other candidate twice (a Williams design).
 std::vector<int> turn_order(int count, int round);

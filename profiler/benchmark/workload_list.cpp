@@ -113,35 +113,50 @@ std::optional<double> read_target(const std::string& text) {
 }
 
 Workload read_workload(Record record) {
-    Workload workload{.group = record["class"],
-                      .name = record["op"],
-                      .op = nullptr,
-                      .arguments = {},
-                      .target = read_target(record["target"])};
-    find_op(workload);
-    read_shape(workload, record["shape"]);
-    if (!record["layout"].empty()) {
-        workload.arguments["layout"] = workload.op->parameter("layout").parse(record["layout"]);
-    }
+    const std::optional<double> target = read_target(record["target"]);
+    Workload workload =
+        make_workload(record["class"], record["op"], record["shape"], record["layout"]);
+    workload.target = target;
     return workload;
 }
 
 }  // namespace
 
+Workload make_workload(const std::string& group, const std::string& name, const std::string& shape,
+                       const std::string& layout) {
+    Workload workload{.group = group, .name = name, .op = nullptr, .arguments = {}, .target = {}};
+    find_op(workload);
+    read_shape(workload, shape);
+    if (!layout.empty())
+        workload.arguments["layout"] = workload.op->parameter("layout").parse(layout);
+    return workload;
+}
+
 std::string Workload::sizes() const {
-    std::vector<std::string> numbers;
+    Extents all;
     for (const std::string& field : op->shape) {
-        for (const long_index_t size : arguments.contains(field) ? Extents{arguments.at(field)}
-                                                                 : arguments.whole_numbers(field))
-            numbers.push_back(std::to_string(size));
+        const Extents some = arguments.contains(field) ? Extents{arguments.at(field)}
+                                                       : arguments.whole_numbers(field);
+        all.insert(all.end(), some.begin(), some.end());
     }
-    return join(numbers, "x");
+    return join_numbers(arguments.whole_numbers("length", all), "x");
 }
 
 std::string Workload::shape() const {
-    const Parameter& layout = op->parameter("layout");
-    const index_t chosen = arguments.at("layout");
-    return sizes() + (chosen == layout.initial ? "" : " " + layout.spell(chosen));
+    const auto is_stated = [&](const std::string& field) {
+        return field == "type" || field == "length" || std::ranges::count(op->shape, field) > 0;
+    };
+    std::string text = sizes();
+    for (const Parameter& each : op->parameters) {
+        const index_t value = arguments.at(each.name);
+        if (value == each.initial || is_stated(each.name)) continue;
+        text += " " + (each.name == "layout" ? "" : each.name + "=") + each.spell(value);
+    }
+    for (const auto& [field, list] : arguments.lists) {
+        if (!is_stated(field))
+            text += " " + field + "=" + join_numbers(arguments.whole_numbers(field), ",");
+    }
+    return text;
 }
 
 std::vector<Workload> read_workloads(std::istream& list, const std::string& source) {

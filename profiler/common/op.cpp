@@ -138,6 +138,13 @@ Parameter choice(const char* name, const char* help, const std::vector<std::stri
     return parameter;
 }
 
+Parameter gap_parameter(const std::string& after) {
+    return {.name = "gap",
+            .help = "Unused elements after each " + after,
+            .initial = 0,
+            .maximum = 4096};
+}
+
 std::vector<Parameter> run_parameters() {
     const std::vector<std::string> no_or_yes{"no", "yes"};
     return {

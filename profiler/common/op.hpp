@@ -87,6 +87,8 @@ struct Op {
 
 Parameter choice(const char* name, const char* help, const std::vector<std::string>& words,
                  const std::string& initial);
+/// `after` says what the gaps follow, such as `row`.
+Parameter gap_parameter(const std::string& after);
 /// verify, init, print and time, which every positional form has in this order.
 std::vector<Parameter> run_parameters();
 /// warmup, iterations and samples, of which a positional form may end in the first two.

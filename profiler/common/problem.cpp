@@ -36,6 +36,13 @@ double Problem::bytes_moved() const {
     return bytes;
 }
 
+ElementType Problem::multiplied_type() const {
+    const ElementType a = inputs.front().coarsest_type();
+    if (flops == 0 || inputs.size() < 2) return a;
+    const ElementType b = inputs[1].coarsest_type();
+    return core::facts_of(b).bytes > core::facts_of(a).bytes ? b : a;
+}
+
 std::vector<Instance> built_instances(const Problem& problem) {
     std::vector<Instance> instances = problem.instances();
     if (instances.empty()) {

@@ -84,6 +84,8 @@ struct Problem {
 
     double input_bytes() const;
     double bytes_moved() const;
+    /// The wider of the two factors.
+    ElementType multiplied_type() const;
 };
 
 /// The instances of `problem`. Throws if none is built.

@@ -39,6 +39,13 @@ void TensorSpec::pack(std::string_view order) {
     }
 }
 
+void TensorSpec::spread(char axis, long_index_t gap) {
+    const long_index_t packed = stride(axis);
+    for (long_index_t& each : strides) {
+        if (packed > 0 && each >= packed) each = each / packed * (packed + gap);
+    }
+}
+
 double bytes_of(const TensorSpec& tensor) {
     const long_index_t elements = std::min(tensor.element_count(), tensor.span());
     return static_cast<double>(elements) * tensor.element_bytes();

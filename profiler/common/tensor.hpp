@@ -42,6 +42,8 @@ struct TensorSpec {
     /// Sets the strides so that there are no gaps. `order` lists the axes from the slowest to the
     /// fastest, and the tensor is broadcast along any that it leaves out.
     void pack(std::string_view order);
+    /// Leaves `gap` unused elements before each next index along `axis` of a packed tensor.
+    void spread(char axis, long_index_t gap);
 };
 
 /// The least traffic that `tensor` needs: a broadcast element counts once.

@@ -57,6 +57,7 @@ class Tensors {
     Tensors(const Arguments& arguments, const SpatialAxes& spatial, const std::string& layout)
         : rank_(spatial.size()),
           layout_(kLayouts.at(layout)),
+          gap_(arguments.at("gap")),
           lengths_{{'g', arguments.at("groups")},
                    {'n', arguments.at("n")},
                    {'k', arguments.at("k")},
@@ -87,11 +88,14 @@ class Tensors {
         for (const char axis : axes) lengths.push_back(lengths_.at(axis));
         TensorSpec tensor = packed_tensor(name, type, axes, lengths);
         tensor.pack(letters(layout_.*order));
+        if (order == &Layout::image)
+            tensor.spread(layout_.image.ends_with('c') ? spatial.back() : channel, gap_);
         return tensor;
     }
 
     std::size_t rank_;
     Layout layout_;
+    long_index_t gap_;
     std::map<char, long_index_t> lengths_;
 };
 
@@ -192,6 +196,7 @@ Op op_for(const std::string& prefix, const ConvolutionOp& description,
     add(sizes);
     if (description.direction == Direction::BackwardWeight) add({k_parts_parameter()});
     add(effort_parameters(StreamConfig{}.cold_niters_, StreamConfig{}.nrepeat_));
+    add({gap_parameter("pixel of x and y, or each plane if the channels come first")});
     for (const Parameter& size : sizes) op.shape.push_back(size.name);
     return op;
 }

@@ -64,7 +64,9 @@ struct Elementwise {
 
 Problem problem_of(const Elementwise& op, const Arguments& arguments) {
     const Typed& chosen = op.types.at(arguments.at("type"));
-    const Tensors tensors = op.tensors(chosen.type, arguments);
+    Tensors tensors = op.tensors(chosen.type, arguments);
+    for (TensorSpec* tensor : {&tensors.inputs.front(), &tensors.output})
+        tensor->spread(tensor->axes.rbegin()[1], arguments.at("gap"));
     const auto expected = [tensors, formula = op.formula](Inputs patterns, const Run& run) {
         std::vector<double> inputs(patterns.size());
         return run.map([&](const Extents& index) {
@@ -169,6 +171,7 @@ std::vector<Op> elementwise_ops() {
         for (const Typed& each : op.types) types.emplace_back(core::facts_of(each.type).name);
         ops.push_back(op_with_shape(op.name, op.description, types, op.layout, op.sizes,
                                     std::bind_front(problem_of, op)));
+        ops.back().parameters.push_back(gap_parameter("innermost run of X and Y"));
     }
     return ops;
 }

@@ -45,7 +45,6 @@ GemmOp fused(const char* name, const std::string& formula, Signatures signatures
 GemmOp requantizing(const char* name, const std::string& formula, Signature signature,
                     Epilogue epilogue) {
     epilogue.gain = kRequantScale;
-    epilogue.constants = {{"scale", kRequantScale}};
     GemmOp op =
         fused(name, formula + ", rounded to i8", {std::move(signature)}, std::move(epilogue));
     op.initial_type = "i8";

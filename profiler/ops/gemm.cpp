@@ -21,7 +21,7 @@ void lay_out_matrix(TensorSpec& matrix, bool is_row_major, const Arguments& argu
         return given == arguments.end() || given->second < 0 ? packed : given->second;
     };
     matrix.strides.assign(rank, 1);
-    matrix.strides[slow] = stride(stride_name(matrix), matrix.lengths[fast]);
+    matrix.strides[slow] = stride(stride_name(matrix), matrix.lengths[fast] + stride("gap", 0));
     for (std::size_t axis = rank - 2, inner = slow; axis-- > 0; inner = axis) {
         matrix.strides[axis] = to_index(
             stride("batch-" + stride_name(matrix), matrix.strides[inner] * matrix.lengths[inner]),
@@ -218,7 +218,7 @@ Problem product_problem(Gemm& gemm, const Signature& signature, const Epilogue& 
     Problem problem{
         .inputs = {gemm.a, gemm.b},
         .outputs = {product_output(gemm, epilogue, sums)},
-        .constants = epilogue.constants,
+        .constants = {},
         .flops = 2 * sums.depth * static_cast<double>(gemm.e.element_count()),
         .instances = [shared = std::make_shared<const Gemm>(gemm),
                       factory] { return instances_for(shared, factory()); },
@@ -274,6 +274,7 @@ Op make_op(const GemmOp& description) {
     }
     if (description.epilogue.has_gelu)
         add({choice("gelu", "Form of FastGelu", {"tanh", "sigmoid"}, "tanh")});
+    if (shape.takes_strides) add({gap_parameter("packed row or column")});
     add(description.options);
     if (description.amend != nullptr) description.amend(description, op);
     return op;

@@ -39,15 +39,13 @@ struct Epilogue {
     bool has_gelu = false;
     /// About how much it scales a sum by.
     double gain = 1;
-    Constants constants{};
 };
 
 template <class Functor>
 Epilogue epilogue_of(Functor functor, const std::vector<Operand>& operands,
-                     double (*formula)(const Terms&), const Constants& constants = {}) {
+                     double (*formula)(const Terms&)) {
     const core::Epilogue steps = functor.GetSteps().epilogue;
-    Epilogue epilogue{
-        .operands = operands, .formula = formula, .steps = {steps, steps}, .constants = constants};
+    Epilogue epilogue{.operands = operands, .formula = formula, .steps = {steps, steps}};
     if constexpr (std::is_constructible_v<Functor, GeluForm>) {
         epilogue.has_gelu = true;
         epilogue.steps[1] = Functor(GeluForm::Sigmoid).GetSteps().epilogue;

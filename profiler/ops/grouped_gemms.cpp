@@ -180,7 +180,7 @@ struct Groups {
             const index_t n = group.at("n");
             const index_t k = group.at("k");
             const auto stride = [&](const char* name, index_t packed) {
-                return group.at(name) < 0 ? packed : group.at(name);
+                return group.at(name) < 0 ? packed + group.at("gap") : group.at(name);
             };
             as.push_back(m > 0 ? p.inputs[2 * next] : nullptr);
             bs.push_back(m > 0 ? p.inputs[(2 * next) + 1] : nullptr);

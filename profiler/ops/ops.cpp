@@ -4,12 +4,32 @@
 #include "ops/reductions.hpp"
 
 namespace ck::profiler {
+namespace {
+
+void add_offset(Op& op) {
+    op.parameters.push_back({.name = "offset",
+                             .help = "Elements from an aligned address to the start of each tensor",
+                             .initial = 0,
+                             .maximum = 15});
+    op.make_problem = [aligned = op.make_problem](const Arguments& arguments) {
+        Problem problem = aligned(arguments);
+        const auto move = [&](TensorSpec& tensor) {
+            tensor.lead_bytes = arguments.at("offset") * tensor.element_bytes();
+        };
+        for (TensorSpec& input : problem.inputs) move(input);
+        for (Output& output : problem.outputs) move(output.tensor);
+        return problem;
+    };
+}
+
+}  // namespace
 
 const std::vector<Op>& all_ops() {
     static const std::vector<Op> kOps = [] {
         std::vector<Op> ops;
         const auto add = [&](const char* family, Op op) {
             op.family = family;
+            add_offset(op);
             ops.push_back(std::move(op));
         };
         for (const auto& [family, gemms] : {std::pair{"GEMM", &plain_gemms},

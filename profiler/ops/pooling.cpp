@@ -91,7 +91,9 @@ Pooling pooling_of(int rank, ElementType type, const Arguments& arguments) {
         Extents lengths(rank + 2, side);
         lengths.front() = arguments.at("n");
         lengths.back() = arguments.at("c");
-        return packed_tensor(name, type, rank == 2 ? "nhwc" : "ndhwc", lengths);
+        TensorSpec images = packed_tensor(name, type, rank == 2 ? "nhwc" : "ndhwc", lengths);
+        images.spread('w', arguments.at("gap"));
+        return images;
     };
     const index_t stride = arguments.at("stride");
     return {tensor("X", size), tensor("Y", (spare / stride) + 1), window, stride, padding};
@@ -129,18 +131,20 @@ Problem problem_of(int rank, const Arguments& arguments) {
         .instances =
             std::bind_front(std::array{pooling_instances<Ts, kOp, kIndexed>...}.at(type), pooling)};
     if (kIndexed) {
+        TensorSpec indices = pooling.y;
+        indices.name = "Indices";
+        indices.type = ElementType::I32;
         problem.outputs.push_back(
-            output(packed_tensor("Indices", ElementType::I32, pooling.y.axes, pooling.y.lengths),
-                   [](const Pooling& pool, const Pattern& x, const Extents& index) {
-                       return static_cast<double>(pool.winner(x, index));
-                   }));
+            output(indices, [](const Pooling& pool, const Pattern& x, const Extents& index) {
+                return static_cast<double>(pool.winner(x, index));
+            }));
     }
     return problem;
 }
 
 template <ReduceTensorOp kOp, bool kIndexed = false>
 Op pooling_op(const std::string& name, const std::string& description, int rank) {
-    return op_with_shape(
+    Op op = op_with_shape(
         name, description, {"f32", "f16", "bf16", "i8", "f8"}, rank == 2 ? "nhwc" : "ndhwc",
         {{"n", "Inputs in the batch", 16, 1},
          {"c", "Channels", 64, 1},
@@ -149,6 +153,8 @@ Op pooling_op(const std::string& name, const std::string& description, int rank)
          {"stride", "Between windows", 2, 1}},
         std::bind_front(problem_of<kOp, kIndexed, float, half_t, bhalf_t, std::int8_t, f8_t>,
                         rank));
+    op.parameters.push_back(gap_parameter("pixel"));
+    return op;
 }
 
 }  // namespace

@@ -15,12 +15,20 @@ Parameter size(const char* name, const char* help, index_t initial) {
 
 Parameters matrix_sizes() { return {size("m", "Rows", 4096), size("n", "Columns", 1024)}; }
 
+/// After each run along the last `inner` dimensions.
+Rows with_gap(Rows rows, const Arguments& arguments, std::size_t inner = 1) {
+    const std::string& axes = rows.x.axes;
+    if (axes.size() > inner) rows.x.spread(axes[axes.size() - inner - 1], arguments.at("gap"));
+    return rows;
+}
+
 /// Without the lists it is m x n, and its last dimension is reduced.
 Rows rows_of(ElementType type, const Arguments& arguments) {
     const Extents lengths =
         arguments.whole_numbers("length", {arguments.at("m"), arguments.at("n")});
-    return {type, lengths, arguments.whole_numbers("stride"),
-            arguments.whole_numbers("reduce", {std::ssize(lengths) - 1})};
+    const Rows rows(type, lengths, arguments.whole_numbers("stride"),
+                    arguments.whole_numbers("reduce", {std::ssize(lengths) - 1}));
+    return arguments.list("stride").empty() ? with_gap(rows, arguments) : rows;
 }
 
 /// `types` are in the order of CK's codes, and f16 is the default. `make(type, arguments)` gives
@@ -31,16 +39,12 @@ Op op_for(const char* name, const char* description, const Types& types, const P
     std::vector<std::string> words;
     words.reserve(types.size());
     for (const ElementType each : types) words.emplace_back(core::facts_of(each).name);
-    return op_with_shape(name, description, words, "packed", sizes,
-                         [types, make](const Arguments& arguments) {
-                             return make(types.at(arguments.at("type")), arguments);
-                         });
-}
-
-std::string listed(const Extents& numbers) {
-    std::vector<std::string> words;
-    for (const long_index_t number : numbers) words.push_back(std::to_string(number));
-    return join(words, ",");
+    Op op = op_with_shape(name, description, words, "packed", sizes,
+                          [types, make](const Arguments& arguments) {
+                              return make(types.at(arguments.at("type")), arguments);
+                          });
+    op.parameters.push_back(gap_parameter("row, or each pixel of images"));
+    return op;
 }
 
 Op softmax() {
@@ -51,13 +55,12 @@ Op softmax() {
         Problem problem =
             softmax_problem(rows, {static_cast<double>(alpha), static_cast<double>(beta)});
         const std::string name = core::facts_of(type).name;
-        Extents dims;
-        for (const char axis : rows.reduced) dims.push_back(axis - 'a');
-        problem.summary = one_line("Best Perf for datatype = " + name + "_" + name +
-                                   ", length = " + listed(rows.x.lengths) +
-                                   ", stride = " + listed(rows.x.strides) + ", reduce dims " +
-                                   listed(dims) + ", alpha = " + std::to_string(alpha) +
-                                   ", beta = " + std::to_string(beta) + ", ");
+        problem.summary =
+            one_line("Best Perf for datatype = " + name + "_" + name +
+                     ", length = " + join_numbers(rows.x.lengths, ",") +
+                     ", stride = " + join_numbers(rows.x.strides, ",") + ", reduce dims " +
+                     join_numbers(rows.dims(), ",") + ", alpha = " + std::to_string(alpha) +
+                     ", beta = " + std::to_string(beta) + ", ");
         return problem;
     };
     Op op =
@@ -79,7 +82,7 @@ Op layernorm(const char* name, const char* description, bool adds) {
         const Extents lengths = rows_of(type, arguments).x.lengths;
         Extents dims;
         for (long_index_t dim = 1; dim < std::ssize(lengths); ++dim) dims.push_back(dim);
-        const Rows rows(type, lengths, {}, dims);
+        const Rows rows = with_gap({type, lengths, {}, dims}, arguments);
         Problem problem = normalization_problem(rows, {.weight_axes = rows.reduced, .adds = adds});
         problem.summary = one_line("best perf = ");
         return problem;
@@ -100,8 +103,9 @@ Op groupnorm(const char* name, const char* description, bool has_swish) {
                       const Extents lengths{arguments.at("images"), arguments.at("size"),
                                             arguments.at("size"), arguments.at("groups"),
                                             arguments.at("channels")};
-                      return normalization_problem({type, lengths, {}, {1, 2, 4}},
-                                                   {.weight_axes = "de", .has_swish = has_swish});
+                      return normalization_problem(
+                          with_gap({type, lengths, {}, {1, 2, 4}}, arguments, 2),
+                          {.weight_axes = "de", .has_swish = has_swish});
                   });
 }
 
@@ -109,7 +113,8 @@ Op sums(const char* name, const char* description, long_index_t dim) {
     return op_for(name, description, {F16, F32, BF16, F64}, matrix_sizes(),
                   [dim](ElementType type, const Arguments& arguments) {
                       const Rows rows(type, {arguments.at("m"), arguments.at("n")}, {}, {dim});
-                      return reduce_problem(rows, {ReduceTensorOp::ADD, F32, type}, {});
+                      return reduce_problem(with_gap(rows, arguments),
+                                            {ReduceTensorOp::ADD, F32, type}, {});
                   });
 }
 

@@ -230,6 +230,12 @@ Rows::Rows(ElementType type, const Extents& lengths, const Extents& strides, con
     length = part_of(x, "a row", reduced).element_count();
 }
 
+Extents Rows::dims() const {
+    Extents places;
+    for (const char axis : reduced) places.push_back(axis - 'a');
+    return places;
+}
+
 Problem reduce_problem(const Rows& rows, const Fold& fold, const Blend& blend) {
     Builder builder(rows, Reduction::Kind::Reduce, fold.sums);
     set_formula(builder.formula(), fold.op, rows.length);
@@ -254,7 +260,11 @@ Problem reduce_problem(const Rows& rows, const Fold& fold, const Blend& blend) {
     if (fold.has_indices)
         builder.add_output(kIndices,
                            output("indices", ElementType::I32, &std::pair<double, double>::second));
-    return builder.finish();
+    Problem problem = builder.finish();
+    problem.constants = {{"dims", rows.dims()},
+                         {"op", static_cast<double>(fold.op)},
+                         {"has_indices", fold.has_indices ? 1.0 : 0.0}};
+    return problem;
 }
 
 Problem softmax_problem(const Rows& rows, const Blend& blend) {

@@ -11,6 +11,9 @@ struct Rows {
     /// With no strides it is packed. Throws if the lists do not agree.
     Rows(ElementType type, const Extents& lengths, const Extents& strides, const Extents& dims);
 
+    /// The places of the reduced axes.
+    Extents dims() const;
+
     TensorSpec x;
     std::string reduced;
     std::string kept;

@@ -99,7 +99,6 @@ void normalize_rows(const Gemm& g, Problem& problem) {
         problem.inputs.push_back(
             {.name = name, .type = g.e.type, .axes = "n", .lengths = {g.n()}, .strides = {1}});
     }
-    problem.constants["epsilon"] = kEpsilon;
     Output& output = problem.outputs[0];
     const long_index_t columns = g.n();
     output.flops_to_check *= std::max(1.0, static_cast<double>(columns) / Run::kUsualLength);

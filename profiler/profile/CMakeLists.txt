@@ -6,7 +6,6 @@ add_library(ck_profile STATIC
   data_files.cpp
   html.cpp
   list.cpp
-  peaks.cpp
   profile.cpp
   report.cpp
   reporter.cpp

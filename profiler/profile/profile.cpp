@@ -37,14 +37,6 @@ void print_outputs(std::ostream& out, const Problem& problem, const Buffers& buf
     }
 }
 
-/// The wider of the two factors.
-ElementType multiplied_type(const Problem& problem) {
-    const ElementType a = problem.inputs.front().coarsest_type();
-    if (problem.flops == 0 || problem.inputs.size() < 2) return a;
-    const ElementType b = problem.inputs[1].coarsest_type();
-    return core::facts_of(b).bytes > core::facts_of(a).bytes ? b : a;
-}
-
 Effort effort_for(const Problem& problem, const ProfileOptions& options) {
     if (options.samples > 0) return {options.samples};
     const long_index_t outputs = std::ssize(problem.outputs);
@@ -162,7 +154,7 @@ Results run_instances(const Problem& problem, const ProfileOptions& options, std
     Results results{.title = options.title,
                     .flops = problem.flops,
                     .bytes = problem.bytes_moved(),
-                    .type = multiplied_type(problem),
+                    .type = problem.multiplied_type(),
                     .notes = trial.notes()};
     const auto show = [&](const std::string& text) {
         if (options.progress != nullptr) *options.progress << "\r\033[K" << text << std::flush;

@@ -26,8 +26,7 @@ std::string describe_peak(const char* subject, const Peak& peak, const char* uni
 }  // namespace
 
 double Report::least_milliseconds() const {
-    const double computing = results.flops > 0 ? results.flops / 1e9 / arithmetic.value : 0;
-    return std::max(computing, results.bytes / 1e6 / memory.value);
+    return profiler::least_milliseconds(results.flops, arithmetic, results.bytes, memory);
 }
 
 bool Report::is_bound_by_memory() const {

@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "profile/peaks.hpp"
+#include "common/peaks.hpp"
 #include "profile/results.hpp"
 
 namespace ck::profiler {

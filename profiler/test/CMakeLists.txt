@@ -3,6 +3,8 @@ include(GoogleTest)
 
 add_executable(test_profiler
   benchmark_test.cpp
+  cliffs_test.cpp
+  draw_test.cpp
   ops_test.cpp
   profile_test.cpp
   programs_test.cpp

@@ -207,6 +207,7 @@ TEST(BenchmarkReport, ShowsRatiosTargetsAndMeans) {
     add("odd", 10, {.name = "vendor", .microseconds = {}});
     add("odd", 10, {.name = "vendor", .microseconds = {}, .failed = true});
     report.print_means();
+    report.print_losers([](const Workload& /*workload*/) { return 7.0; });
 
     for (const char* line : {
              "| large | gemm | 1x2x3 | 10.0 | 5.0 | 20.0 | 80.0 |",
@@ -214,11 +215,13 @@ TEST(BenchmarkReport, ShowsRatiosTargetsAndMeans) {
              "| 40.0 | 20.0 | 20.0 | 80.0 | 0.50 | 1.00 | 2.00 | 2.05 missed |",
              "| 10.0 | 5.0 | - | 80.0 | 8.00 | 16.00 | 8.00 | 2.05 met |",
              "| 10.0 | 5.0 | FAILED | 80.0 | - | - | 8.00 | 2.05 |",
-             "| large | 2 | 1.00 | 2.00 | 4.00 | 0.50 |",
-             "| overall | 4 | 2.00 (of 3) | 4.00 (of 3) | 5.66 | 0.50 |",
+             "| large | 2 | 1.00 | 2.00 | 4.00 | 0.50 | 50.0 |",
+             "| overall | 4 | 2.00 (of 3) | 4.00 (of 3) | 5.66 | 0.50 | 66.7 |",
+             "- |\n| 0.50 | 40.0 | 20.0 vendor | 7.0 | wide | ckProfiler gemm --type f16",
          }) {
         EXPECT_THAT(out.str(), HasSubstr(line));
     }
+    EXPECT_EQ(out.str().find("ckProfiler"), out.str().rfind("ckProfiler")) << "only one row loses";
 }
 
 TEST(BenchmarkReport, ComparesInstanceZeroWithTheBest) {

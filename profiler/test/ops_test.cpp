@@ -55,11 +55,14 @@ TEST_P(EachOp, OnlyTheRightInstanceWins) {
     const Parameter& layouts = op.parameter("layout");
     Arguments arguments = small_arguments(op);
     int built = 0;
-    // Every type and every layout has a turn, and so has each form of FastGelu.
+    // Every type and every layout has a turn, and so have each form of FastGelu, padded strides and
+    // misaligned tensors.
     for (std::size_t turn = 0; turn < std::max(types.words.size(), layouts.words.size()); ++turn) {
         arguments["type"] = static_cast<index_t>(turn % types.words.size());
         arguments["layout"] = static_cast<index_t>(turn % layouts.words.size());
         if (arguments.contains("gelu")) arguments["gelu"] = static_cast<index_t>(turn % 2);
+        if (arguments.contains("gap")) arguments["gap"] = static_cast<index_t>(turn % 3);
+        arguments["offset"] = static_cast<index_t>(turn / 2 % 2);
         const Problem problem = op.make_problem(arguments);
         if (problem.instances().empty()) continue;
         SCOPED_TRACE(types.spell(arguments["type"]) + " " + layouts.spell(arguments["layout"]));

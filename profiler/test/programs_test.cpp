@@ -342,6 +342,25 @@ TEST_F(Benchmark, WritesJson) {
     expect_error(command("--peers none --json /dev/null/results.json"), "cannot write");
 }
 
+TEST_F(Benchmark, TimesTheNeighboursOfEachRow) {
+    const std::string list =
+        R"(printf 'class\top\tshape\na\tgemm\t32 40 48\n' | ./ckBenchmark /dev/stdin )";
+    const std::string output = output_of(list + "--cliffs --json /dev/stdout");
+    EXPECT_THAT(output, ContainsRegex("\\| a \\| gemm \\| 32x40x48 \\| [0-9.]+ \\| 15 \\|"));
+    EXPECT_THAT(output, ContainsRegex("-k 48 --offset 1\",[^}]*\"us\": [0-9.]*[1-9]"));
+    expect_error(list + "--cliffs --peers all", "excludes");
+}
+
+TEST_F(Benchmark, TimesTheHost) {
+    const std::string output = output_of("./ckBenchmark --host --json /dev/stdout");
+    for (const std::string op :
+         {"gemm", "grouped_gemm of 64", "conv2d_bwd_weight", "broadcast_add"})
+        EXPECT_THAT(output, ContainsRegex("\\| " + op + "( \\| [0-9.]+){5} \\|"));
+    EXPECT_THAT(output, ContainsRegex("\"load_ms\": [0-9.]*[1-9]"));
+    expect_error("./ckBenchmark --host --draw all=3", "excludes");
+    expect_error("./ckFirstRuns < /dev/null", "only `ckBenchmark --host` can run this");
+}
+
 TEST_F(Benchmark, RefusesBadArguments) {
     expect_error(command("--peers none --instances nonesuch"), "no instance has 'nonesuch'");
     expect_error(command("--rounds 0"), "--rounds");
@@ -354,6 +373,12 @@ TEST_F(Benchmark, RunsWithPyTorch) {
     if (!has_pytorch()) GTEST_SKIP() << "python3 has no PyTorch for this device";
     EXPECT_THAT(output_of(command("--peers eager,compile")),
                 ContainsRegex("\\| overall \\| 9( \\| [0-9.]+){4} \\|"));
+}
+
+TEST_F(Benchmark, PyTorchRunsEveryDrawnRow) {
+    if (!has_pytorch()) GTEST_SKIP() << "python3 has no PyTorch for this device";
+    EXPECT_THAT(output_of("./ckBenchmark --draw all=40 --peers eager --instances auto --rounds 1"),
+                ContainsRegex("\\| overall \\| 40 \\| [0-9.]+ \\|"));
 }
 
 TEST_F(Benchmark, ConvolutionsAgreeWithCudnn) {

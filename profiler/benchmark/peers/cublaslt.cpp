@@ -6,9 +6,11 @@
 
 #include <numeric>
 
+#include "benchmark/host/callers.hpp"
 #include "benchmark/local_candidate.hpp"
 #include "benchmark/peer.hpp"
 #include "benchmark/peers/fused_gemm.hpp"
+#include "common/text.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -42,22 +44,24 @@ const std::map<ElementType, cudaDataType> kDataTypes{
     {ElementType::F16, CUDA_R_16F}, {ElementType::BF16, CUDA_R_16BF},
     {ElementType::F32, CUDA_R_32F}, {ElementType::F64, CUDA_R_64F},
     {ElementType::I8, CUDA_R_8I},   {ElementType::F8Ocp, CUDA_R_8F_E4M3},
+    {ElementType::I32, CUDA_R_32I},
 };
 
 /// Whether cuBLASLt documents these types with this epilogue.
 bool is_offered(const FusedGemm& gemm) {
     const ElementType type = gemm.a.type;
     if (!kDataTypes.contains(type) || gemm.b.type != type) return false;
-    if (type == ElementType::F8Ocp) return gemm.e.type != type;
-    if (gemm.fusion.scales || gemm.e.type != type || gemm.a.coarsest_type() != type) return false;
+    if (type == ElementType::F8Ocp) return true;
+    if (gemm.fusion.scales || gemm.a.coarsest_type() != type) return false;
     return type != ElementType::I8 || gemm.fusion == Fusion{};
 }
 
-Owned<cublasLtMatmulDesc_t> make_operation(ElementType type) {
+Owned<cublasLtMatmulDesc_t> make_operation(ElementType type, ElementType result) {
     const auto described = [](cublasComputeType_t sums, cudaDataType alpha_and_beta) {
         return make(cublasLtMatmulDescDestroy, cublasLtMatmulDescCreate, sums, alpha_and_beta);
     };
     if (type == ElementType::F64) return described(CUBLAS_COMPUTE_64F, CUDA_R_64F);
+    if (result == ElementType::I32) return described(CUBLAS_COMPUTE_32I, CUDA_R_32I);
     // For f32 this is exact arithmetic: TF32 is another compute type.
     return described(type == ElementType::I8 ? CUBLAS_COMPUTE_32I : CUBLAS_COMPUTE_32F, CUDA_R_32F);
 }
@@ -82,6 +86,12 @@ Layout make_layout(const TensorSpec& matrix, bool is_row_major) {
     return layout;
 }
 
+/// C has the result's layout and type, but cannot be f8.
+TensorSpec addend_for(TensorSpec result) {
+    if (result.type == ElementType::F8Ocp) result.type = ElementType::BF16;
+    return result;
+}
+
 cublasLtEpilogue_t epilogue_of(const Fusion& fusion) {
     if (fusion.gelu) return fusion.bias ? CUBLASLT_EPILOGUE_GELU_BIAS : CUBLASLT_EPILOGUE_GELU;
     if (fusion.relu) return fusion.bias ? CUBLASLT_EPILOGUE_RELU_BIAS : CUBLASLT_EPILOGUE_RELU;
@@ -94,10 +104,11 @@ class Matmul {
     Matmul(cublasLtHandle_t library, const FusedGemm& gemm)
         : library_(library),
           gemm_(gemm),
-          operation_(make_operation(gemm.a.type)),
+          operation_(make_operation(gemm.a.type, gemm.e.type)),
           a_(make_layout(gemm.b, gemm.b_is_row_major)),
           b_(make_layout(gemm.a, gemm.a_is_row_major)),
-          c_and_d_(make_layout(gemm.e, true)) {
+          c_(make_layout(addend_for(gemm.e), true)),
+          d_(make_layout(gemm.e, true)) {
         set(CUBLASLT_MATMUL_DESC_TRANSA, gemm.b_is_row_major ? CUBLAS_OP_N : CUBLAS_OP_T);
         set(CUBLASLT_MATMUL_DESC_TRANSB, gemm.a_is_row_major ? CUBLAS_OP_N : CUBLAS_OP_T);
         set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue_of(gemm.fusion));
@@ -108,7 +119,8 @@ class Matmul {
     }
 
     /// Best first, by cuBLASLt's own estimate. There may be none.
-    std::vector<cublasLtMatmulHeuristicResult_t> suggestions(const Pointers& pointers) {
+    std::vector<cublasLtMatmulHeuristicResult_t> suggestions(const Pointers& pointers,
+                                                             int most = kSuggestions) {
         const auto preference =
             make(cublasLtMatmulPreferenceDestroy, cublasLtMatmulPreferenceCreate);
         const auto prefer = [&](cublasLtMatmulPreferenceAttributes_t attribute, auto value) {
@@ -123,11 +135,11 @@ class Matmul {
         prefer(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, alignment_of(gemm_.e));
         set_vectors(pointers);  // The search reads their alignment.
 
-        std::vector<cublasLtMatmulHeuristicResult_t> results(kSuggestions);
+        std::vector<cublasLtMatmulHeuristicResult_t> results(most);
         int count = 0;
         const cublasStatus_t status = cublasLtMatmulAlgoGetHeuristic(
-            library_, operation_.get(), a_.get(), b_.get(), c_and_d_.get(), c_and_d_.get(),
-            preference.get(), kSuggestions, results.data(), &count);
+            library_, operation_.get(), a_.get(), b_.get(), c_.get(), d_.get(), preference.get(),
+            most, results.data(), &count);
         if (status == CUBLAS_STATUS_NOT_SUPPORTED) return {};
         check(status, "cublasLtMatmulAlgoGetHeuristic");
         results.resize(count);
@@ -139,23 +151,29 @@ class Matmul {
     void enqueue(const cublasLtMatmulAlgo_t& algorithm, const Pointers& pointers, void* workspace,
                  hipStream_t stream) {
         const Fusion& fusion = gemm_.fusion;
-        const void* beta = scalar(fusion.residual ? 1 : 0);
-        const void* c = fusion.residual ? pointers.inputs[3] : pointers.outputs[0];
+        const Scalar alpha = scalar(fusion.bilinear ? kAlpha : 1);
+        const Scalar beta = scalar(fusion.bilinear ? kBeta : fusion.residual ? 1 : 0);
+        const void* c =
+            fusion.bilinear || fusion.residual ? pointers.inputs.back() : pointers.outputs[0];
         set_vectors(pointers);
-        check(cublasLtMatmul(library_, operation_.get(), scalar(1), pointers.inputs[1], a_.get(),
-                             pointers.inputs[0], b_.get(), beta, c, c_and_d_.get(),
-                             pointers.outputs[0], c_and_d_.get(), &algorithm, workspace,
-                             kWorkspaceBytes, stream),
+        check(cublasLtMatmul(library_, operation_.get(), &alpha, pointers.inputs[1], a_.get(),
+                             pointers.inputs[0], b_.get(), &beta, c, c_.get(), pointers.outputs[0],
+                             d_.get(), &algorithm, workspace, kWorkspaceBytes, stream),
               "cublasLtMatmul");
     }
 
   private:
-    /// 0 or 1, in the type of alpha and beta.
-    const void* scalar(int value) const {
-        static constexpr std::array<float, 2> kNarrow{0, 1};
-        static constexpr std::array<double, 2> kWide{0, 1};
-        if (gemm_.a.type == ElementType::F64) return &kWide.at(value);
-        return &kNarrow.at(value);
+    union Scalar {
+        float narrow;
+        double wide;
+        std::int32_t whole;
+    };
+
+    /// In the type of alpha and beta.
+    Scalar scalar(float value) const {
+        if (gemm_.e.type == ElementType::F64) return {.wide = value};
+        if (gemm_.e.type == ElementType::I32) return {.whole = static_cast<std::int32_t>(value)};
+        return {.narrow = value};
     }
 
     template <class Value>
@@ -178,7 +196,8 @@ class Matmul {
     Owned<cublasLtMatmulDesc_t> operation_;
     Layout a_;
     Layout b_;
-    Layout c_and_d_;
+    Layout c_;
+    Layout d_;
 };
 
 class CublasLtPeer final : public Peer {
@@ -216,5 +235,28 @@ class CublasLtPeer final : public Peer {
 }  // namespace
 
 std::unique_ptr<Peer> make_cublaslt_peer() { return std::make_unique<CublasLtPeer>(); }
+
+std::vector<Caller> cublaslt_callers(const Playground& playground) {
+    const std::shared_ptr library = make(cublasLtDestroy, cublasLtCreate);
+    const auto workspace = std::make_shared<DeviceMem>(kWorkspaceBytes);
+    const Pointers pointers{.inputs = std::vector<const void*>(4, playground.in.GetDeviceBuffer()),
+                            .outputs = {playground.out.GetDeviceBuffer()}};
+    std::vector<Caller> callers;
+    for (const std::string op : {"gemm_add_add_fastgelu", "gemm"}) {
+        const auto prepare = [=](int m) -> Enqueue {
+            const Workload workload =
+                make_workload("", op, join_numbers(std::vector{m, kGemmWidth, kGemmWidth}, " "));
+            const std::optional<FusedGemm> gemm = as_fused_gemm(workload, workload.problem());
+            if (!gemm) throw std::runtime_error("cuBLASLt has no " + op);
+            const auto matmul = std::make_shared<Matmul>(library.get(), *gemm);
+            return
+                [=, algorithm = matmul->suggestions(pointers, 1).at(0).algo](hipStream_t stream) {
+                    matmul->enqueue(algorithm, pointers, workspace->GetDeviceBuffer(), stream);
+                };
+        };
+        callers.push_back({"cuBLASLt " + op, prepare});
+    }
+    return callers;
+}
 
 }  // namespace ck::profiler

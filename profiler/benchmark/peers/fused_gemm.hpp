@@ -11,6 +11,8 @@ struct Fusion {
     bool scales = false;    ///< D0 is a factor for each column, and D1 for each row.
     bool bias = false;      ///< D0 is added to each row.
     bool residual = false;  ///< D1, which lies in memory as E does, is added.
+    bool bilinear =
+        false;  ///< The sums are scaled, and D0, which lies as E does, scaled and added.
     bool relu = false;
     bool gelu = false;  ///< The tanh form.
 
@@ -36,6 +38,7 @@ inline std::optional<FusedGemm> as_fused_gemm(const Workload& workload, const Pr
         {"batched_gemm", {}},
         {"gemm_add", {.bias = true}},
         {"gemm_add_add", {.bias = true, .residual = true}},
+        {"gemm_bilinear", {.bilinear = true}},
         {"gemm_add_relu", {.bias = true, .relu = true}},
         {"gemm_fastgelu", {.gelu = true}},
         {"gemm_add_fastgelu", {.bias = true, .gelu = true}},

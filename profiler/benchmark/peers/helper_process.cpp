@@ -39,22 +39,25 @@ HelperProcess::~HelperProcess() {
     waitpid(child_, nullptr, 0);
 }
 
+std::size_t HelperProcess::bytes_moved(ssize_t result) const {
+    if (result <= 0) throw std::runtime_error("`" + name_ + "` has ended: see its message above");
+    return static_cast<std::size_t>(result);
+}
+
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the child.
-std::string HelperProcess::ask(const std::string& request) {
-    const auto moved = [&](ssize_t bytes) {
-        if (bytes <= 0) {
-            throw std::runtime_error("`" + name_ + "` has ended: see its message above");
-        }
-        return static_cast<std::size_t>(bytes);
-    };
+void HelperProcess::tell(const std::string& request) {
     const std::string line = request + '\n';
     for (std::size_t sent = 0; sent < line.size();) {
-        sent += moved(send(socket_, &line[sent], line.size() - sent, MSG_NOSIGNAL));
+        sent += bytes_moved(send(socket_, &line[sent], line.size() - sent, MSG_NOSIGNAL));
     }
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the child.
+std::string HelperProcess::hear() {
     std::string reply;
     std::array<char, 4096> chunk{};
     while (!reply.ends_with('\n')) {
-        reply.append(chunk.data(), moved(recv(socket_, chunk.data(), chunk.size(), 0)));
+        reply.append(chunk.data(), bytes_moved(recv(socket_, chunk.data(), chunk.size(), 0)));
     }
     return reply;
 }

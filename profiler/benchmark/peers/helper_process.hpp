@@ -17,10 +17,13 @@ class HelperProcess {
     /// Closes the socket, which tells the child to end, and waits for it.
     ~HelperProcess();
 
-    /// Throws if the child has ended.
-    std::string ask(const std::string& request);
+    /// These throw if the child has ended. Each request must be heard before the next is told.
+    void tell(const std::string& request);
+    std::string hear();
 
   private:
+    std::size_t bytes_moved(ssize_t result) const;
+
     std::string name_;
     int socket_ = -1;
     pid_t child_ = 0;

@@ -99,7 +99,8 @@ class OneDnnPeer final : public Peer {
         const bool pools = is_onednn_pooling(workload.op->name);
         const bool is_row_op = is_onednn_row_op(workload.op->name);
         const bool convolves = is_onednn_convolution(plain_convolution_name(workload));
-        const bool is_other = pools || is_row_op || (gemm && !gemm->fusion.scales);
+        const bool is_other =
+            pools || is_row_op || (gemm && !gemm->fusion.scales && !gemm->fusion.bilinear);
         const bool is_offered = convolves || (is_other && !reorders_in_call());
         if (!is_offered || std::ranges::count(types, "f32") == 0) return {};
         Arguments arguments = workload.arguments;

@@ -1,69 +1,51 @@
 """PyTorch as a peer of ckBenchmark, which starts this script and tells it when to run.
 
-Standard input is a socket. Each line on it is a JSON call to a method of `Peer`, and gets one line
-in reply. The device is idle between calls, so this process never disturbs another's turn.
+Standard input is a socket. Each line on it is a JSON call to a method of `Helper`, and gets one
+line in reply. The device is idle between calls, so this process never disturbs another's turn.
 
-The one argument is how many of cuDNN's engines its search times, where 0 means all.
+The arguments are the device, and how many of cuDNN's engines its search times, where 0 means all.
 """
 
-import functools
+import contextlib
+import gc
 import json
 import math
+import os
 import socket
 import sys
 import time
 import traceback
 from collections.abc import Callable
-from typing import TypedDict
+from typing import Any
 
 import torch
-from pytorch_ops import CUDNN_WAYS, WAYS, Way
+from pytorch_ops import cudnn_ways_for, ways_for
+from pytorch_row import Row, Spec, Tensors
 from torch import Tensor
 
-TYPES = {
-    "f16": torch.float16,
-    "bf16": torch.bfloat16,
-    "f32": torch.float32,
-    "f64": torch.float64,
-    "i8": torch.int8,
-    "i32": torch.int32,
-    "f8_ocp": torch.float8_e4m3fn,
-    "bf8_ocp": torch.float8_e5m2,
-    "f8_fnuz": torch.float8_e4m3fnuz,
-    "bf8_fnuz": torch.float8_e5m2fnuz,
-}
 NOT_FINITE = 1e30  # Stands for NaN and infinity, which JSON lacks.
 
-Tensors = tuple[Tensor, ...]
-Function = Callable[..., Tensor | Tensors]
+DESCRIPTIONS = {
+    "cudnn": "one call of cuDNN with its search on",
+    "eager": "eager",
+    "compile": "torch.compile with static shapes; - where it has nothing to fuse or pad",
+}
+
+Form = Callable[..., Tensors]
 
 
-class Input(TypedDict):
-    """A tensor whose `span` elements of memory hold `block`, over and over."""
-
-    type: str
-    lengths: list[int]
-    strides: list[int]
-    span: int
-    block: list[float]
-
-
-def make_sets(spec: Input, sets: int, device: str) -> list[Tensor]:
-    """One tensor for each set, without the dimensions along which it is broadcast."""
-    block = torch.tensor(spec["block"], dtype=torch.float64).to(TYPES[spec["type"]]).to(device)
-    memory = block.repeat(math.ceil(sets * spec["span"] / len(block)))
-    kept = [axis for axis, stride in enumerate(spec["strides"]) if stride != 0]
-    lengths = [spec["lengths"][axis] for axis in kept]
-    strides = [spec["strides"][axis] for axis in kept]
-    return [
-        memory.as_strided(lengths, strides, number * spec["span"]).clone() for number in range(sets)
-    ]
+def make_sets(spec: Spec, block: str, sets: int, device: str) -> list[Tensor]:
+    """Tensors that lie one after another in a repetition of `block`, which is in hexadecimal."""
+    values = torch.frombuffer(bytearray.fromhex(block), dtype=spec.dtype).to(device)
+    span = 1 + sum((n - 1) * stride for n, stride in zip(spec.lengths, spec.strides, strict=True))
+    memory = values.repeat(math.ceil(sets * span / len(values)))
+    return [memory.as_strided(spec.lengths, spec.strides, i * span).clone() for i in range(sets)]
 
 
 class Runner:
     """One way to run one workload."""
 
-    def __init__(self, function: Function, sets: list[Tensors], calls: int) -> None:
+    def __init__(self, function: Form, sets: list[Tensors], calls: int) -> None:
         self.function = function
         self.sets = sets
         self.calls = calls
@@ -87,8 +69,7 @@ class Runner:
         self.graph = graph
 
     def call(self) -> None:
-        result = self.function(*self.sets[self.next_set])
-        results = result if isinstance(result, tuple) else (result,)
+        results = self.function(*self.sets[self.next_set])
         # A padded product may come back as a view of a larger matrix, which is not yet the result.
         self.outputs[self.next_set] = tuple(each.contiguous() for each in results)
         self.next_set = (self.next_set + 1) % len(self.sets)
@@ -126,61 +107,98 @@ class Runner:
         return float(start.elapsed_time(stop)) * 1e3
 
 
-def compiled_forms(way: Way, a: Tensor, b: Tensor) -> dict[str, Function]:
+class RehearsalOverError(Exception):
+    pass
+
+
+class Compiled:
+    """A function under torch.compile, which can be built without running it."""
+
+    def __init__(self, function: Form, pads: bool) -> None:
+        # Left to choose whether to pad, the compiler would time both, and might choose the slower.
+        self.options = {"compile_threads": 1, "shape_padding": pads, "force_shape_pad": pads}
+        self.is_rehearsal = False
+        self.form: Form = torch.compile(function, dynamic=False, fullgraph=True, backend=self.build)
+
+    def build(self, graph: torch.fx.GraphModule, examples: list[Tensor]) -> Form:
+        kernels: Form = torch._inductor.compile(graph, examples, self.options)
+
+        def run(*inputs: Tensor) -> Tensors:
+            if self.is_rehearsal:
+                raise RehearsalOverError
+            return kernels(*inputs)
+
+        return run
+
+    def rehearse(self, inputs: list[Tensor]) -> None:
+        """The first run tunes the kernels, so it is kept for when the device is free."""
+        self.is_rehearsal = True
+        with contextlib.suppress(Exception):  # A real error comes again in the row's turn.
+            self.form(*inputs)
+        self.is_rehearsal = False
+
+
+def compiled_forms(row: Row) -> dict[str, Compiled]:
     """The forms in which the compiler may beat eager mode, by name."""
-
-    def form(force_padding: bool) -> Function:
-        # There is one small kernel to build: a pool of workers costs more than it saves.
-        options = {"compile_threads": 1, "force_shape_pad": force_padding}
-        compiled: Function = torch.compile(
-            way.function, dynamic=False, fullgraph=True, options=options
-        )
-        return compiled
-
-    forms = {way.function.__name__: form(force_padding=False)} if way.fuses else {}
-    # The compiler's own choice of whether to pad odd sizes may be the slower one.
-    if way.pads and a.is_cuda and any(size % 8 != 0 for size in a.shape[-2:] + b.shape[-2:]):
-        forms[f"{way.function.__name__}, padded"] = form(force_padding=True)
+    forms = {}
+    for way in ways_for(row):
+        if way.fuses:
+            forms[way.name] = Compiled(way.complete(row), pads=False)
+        if way.pads:
+            forms[f"{way.name}, padded"] = Compiled(way.complete(row), pads=True)
     return forms
 
 
-class Peer:
-    """One way of using PyTorch, holding one workload at a time."""
+class Helper:
+    """Holds one row's tensors at a time, which all modes share."""
 
-    def __init__(self, how: str, ways: dict[str, list[Way]], compiled: bool = False) -> None:
-        self.how = how
-        self.ways = ways
-        self.compiled = compiled
-        self.device = "cpu"
-        self.runners: dict[str, Runner] = {}
-
-    def start(self, device: str) -> str:
-        """Takes the device, and describes this peer."""
+    def __init__(self, device: str) -> None:
         self.device = device
-        torch.zeros(1, device=device)
-        torch.set_float32_matmul_precision("highest")  # No TF32.
-        cudnn = f" with cuDNN {torch.backends.cudnn.version()}" if device == "cuda" else ""
-        return f"PyTorch {torch.__version__}{cudnn}, {self.how}"
+        self.compiled: dict[str, dict[str, Compiled]] = {}
+        self.sets: list[Tensors] = []
+        self.runners: dict[str, Runner] = {}
+        # The libraries load in their first call, which all helpers can make at once.
+        images = torch.zeros(1, 8, 8, 8, device=device)
+        torch.conv2d(images @ images, images).cpu()
 
-    def knows(self, op: str) -> bool:
-        return op in self.ways
+    def describe(self, mode: str) -> str:
+        cudnn = f" with cuDNN {torch.backends.cudnn.version()}" if self.device == "cuda" else ""
+        return f"PyTorch {torch.__version__}{cudnn}, {DESCRIPTIONS[mode]}"
 
-    def prepare(
-        self, op: str, inputs: list[Input], constants: dict[str, object], sets: int, calls: int
-    ) -> list[str]:
-        """Takes a workload, and names the ways to run it."""
-        self.runners = {}
-        if self.compiled:
-            torch.compiler.reset()  # The compiler takes only a few shapes for one function.
-        tensors = list(zip(*(make_sets(spec, sets, self.device) for spec in inputs), strict=True))
-        a, b = (tensors[0] * 2)[:2]  # An op of one input has it as both.
-        for way in self.ways[op]:
-            if not way.suits(a, b):
-                continue
-            eager = {way.function.__name__: way.function}
-            for name, form in (compiled_forms(way, a, b) if self.compiled else eager).items():
-                self.runners[name] = Runner(functools.partial(form, **constants), tensors, calls)
-        return list(self.runners)
+    def compiled_for(self, row: dict[str, Any]) -> dict[str, Compiled]:
+        key = json.dumps(row)
+        if key not in self.compiled:
+            self.compiled[key] = compiled_forms(Row(row, self.device))
+        return self.compiled[key]
+
+    def rehearse(self, rows: list[dict[str, Any]]) -> None:
+        for row in rows:
+            inputs = [spec.empty(self.device) for spec in Row(row, self.device).inputs]
+            for compiled in self.compiled_for(row).values():
+                compiled.rehearse(inputs)
+        self.unload()
+        gc.freeze()  # Or each collection would walk all that the compiler keeps.
+
+    def unload(self) -> None:
+        self.sets, self.runners = [], {}
+        torch.cuda.empty_cache()
+
+    def load(self, row: dict[str, Any], blocks: list[str], sets: int) -> None:
+        inputs = zip(Row(row, self.device).inputs, blocks, strict=True)
+        tensors = (make_sets(spec, block, sets, self.device) for spec, block in inputs)
+        self.sets = list(zip(*tensors, strict=True))
+
+    def prepare(self, mode: str, row: dict[str, Any], calls: int) -> list[str]:
+        """Names the ways to run the loaded row."""
+        if mode == "compile":
+            forms = {name: each.form for name, each in self.compiled_for(row).items()}
+        else:
+            parsed = Row(row, self.device)
+            ways = (cudnn_ways_for if mode == "cudnn" else ways_for)(parsed)
+            forms = {way.name: way.complete(parsed) for way in ways}
+        runners = {f"{mode} {name}": Runner(form, self.sets, calls) for name, form in forms.items()}
+        self.runners |= runners
+        return list(runners)
 
     def poison_outputs(self, way: str) -> None:
         self.runners[way].poison_outputs()
@@ -193,24 +211,24 @@ class Peer:
 
 
 def main() -> None:
+    torch.set_float32_matmul_precision("highest")  # No TF32.
     torch.backends.cudnn.allow_tf32 = False
     torch.backends.cudnn.benchmark = True
-    torch.backends.cudnn.benchmark_limit = int(sys.argv[1])
-    compiling = "torch.compile with static shapes; - where it has nothing to fuse or pad"
-    peers = {
-        "cudnn": Peer("one call of cuDNN with its search on", CUDNN_WAYS),
-        "eager": Peer("eager", WAYS),
-        "compile": Peer(compiling, WAYS, compiled=True),
-    }
+    torch.backends.cudnn.benchmark_limit = int(sys.argv[2])
+    # All rows go through one function, and by default the compiler takes only a few shapes for it.
+    torch._dynamo.config.recompile_limit = sys.maxsize
+    torch._dynamo.config.accumulated_recompile_limit = sys.maxsize
+    helper = Helper(sys.argv[1])
     with socket.socket(fileno=sys.stdin.fileno()) as channel:
         for line in channel.makefile():
             request = json.loads(line)
             try:
-                method = getattr(peers[request["mode"]], request["method"])
-                reply = {"result": method(**request["arguments"])}
+                reply = {"result": getattr(helper, request["method"])(**request["arguments"])}
             except Exception as error:  # The benchmark reports it, and goes on to the next row.
                 reply = {"error": "".join(traceback.format_exception_only(error)).strip()}
             channel.sendall(json.dumps(reply).encode() + b"\n")
+    # An orderly end takes a second, and the benchmark waits for each helper in turn.
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "ck/core/element_type.hpp"
+#include "common/problem.hpp"
 
 namespace ck::profiler {
 
@@ -18,5 +18,10 @@ struct Peak {
 Peak arithmetic_peak(const std::string& device, core::ElementType type);
 /// In GB/s.
 Peak memory_peak(const std::string& device);
+
+/// The longer of `flops` at the arithmetic peak and `bytes` at the memory's.
+double least_milliseconds(double flops, const Peak& arithmetic, double bytes, const Peak& memory);
+/// The same for a problem on the current device. Not finite if a peak is unknown.
+double least_milliseconds(const Problem& problem);
 
 }  // namespace ck::profiler

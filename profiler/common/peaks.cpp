@@ -1,5 +1,6 @@
-#include "profile/peaks.hpp"
+#include "common/peaks.hpp"
 
+#include "ck/core/tuning.hpp"
 #include "common/bound_instance.hpp"
 #include "common/device.hpp"
 #include "common/op.hpp"
@@ -90,6 +91,20 @@ Peak memory_peak(const std::string& device) {
                     "measured on an addition that moves " + std::to_string(kMebibytes) + " MiB"};
     }
     return {};
+}
+
+double least_milliseconds(double flops, const Peak& arithmetic, double bytes, const Peak& memory) {
+    return std::max(flops > 0 ? flops / 1e9 / arithmetic.value : 0, bytes / 1e6 / memory.value);
+}
+
+double least_milliseconds(const Problem& problem) {
+    static const Peak kMemory = memory_peak(core::device_name());
+    static std::map<ElementType, Peak> arithmetic;
+    const ElementType type = problem.multiplied_type();
+    if (problem.flops > 0 && !arithmetic.contains(type))
+        arithmetic[type] = arithmetic_peak(core::device_name(), type);
+    return least_milliseconds(problem.flops, problem.flops > 0 ? arithmetic.at(type) : Peak(),
+                              problem.bytes_moved(), kMemory);
 }
 
 }  // namespace ck::profiler
