@@ -7,7 +7,7 @@
 namespace ck::core {
 
 /// Runs the fastest pair of a recipe and a kernel for its products. A plan holds only which pair
-/// that is: the launch makes the recipe again, in the real workspace.
+/// that is, and the kernel's variant: the launch makes the recipe again, in the real workspace.
 template <class Problem, class Product>
 class Composed final : public Runner<Problem> {
   public:
@@ -44,7 +44,7 @@ class Composed final : public Runner<Problem> {
         recipe.launch_before(launch);
         for (const Product& product : recipe.products) {
             kernel.launch(product, {.device = launch.device,
-                                    .plan = *kernel.plan(product, launch.device),
+                                    .plan = plan_for(product, recipe, launch.plan, launch.device),
                                     .workspace = launch.workspace + recipe.workspace.bytes(),
                                     .stream = launch.stream});
         }
@@ -58,10 +58,23 @@ class Composed final : public Runner<Problem> {
         const Runner<Product>& kernel = kernel_of(plan);
         if (recipe.products.empty()) return kernel.name();
         const Product& product = recipe.products.front();
-        return kernel.kernel_name(product, *kernel.plan(product, device), device);
+        return kernel.kernel_name(product, plan_for(product, recipe, plan, device), device);
     }
 
   private:
+    /// A variant is the number of its pair, plus this times one more than the kernel's variant for
+    /// a recipe's only product. That spares the launch a second plan.
+    static constexpr int kPairs = 1 << 10;
+    static constexpr int kMostVariant = (std::numeric_limits<int>::max() / kPairs) - 1;
+
+    Plan plan_for(const Product& product, const Recipe<Product>& recipe, const Plan& plan,
+                  const runtime::Device& device) const {
+        if (plan.variant < kPairs) return *kernel_of(plan).plan(product, device);
+        return {.microseconds = plan.microseconds - recipe.microseconds(device),
+                .workspace_bytes = plan.workspace_bytes - recipe.workspace.bytes(),
+                .variant = (plan.variant / kPairs) - 1};
+    }
+
     /// The kernel's workspace follows the recipe's, and serves each product in turn.
     static Result<Plan> with_products(Plan total, const Recipe<Product>& recipe,
                                       const Runner<Product>& kernel,
@@ -72,6 +85,8 @@ class Composed final : public Runner<Problem> {
             if (!part) return part;
             total.microseconds += part->microseconds;
             total.workspace_bytes = std::max(total.workspace_bytes, part->workspace_bytes);
+            if (recipe.products.size() == 1 && part->variant >= 0 && part->variant <= kMostVariant)
+                total.variant += kPairs * (part->variant + 1);
         }
         total.workspace_bytes += recipe.workspace.bytes();
         return total;
@@ -79,11 +94,11 @@ class Composed final : public Runner<Problem> {
 
     Recipe<Product> recipe_of(const Problem& problem, const Plan& plan,
                               std::byte* workspace) const {
-        return std::move(recipes_(problem, workspace).at(plan.variant / kernels_.size()));
+        return std::move(recipes_(problem, workspace).at(plan.variant % kPairs / kernels_.size()));
     }
 
     const Runner<Product>& kernel_of(const Plan& plan) const {
-        return *kernels_[plan.variant % kernels_.size()];
+        return *kernels_[plan.variant % kPairs % kernels_.size()];
     }
 
     Runners<Product> kernels_;

@@ -1,6 +1,8 @@
 // The path of every call: simplify the problem, pick a runner, find its workspace, launch it.
 #pragma once
 
+#include <atomic>
+
 #include "ck/core/instance.hpp"
 #include "ck/host_utility/hip_check_error.hpp"
 #include "core/arithmetic.hpp"
@@ -31,6 +33,7 @@ class SelectingInstance final : public Instance<Problem> {
     std::string name() const override { return name_; }
 
     std::string refusal(const Problem& problem) const override {
+        if (is_taken(problem)) return {};
         const Result<Choice> choice = choose(problem);
         return choice ? std::string() : choice.refusal().reason;
     }
@@ -121,6 +124,33 @@ class SelectingInstance final : public Instance<Problem> {
 
     bool has_choice() const { return roster_.apart.size() > 1; }
 
+    bool is_taken(const Problem& problem) const {
+        const Result<Problem> simple = simplify(problem);
+        if (!simple || writes_nothing(*simple)) return false;
+        const Result<const runtime::Device*> device = runtime::current_device();
+        if (!device) return false;
+        // Only its recipes take longer to find than an answer does to remember.
+        if (!is_same_v<Problem, Contraction>) return has_taker(*simple, **device);
+        const RecentPlan recent(takers_id_, **device, &problem);
+        if (recent.find()) return true;
+        if (!has_taker(*simple, **device)) return false;
+        recent.keep({});
+        return true;
+    }
+
+    /// One is far quicker to find than the fastest. The search starts with the latest to have taken
+    /// a problem, and at first with the general kernels, which come last.
+    bool has_taker(const Problem& simple, const runtime::Device& device) const {
+        const std::size_t count = roster_.apart.size();
+        const std::size_t first = latest_taker_->load(std::memory_order_relaxed);
+        for (std::size_t place = first; place < first + count; ++place) {
+            if (!roster_.apart[count - 1 - (place % count)]->plan(simple, device)) continue;
+            if (place != first) latest_taker_->store(place % count, std::memory_order_relaxed);
+            return true;
+        }
+        return false;
+    }
+
     Pick pick_by_model(const Problem& simple, const runtime::Device& device) const {
         Fastest fastest;
         const Runner<Problem>* chosen = nullptr;
@@ -185,7 +215,10 @@ class SelectingInstance final : public Instance<Problem> {
             }
             const Result<Problem> simple = simplify(problem);
             if (!simple) continue;
-            bytes = std::max(bytes, pick_by_model(*simple, device).workspace_bytes());
+            // The first mixture is likely to be run, and the others would crowd the memory.
+            const Pick pick = mixture == 0 ? pick_by_model_or_memory(problem, *simple, device)
+                                           : pick_by_model(*simple, device);
+            bytes = std::max(bytes, pick.workspace_bytes());
             for (const std::string& name : tuned) {
                 bytes = std::max(bytes, pick_by_name(name, *simple, device).workspace_bytes());
             }
@@ -258,7 +291,11 @@ class SelectingInstance final : public Instance<Problem> {
     Roster<Problem> roster_;
     /// Of `roster_.apart`.
     Names kernel_names_;
+    /// Counted from the end of `roster_.apart`.
+    std::unique_ptr<std::atomic<std::size_t>> latest_taker_ =
+        std::make_unique<std::atomic<std::size_t>>();
     std::uint64_t id_ = new_instance_id();
+    std::uint64_t takers_id_ = new_instance_id();
 };
 
 }  // namespace ck::core

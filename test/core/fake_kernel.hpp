@@ -20,9 +20,11 @@ class FakeKernel final : public Kernel<Problem> {
     }
     void launch(const Problem& /*problem*/, const Launch& launch) const override {
         workspaces.push_back(launch.workspace);
+        launched_plan = launch.plan;
     }
 
     mutable std::vector<const std::byte*> workspaces;
+    mutable Plan launched_plan;
 
   private:
     std::string name_;

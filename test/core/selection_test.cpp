@@ -1,5 +1,6 @@
 // Choosing among kernels that only record their launches.
 #include "core/composed.hpp"
+#include "core/conversion.hpp"
 #include "core/selecting_instance.hpp"
 #include "fake_kernel.hpp"
 #include "problems.hpp"
@@ -71,6 +72,49 @@ TEST_F(Selection, IsRememberedOnlyForTheSameInstanceDeviceAndFields) {
     RecentPlan(id, kDevices[0], problems.data()).keep({});
     EXPECT_TRUE(RecentPlan(id, kDevices[0], problems.data()).find());
     EXPECT_FALSE(RecentPlan(id, kDevices[1], problems.data()).find());
+}
+
+TEST_F(Selection, ACheckStopsAtOneTakerAndSizingSparesRunItsPlans) {
+    int plans = 0;
+    MatmulKernels kernels;
+    for (int m = 1; m <= 8; ++m) {
+        kernels.push_back(fake<Matmul>("picky", [&plans, m](const Matmul& problem) -> Result<Plan> {
+            ++plans;
+            if (problem.m != m) return Refusal{"M is not " + std::to_string(m)};
+            return Plan{};
+        }));
+    }
+    const SelectingInstance<Matmul> all("auto", takers_of({}, kernels));
+    for (const int m : {3, 8, 1, 5}) {
+        EXPECT_EQ(all.refusal(packed_matmul(m, 3, 4)), "");
+        plans = 0;
+        EXPECT_EQ(all.refusal(packed_matmul(m, 5, 6)), "");
+        EXPECT_EQ(plans, 1);
+    }
+    EXPECT_EQ(all.refusal(packed_matmul(9, 3, 4)), "M is not 8");
+
+    Matmul problem = packed_matmul(2, 3, 4);
+    all.workspace_bytes(problem);
+    problem.a.data = problem.b.data = problem.e.data = memory_.data();
+    plans = 0;
+    all.run(problem, nullptr, {});
+    EXPECT_EQ(plans, 0);
+}
+
+TEST_F(Selection, AComposedKernelIsLaunchedWithItsOwnPlan) {
+    // The last two do not fit into the composed plan, so the kernel is asked again.
+    for (const int variant : {0, 5, 1 << 20, 1 << 30, -1}) {
+        const auto kernel = fake<Matmul>("only", [=](const Matmul&) {
+            return Plan{.microseconds = 1, .workspace_bytes = 7, .variant = variant};
+        });
+        const SelectingInstance<Matmul> composed(
+            "auto", composed_from<Matmul>(takers_of({}, MatmulKernels{kernel})));
+        Matmul problem = packed_matmul(2, 3, 4);
+        problem.a.data = problem.b.data = problem.e.data = memory_.data();
+        composed.run(problem, memory_.data(), {});
+        EXPECT_EQ(kernel->launched_plan.variant, variant);
+        EXPECT_EQ(kernel->launched_plan.workspace_bytes, 7U);
+    }
 }
 
 /// Needs a byte for each unaligned A, up to a limit.

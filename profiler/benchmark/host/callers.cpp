@@ -49,8 +49,8 @@ Caller caller(const std::string& name, const Playground& playground, Make make) 
     const auto prepare = [checked = checked, &playground](int size) mutable -> Enqueue {
         auto& op = first_instance<DeviceOp>();
         const std::shared_ptr<BaseArgument> argument = checked(size);
-        if (op.GetWorkSpaceSize(argument.get()) <= Playground::kBytes)
-            op.SetWorkSpacePointer(argument.get(), playground.workspace.GetDeviceBuffer());
+        // Asking for its size would make the plan, which is to be part of the first Run.
+        op.SetWorkSpacePointer(argument.get(), playground.workspace.GetDeviceBuffer());
         return [argument, invoker = std::shared_ptr(op.MakeInvokerPointer())](hipStream_t stream) {
             invoker->Run(argument.get(), {stream});
         };

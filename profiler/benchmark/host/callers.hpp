@@ -19,7 +19,8 @@ struct Playground {
 
     DeviceMem in{kBytes};
     DeviceMem out{kBytes};
-    DeviceMem workspace{kBytes};
+    /// More than copies of all tensors would take, in f32.
+    DeviceMem workspace{8 * kBytes};
 };
 
 /// One length of each problem is `size`, from 1 to this.
