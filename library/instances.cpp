@@ -50,6 +50,7 @@ GroupedKernels grouped_kernels() {
 /// the matmul kernels'.
 struct FusedKernels {
     NormalizingKernels normalizing;
+    Kernels<ReducingMatmul> reducing;
     Kernels<ComplexMatmul> complex;
     Kernels<Contraction> contraction;
 };
@@ -58,6 +59,7 @@ FusedKernels make_fused_kernels() {
     FusedKernels kernels;
 #ifdef CK_HAS_HOPPER_KERNELS
     hopper::add_normalizing_kernels(kernels.normalizing);
+    hopper::add_reducing_kernels(kernels.reducing);
     hopper::add_complex_kernels(kernels.complex);
     hopper::add_contraction_kernels(kernels.contraction);
 #endif
@@ -96,7 +98,7 @@ Roster<Contraction> contraction_roster(const MatmulTypes& types) {
 }
 
 Roster<ReducingMatmul> reducing_roster(const MatmulTypes& types) {
-    return composed_from<ReducingMatmul>(matmul_roster(types));
+    return composed_from(matmul_roster(types), takers_of(types, fused().reducing));
 }
 
 Roster<NormalizingMatmul> normalizing_roster(const MatmulTypes& types) {

@@ -1,11 +1,11 @@
 target_sources(ck_instances PRIVATE
-  cost_model.cpp job.cpp launch.cpp matmul.cpp params.cpp routing.cpp task.cpp
-  tensor_map.cpp tile_kernel.cpp
+  cost_model.cpp job.cpp launch.cpp matmul.cpp normalizing.cpp params.cpp reducing.cpp
+  routing.cpp task.cpp tensor_map.cpp tile_kernel.cpp
   convolution/kernels.cpp convolution/unfolding.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_HOPPER_KERNELS)
 
 # A target of their own, because these are for one architecture whatever else GPU_TARGETS holds.
-add_library(ck_hopper_kernels OBJECT repack.cu convolution/channel_steps.cu)
+add_library(ck_hopper_kernels OBJECT repack.cu row_parts.cu convolution/channel_steps.cu)
 set_target_properties(ck_hopper_kernels PROPERTIES
   CUDA_ARCHITECTURES 90a-real
   CUDA_VISIBILITY_PRESET hidden
@@ -25,7 +25,7 @@ function(ck_add_hopper_kernels switch type)
   endforeach()
 endfunction()
 
-set(duties Batched Grouped Normalizing Complex Folded Sliding Correlating)
+set(duties Batched Grouped Normalizing Reducing Complex Folded Sliding Correlating)
 ck_add_hopper_kernels(FP16 F16 ${duties})
 ck_add_hopper_kernels(BF16 BF16 ${duties})
 ck_add_hopper_kernels(INT8 I8 Batched Sliding)

@@ -15,7 +15,7 @@ struct Chunk {
 
 /// A warp's chunks, and the stream of their Ds. Item i of the stream is
 /// chunk i / count of matrix i % count, and goes through slot i % slots. A chunk of E leaves
-/// through the slot of its last D, unless it is normalised.
+/// through the slot of its last D.
 template <Tile tile, Route route>
 class ChunkStream {
   public:
@@ -53,19 +53,22 @@ class ChunkStream {
     }
 
     CK_DEVICE void pop(Chunk chunk, int matrix, Pairs& pairs) const {
-        if (matrix > 0 || chunk.across > 0 || chunk.slab > 0) {
-            __syncwarp();  // Every lane has finished with the last item's slot.
-            request(chunk, matrix - 1 + tile.slots);
+        const auto refill = [&](int item) {
+            __syncwarp();  // Every lane has finished with the item's slot.
+            request(chunk, item + tile.slots);
             commit_copies();
+        };
+        // Normalised rows leave only after all their Ds have come, so a slot is free at once.
+        if (!tile.normalizes() && (matrix > 0 || chunk.across > 0 || chunk.slab > 0)) {
+            refill(matrix - 1);
         }
         wait_for_copies<tile.slots - 1>();
         slot(chunk, matrix).read(access_of(params_.ds[matrix]), matrix_view(matrix), pairs);
+        if (tile.normalizes()) refill(matrix);
     }
 
     CK_DEVICE void store(Chunk chunk, const Pairs& pairs) const {
-        const Slot<kColumns> way_out = tile.normalizes()
-                                           ? first_slot_.after(tile.slots * tile.slot_bytes())
-                                           : slot(chunk, count() - 1);
+        const Slot<kColumns> way_out = slot(chunk, count() - 1);
         if constexpr (tile.scatters_chunks()) {
             const auto e = view_of<Bits>(scattered(chunk), target_.tensors.e, params_.e);
             way_out.store(access_of(params_.e), e, {}, pairs);

@@ -9,8 +9,7 @@
 namespace ck::hopper {
 
 // Named barriers. __syncthreads has 0.
-inline constexpr int kRingDrainedBarrier = 1;
-inline constexpr int kTurnBarrier = 2;  ///< And the next, for the second consumer.
+inline constexpr int kTurnBarrier = 1;  ///< And the next, for the second consumer.
 
 template <core::ElementType kType, Tile tile>
 class Consumer {
@@ -258,34 +257,43 @@ class Consumer {
                         : 0);
     }
 
-    /// Split K: a warp that finishes rows collects their other parts, unrounded and in a fixed
-    /// order. The block has no further tile, so the ring is free to carry them.
+    /// Split K: each warp sends its sums to the block that finishes its rows, which adds them
+    /// unrounded and in a fixed order. The blocks have no further tile, so their rings are free.
     CK_DEVICE void add_other_parts(Sums& sums, bool inside) const {
         using Quad = std::conditional_t<is_same_v<Sum, int>, int4, float4>;
         constexpr int kVectors = tile.sums_per_thread() / 4;
         constexpr int kVectorPitch = 32 * sizeof(uint4);
-        const SharedAddress part =
-            shared_.ring() + warp_ * kVectors * kVectorPitch + lane_index() * sizeof(uint4);
+        constexpr int kPartBytes = kVectors * kVectorPitch;
+        const int others = params_.cluster.k - 1;
+        const int owner = warp_ & others;
+        const int place = warp_ >> __popc(others);  // Among the owner's warps that finish rows.
+        const SharedAddress parts =
+            shared_.ring() + place * others * kPartBytes + lane_index() * sizeof(uint4);
 
-        named_barrier_sync(kRingDrainedBarrier, 32 * tile.consumer_warps());
-        if (inside && !owns_rows()) {
-            CK_UNROLL
-            for (int i = 0; i < kVectors; ++i) {
-                shared_at<Quad>(part + i * kVectorPitch) = {sums[4 * i], sums[4 * i + 1],
-                                                            sums[4 * i + 2], sums[4 * i + 3]};
-            }
+        cluster_arrive_relaxed();  // This warp has finished with the ring.
+        if (owns_rows() && elect_one()) {
+            shared_.parts_came().arrive_expecting(inside ? others * kPartBytes : 0);
         }
-        cluster_arrive();
         cluster_wait();
-        if (!inside || !owns_rows()) return;
-        CK_NO_UNROLL
-        for (int other = 1; other < params_.cluster.k; ++other) {
-            const SharedAddress remote = in_block(
-                part,
-                schedule_.rank_of(schedule_.rank_m, schedule_.rank_n, schedule_.rank_z ^ other));
+        if (!inside) return;
+        if (!owns_rows()) {
+            const int rank = schedule_.rank_of(schedule_.rank_m, schedule_.rank_n, owner);
+            const SharedAddress to =
+                in_block(parts + ((schedule_.rank_z ^ owner) - 1) * kPartBytes, rank);
+            const Barrier came{in_block(shared_.parts_came().address, rank)};
             CK_UNROLL
             for (int i = 0; i < kVectors; ++i) {
-                const auto v = bit_cast<Quad>(load_from_cluster(remote + i * kVectorPitch));
+                const Quad v{sums[4 * i], sums[4 * i + 1], sums[4 * i + 2], sums[4 * i + 3]};
+                send_to_cluster(to + i * kVectorPitch, bit_cast<uint4>(v), came);
+            }
+            return;
+        }
+        shared_.parts_came().wait(0);
+        CK_NO_UNROLL
+        for (int other = 0; other < others; ++other) {
+            CK_UNROLL
+            for (int i = 0; i < kVectors; ++i) {
+                const Quad v = shared_at<Quad>(parts + other * kPartBytes + i * kVectorPitch);
                 sums[4 * i] += v.x;
                 sums[4 * i + 1] += v.y;
                 sums[4 * i + 2] += v.z;

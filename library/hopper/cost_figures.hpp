@@ -9,8 +9,8 @@ namespace ck::hopper {
 /// H100 80GB HBM3. They rank well as a set; one alone is not a measurement of the hardware.
 struct Figures {
     float launch = 1.77F;
-    float split = 0.872F;
-    float split_sum = 0.00668F;  ///< For each sum that a thread collects.
+    float split = 0.45F;
+    float split_sum = 0.004F;  ///< For each sum that a thread collects.
 
     // One step on one multiprocessor.
     float step_floor = 0.107F;
@@ -61,10 +61,13 @@ struct Figures {
     float rounding = 0.311F;
 
     // These are estimates, from a few timings each.
-    float in_pieces = 1.12F;     ///< A factor on a step's wgmmas.
-    float run = 0.022F;          ///< For each sum of a thread that is finished in runs,
-    float run_operand = 0.03F;   ///< and for each D of it.
-    float normalizing = 0.015F;  ///< For each sum of a thread.
+    float in_pieces = 1.12F;    ///< A factor on a step's wgmmas.
+    float run = 0.022F;         ///< For each sum of a thread that is finished in runs,
+    float run_operand = 0.03F;  ///< and for each D of it.
+    float normalizing = 0.01F;  ///< For each sum of a thread.
+    float reducing = 0.003F;
+    float exchange = 1.3F;          ///< Of a tile's moments with the blocks abreast,
+    float exchange_block = 0.025F;  ///< and for each of those.
     float upload = 3;
 };
 
@@ -73,8 +76,8 @@ inline constexpr Figures kMatmulFigures;
 /// Fitted in the same way to 300 forward and backward-data convolutions.
 inline constexpr Figures kSlidingFigures{
     .launch = 2.32F,
-    .split = 0.945F,
-    .split_sum = 0.00651F,
+    .split = 0.37F,
+    .split_sum = 0.0028F,
     .step_floor = 0.124F,
     .tensor = 1.36e-5F,
     .tensor_row = 0.000248F,

@@ -81,7 +81,7 @@ class Model {
         if (resident == 0 || (cluster.m > 1 && job_.m <= tile_.m)) return false;
         const std::optional<Implicit>& implicit = job_.task.implicit;
         if (implicit && !implicit->takes_clusters && cluster.size() > 1) return false;
-        if (cluster.n > 1 && (job_.n <= tile_.n || tile_.normalizes())) return false;
+        if (cluster.n > 1 && job_.n <= tile_.n) return false;
         const int tiles = first_.tile_rows * first_.tile_columns * first_.count;
         return cluster.k == 1 || (tiles <= 2 * resident && can_split(cluster));
     }
@@ -113,7 +113,7 @@ class Model {
         const auto add = [&](const Extent& extent) {
             const int unit_rows = halve(extent.tile_rows, cluster.m);
             const int unit_columns = halve(extent.tile_columns, cluster.n);
-            const int own = unit_rows * (tile_.normalizes() ? 1 : unit_columns) * extent.count;
+            const int own = unit_rows * unit_columns * extent.count;
             units += own;
             steps += real(own) * real(job_.part_steps(tile_, cluster, extent.k_steps));
             traffic += traffic_time(extent, unit_columns, unit_rows);
@@ -204,6 +204,13 @@ class Model {
                tile_.stages(stage_bytes) * stage_bytes >= tile_.m * tile_.n * int{sizeof(float)};
     }
 
+    /// With two slabs, the moments of one travel while the other is worked on.
+    float exchange_time() const {
+        if (!tile_.normalizes() || first_.tile_columns == 1) return 0;
+        return figures_.exchange / real(tile_.slabs()) +
+               figures_.exchange_block * real(first_.tile_columns);
+    }
+
     float finish_time() const {
         const float sums = real(tile_.sums_per_thread());
         const core::Matmul& matmul = job_.task.matmuls.front();
@@ -219,10 +226,12 @@ class Model {
             if (epilogue.ds[index].access != Access::Aligned) ++shifted;
         }
         const float each_sum = figures_.finish + steps + figures_.finish_shifted * real(shifted) +
-                               (tile_.normalizes() ? figures_.normalizing : 0);
-        return each_sum * sums *
-               (epilogue.route == Route::Interpreted ? figures_.interpreting : 1) *
-               (tile_.chunk_columns < 64 ? figures_.narrow_chunks : 1) * crew;
+                               (tile_.normalizes() ? figures_.normalizing : 0) +
+                               (tile_.reduces() ? figures_.reducing : 0);
+        return exchange_time() +
+               each_sum * sums *
+                   (epilogue.route == Route::Interpreted ? figures_.interpreting : 1) *
+                   (tile_.chunk_columns < 64 ? figures_.narrow_chunks : 1) * crew;
     }
 
     const Job& job_;
@@ -242,8 +251,9 @@ std::optional<Estimate> fastest_cluster(const Job& job, const Tile& tile,
     const Model model(job, tile, residency[1]);
     std::optional<Estimate> best;
     for (int index = 0; index < std::ssize(kClusters); ++index) {
-        const Cluster cluster = cluster_for(job, tile, index);
-        const int resident = cluster.size() <= kMaxClusterSize ? residency[cluster.size()] : 0;
+        const Cluster cluster = cluster_for(index);
+        const int together = tile.normalizes() ? ceil_div(job.n, tile.n * cluster.n) : 1;
+        const int resident = residency[cluster.size()] / together * together;
         if (!model.is_worth_trying(cluster, resident)) continue;
         const float microseconds = model.microseconds(cluster, resident);
         if (!best || microseconds < best->microseconds) best = {microseconds, index};
@@ -251,10 +261,6 @@ std::optional<Estimate> fastest_cluster(const Job& job, const Tile& tile,
     return best;
 }
 
-Cluster cluster_for(const Job& job, const Tile& tile, int index) {
-    Cluster cluster = kClusters.at(index);
-    if (tile.normalizes()) cluster.abreast = ceil_div(job.n, tile.n);
-    return cluster;
-}
+Cluster cluster_for(int index) { return kClusters.at(index); }
 
 }  // namespace ck::hopper

@@ -18,6 +18,6 @@ struct Estimate {
 std::optional<Estimate> fastest_cluster(const Job& job, const Tile& tile,
                                         const Residency& residency);
 
-Cluster cluster_for(const Job& job, const Tile& tile, int index);
+Cluster cluster_for(int index);
 
 }  // namespace ck::hopper

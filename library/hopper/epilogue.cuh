@@ -4,6 +4,7 @@
 
 #include "gpu/platform.hpp"
 #include "hopper/chunk_stream.cuh"
+#include "hopper/row_sums.cuh"
 #include "hopper/runs.cuh"
 #include "hopper/scales.cuh"
 
@@ -26,9 +27,6 @@ class Epilogue {
         if constexpr (tile.has_bytes()) scales().start_loads();
         commit_copies();
         with_stream([](const auto& chunks) { chunks.start(); });
-        if constexpr (tile.normalizes()) {
-            if (params_.matrix_count > 0) prefetch_matrix();
-        }
     }
 
     CK_DEVICE void finish(SumOf<kType> (&sums)[tile.sums_per_thread()]) const {
@@ -46,27 +44,29 @@ class Epilogue {
     }
 
     /// A slab holds this block's part of some whole rows. It takes the steps, and then waits in
-    /// its registers for the moments of those rows.
+    /// its registers for the moments of those rows, which travel while the next slab has its turn.
     template <class Normalizer>
     CK_DEVICE void finish_normalized(float (&sums)[tile.sums_per_thread()],
                                      Normalizer& normalizer) const {
         wait_for_vectors();
-        const AlignedStream chunks = stream<AlignedStream>();
-        const auto take_steps = [&](int slab, std::uint32_t taken) {
-            across_slab(sums, [&](int across, Values& values) {
-                apply_line(chunks, taken, {slab, across}, values);
-                CK_UNROLL
-                for (int i = 0; i < kValues; ++i) sums[across * kValues + i] = values[i];
-            });
-        };
-        for_each_slab(sums, [&](int slab) {
-            if (params_.line.taken == kHotNormalizedLine) [[likely]] {
-                take_steps(slab, kHotNormalizedLine);
+        constexpr bool kHasRoom = tile.sums_per_thread() <= 128;  // For the hot line's registers.
+        const auto incoming = stream<AlignedStream>();
+        CK_UNROLL
+        for (int slab = 0; slab < tile.slabs(); ++slab) {
+            float* const own = sums + slab * tile.n / 2;
+            if (kHasRoom && params_.line.taken == kHotNormalizedLine) [[likely]] {
+                apply_in_place(incoming, kHotNormalizedLine, slab, own);
             } else {
-                take_steps(slab, params_.line.taken);
+                apply_step_by_step(incoming, slab, own);
             }
-            const auto rows = normalizer.measure(sums);
+            normalizer.measure(slab, own);
+        }
+        for_each_slab(sums, [&](int slab) {
+            const auto rows = normalizer.statistics(slab);
+            const auto chunks = stream<AlignedStream>();  // Made again, which spares registers.
             across_slab(sums, [&](int across, Values& values) {
+                const bool is_midway = across == tile.n / tile.chunk_columns / 2;
+                if (is_midway && slab + 1 < tile.slabs()) normalizer.ask(slab + 1);
                 normalizer.apply(rows, across * tile.chunk_columns, values);
                 store(chunks, {slab, across}, values);
             });
@@ -84,7 +84,9 @@ class Epilogue {
     using AlignedStream = ChunkStream<tile, Route::AlignedLine>;
     using InterpretedStream = ChunkStream<tile, Route::Interpreted>;
 
-    CK_DEVICE bool takes_runs() const { return !tile.normalizes() && params_.route == Route::Runs; }
+    CK_DEVICE bool takes_runs() const {
+        return !tile.follows_rows() && params_.route == Route::Runs;
+    }
     CK_DEVICE bool is_f16() const {
         return (tile.has_bytes() ? params_.recipe.e : kType) == core::ElementType::F16;
     }
@@ -172,7 +174,7 @@ class Epilogue {
     }
 
     template <class Visit>
-    static CK_DEVICE void across_slab(const Sums& sums, Visit visit) {
+    static CK_DEVICE void across_slab(const float* sums, Visit visit) {
         CK_UNROLL
         for (int across = 0; across < AlignedStream::kChunksPerSlab; ++across) {
             Values values;
@@ -194,6 +196,25 @@ class Epilogue {
                     [&](auto& operand) { fetch(chunks, chunk, kStep.of_bias, 0, operand); });
             }
             apply_line<kPosition + 1>(chunks, taken, chunk, values);
+        }
+    }
+
+    CK_DEVICE void apply_in_place(const AlignedStream& chunks, std::uint32_t taken, int slab,
+                                  float* sums) const {
+        across_slab(sums, [&](int across, Values& values) {
+            apply_line(chunks, taken, {slab, across}, values);
+            CK_UNROLL
+            for (int i = 0; i < kValues; ++i) sums[across * kValues + i] = values[i];
+        });
+    }
+
+    /// Each step takes the whole slab, which needs fewer branches and registers.
+    template <int kPosition = 0>
+    CK_DEVICE void apply_step_by_step(const AlignedStream& chunks, int slab, float* sums) const {
+        if constexpr (kPosition < kLine.size()) {
+            constexpr std::uint32_t kOnly = 1U << kPosition;
+            if ((params_.line.taken & kOnly) != 0) apply_in_place(chunks, kOnly, slab, sums);
+            apply_step_by_step<kPosition + 1>(chunks, slab, sums);
         }
     }
 
@@ -224,6 +245,11 @@ class Epilogue {
         typename Stream::Pairs pairs;
         is_f16() ? pack<half_t>(values, pairs) : pack<bhalf_t>(values, pairs);
         chunks.store(chunk, pairs);
+        if constexpr (tile.reduces()) {
+            Values stored;
+            is_f16() ? unpack<half_t>(pairs, stored) : unpack<bhalf_t>(pairs, stored);
+            row_sums_.add(params_.row_sums, target_, Stream::place(chunk), stored);
+        }
     }
 
     template <class T>
@@ -241,20 +267,6 @@ class Epilogue {
         CK_UNROLL
         for (int i = 0; i < kValues / 2; ++i) {
             pairs[i] = gpu::rounded_word<T>(&values[2 * i]);
-        }
-    }
-
-    /// A slab's chunks are all needed at once, and the slots hold only some of them.
-    CK_DEVICE void prefetch_matrix() const {
-        const int slab = lane_index() / kChunkRows;
-        const int row = slab * kWgmmaM + lane_index() % kChunkRows;
-        if (slab >= tile.slabs() || row >= target_.rows_left()) return;
-        const Bits* first =
-            target_.at<const Bits>(target_.tensors.ds[0], row) + target_.corner.column;
-        const int columns = min(target_.columns_left(), tile.n);
-        CK_UNROLL
-        for (int column = 0; column < tile.n; column += kStepElements) {
-            if (column < columns) gpu::prefetch(first + column);
         }
     }
 
@@ -303,6 +315,7 @@ class Epilogue {
     const EpilogueParams& params_;
     const Target& target_;
     SharedAddress buffers_;  ///< The bias comes first.
+    mutable RowSums<tile> row_sums_;
 };
 
 }  // namespace ck::hopper

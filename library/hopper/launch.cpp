@@ -5,22 +5,24 @@
 namespace ck::hopper {
 namespace {
 
-using Attributes = std::array<cudaLaunchAttribute, 2>;
+using Attributes = std::array<cudaLaunchAttribute, 3>;
 
 cudaLaunchConfig_t configure(const LaunchShape& shape, cudaStream_t stream,
                              Attributes& attributes) {
     const dim3 cluster = shape.cluster;
     attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[0].val.programmaticStreamSerializationAllowed = 1;
-    attributes[1].id = cudaLaunchAttributeClusterDimension;
-    attributes[1].val.clusterDim = {cluster.x, cluster.y, cluster.z};
+    attributes[1].id = cudaLaunchAttributeCooperative;
+    attributes[1].val.cooperative = shape.all_resident ? 1 : 0;
+    attributes[2].id = cudaLaunchAttributeClusterDimension;
+    attributes[2].val.clusterDim = {cluster.x, cluster.y, cluster.z};
     return {
         .gridDim = {shape.clusters * cluster.x, cluster.y, cluster.z},
         .blockDim = shape.threads,
         .dynamicSmemBytes = static_cast<std::size_t>(shape.shared_bytes),
         .stream = stream,
         .attrs = attributes.data(),
-        .numAttrs = cluster.x * cluster.y * cluster.z > 1 ? 2U : 1U,
+        .numAttrs = cluster.x * cluster.y * cluster.z > 1 ? 3U : 2U,
     };
 }
 

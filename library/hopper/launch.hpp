@@ -10,6 +10,8 @@ struct LaunchShape {
     int threads;
     int shared_bytes = 0;
     dim3 cluster = 1;
+    /// Whether blocks wait for each other, so that they must all run at once.
+    bool all_resident = false;
 };
 
 /// `kernel` takes one argument. It may start early, so it must call `wait_for_previous_kernel`

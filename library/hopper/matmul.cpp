@@ -6,27 +6,20 @@ namespace ck::hopper {
 namespace {
 
 template <class Problem>
-class WgmmaKernel final : public core::Kernel<Problem> {
+class WgmmaKernel final : public KernelOnTile<Problem> {
   public:
-    WgmmaKernel(core::ElementType type, const Tile& tile, const void* entry_point)
-        : kernel_(type, tile, entry_point) {}
-
-    std::string name() const override { return kernel_.name(); }
-    bool takes(const core::MatmulTypes& types) const override { return kernel_.takes(types); }
+    using KernelOnTile<Problem>::KernelOnTile;
 
     Result<core::Plan> plan(const Problem& problem, const runtime::Device& device) const override {
         core::Matmul room;
         const Result<Task> task = task_of(problem, room);
-        return task ? kernel_.plan(*task, device) : task.refusal();
+        return task ? this->kernel().plan(*task, device) : task.refusal();
     }
 
     void launch(const Problem& problem, const core::Launch& launch) const override {
         core::Matmul room;
-        kernel_.launch(*task_of(problem, room), launch);
+        this->kernel().launch(*task_of(problem, room), launch);
     }
-
-  private:
-    TileKernel kernel_;
 };
 
 }  // namespace
@@ -46,10 +39,6 @@ void add_matmul_kernels(core::MatmulKernels& kernels) {
 
 void add_grouped_kernels(core::GroupedKernels& kernels) {
     add_16_bit_tiles<WgmmaKernel<core::GroupedMatmul>, Duty::Grouped>(kernels);
-}
-
-void add_normalizing_kernels(core::NormalizingKernels& kernels) {
-    add_16_bit_tiles<WgmmaKernel<core::NormalizingMatmul>, Duty::Normalizing>(kernels);
 }
 
 void add_complex_kernels(core::Kernels<core::ComplexMatmul>& kernels) {

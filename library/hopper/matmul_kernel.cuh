@@ -18,7 +18,9 @@ namespace ck::hopper {
 
 // The three warpgroups start with 168 registers a thread, and the total may not grow.
 template <Tile tile>
-inline constexpr int kConsumerRegisters = tile.sum_registers() > 128 ? 240 : 224;
+inline constexpr int kConsumerRegisters = tile.sum_registers() > 128 ? 240
+                                          : tile.normalizes()        ? 232
+                                                                     : 224;
 template <Tile tile>
 inline constexpr int kProducerRegisters = 3 * 168 - 2 * kConsumerRegisters<tile>;
 
@@ -56,7 +58,7 @@ __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
         if constexpr (tile.moves_registers()) release_registers<kProducerRegisters<tile>>();
         if (is_producer) ProducerFor<tile>(params, schedule, factor).run(shared);
         if constexpr (tile.normalizes()) {
-            if (!is_producer) Normalizer<tile>(params, schedule, shared, warp).load(factor == 3);
+            if (!is_producer) Normalizer<tile>(params, schedule, shared, warp).prepare(factor == 3);
         }
         if (tile.may_split_k() &&
             params.cluster.k > 1) {  // The consumers' exchange of sums counts every thread.
@@ -69,12 +71,6 @@ __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
             Producer<tile>(params, schedule, warp).prefetch();
         }
         Consumer<kType, tile>(params, schedule, shared, warp).run();
-    }
-
-    if (tile.may_split_k() &&
-        params.cluster.k > 1) {  // Other blocks may still be reading this one's sums.
-        cluster_arrive_relaxed();
-        cluster_wait();
     }
 }
 

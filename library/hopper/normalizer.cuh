@@ -1,12 +1,13 @@
-// Layer normalisation of rows that lie in the registers of a cluster. Each block has the same
-// columns of all its tiles. A warp measures its part of 16 rows, and exchanges the result with the
-// warps that have the same rows in the blocks abreast.
+// Layer normalisation of rows that lie in the registers of some blocks abreast. Each block has the
+// same columns of all its tiles. A warp measures its part of 16 rows, and exchanges the result with
+// the warps that have the same rows in the other blocks.
 //
 // Deviations are taken from a value of the row itself, so the variance does not cancel, and equal
 // values have exactly their own mean.
 #pragma once
 
 #include "ck/utility/type_convert.hpp"
+#include "hopper/mailbox.cuh"
 #include "hopper/schedule.cuh"
 #include "hopper/shared_memory.cuh"
 
@@ -16,83 +17,86 @@ namespace ck::hopper {
 template <Tile tile>
 class Normalizer {
   public:
-    /// Each of a lane's two rows has `scale * deviation + shift` as its normal values.
+    /// Of a lane's two rows.
     struct Statistics {
+        float mean[2];
         float scale[2];
-        float shift[2];
     };
 
     CK_DEVICE Normalizer(const Params& params, const Schedule<tile>& schedule,
                          const SharedMemory<tile>& shared, int warp)
-        : params_(params), schedule_(schedule), shared_(shared), warp_(warp) {}
+        : params_(params),
+          shared_(shared),
+          warp_(warp),
+          first_(schedule.corner(schedule.first())),
+          mailboxes_(params.normalization, first_.row / tile.m, first_.column / tile.n) {}
 
-    /// One spare warp loads the gammas, and another the betas. A pair of columns has its two
-    /// gammas, then its two betas.
-    CK_DEVICE void load(bool betas) const {
+    /// One spare warp loads gamma and beta, and another opens the mailboxes.
+    CK_DEVICE void prepare(bool loads) const {
         const NormalizationParams& norm = params_.normalization;
-        const void* vector = betas ? norm.beta : norm.gamma;
-        const core::ElementType type = betas ? norm.beta_type : norm.gamma_type;
-        const auto load_as = [&]<class T>(const T* first) {
-            T values[tile.n / 32];
-            CK_UNROLL
-            for (int i = 0; i < tile.n / 32; ++i) {
-                values[i] = first[schedule_.rank_z * tile.n +
-                                  min(32 * i + lane_index(), columns_of(schedule_.rank_z) - 1)];
-            }
-            const SharedAddress own = shared_.gammas_and_betas() + lane_index() / 2 * 16 +
-                                      lane_index() % 2 * 4 + (betas ? 8 : 0);
-            CK_UNROLL
-            for (int i = 0; i < tile.n / 32; ++i) {
-                shared_at<float>(own + i * 32 * 8) = type_convert<float>(values[i]);
-            }
-        };
+        if (first_.row >= params_.product.tensors.m || own_columns() <= 0) return;
         wait_for_previous_kernel();
-        if (type == core::ElementType::F32) load_as(static_cast<const float*>(vector));
-        if (type == core::ElementType::F16) load_as(static_cast<const half_t*>(vector));
-        if (type == core::ElementType::BF16) load_as(static_cast<const bhalf_t*>(vector));
-        shared_.gammas_and_betas_came().arrive();
+        if (loads) {
+            load(norm.gamma, norm.gamma_type, 0);
+            load(norm.beta, norm.beta_type, sizeof(float2));
+        } else if (norm.abreast > 1) {
+            mailboxes_.open();
+        }
+        (loads ? shared_.gammas_and_betas_came() : shared_.mailboxes_opened()).arrive();
     }
 
-    /// `slab` is a lane's values of the 16 rows, which become their deviations from a pivot. Every
-    /// block abreast must call this in step.
-    CK_DEVICE Statistics measure(float* slab) {
-        const int first_lane = lane_index() & ~3;
-        const float pivots[] = {__shfl_sync(~0U, slab[0], first_lane),
-                                __shfl_sync(~0U, slab[2], first_lane)};
-        const Moments all = with_other_blocks(moments_of(slab, pivots));
+    /// `values` are a lane's part of the slab. All of a tile's slabs are measured, in order, and
+    /// then each has its `statistics` taken.
+    CK_DEVICE void measure(int slab, float* values) {
+        if (slab > 0) ask(0);
+        own_[slab] = moments_of(values);
+        if (params_.normalization.abreast > 1) {
+            shared_.mailboxes_opened().wait(0);
+            mailboxes_.post({warp_, round_, slab}, own_[slab]);
+        }
+        if (tile.slabs() == 1) ask(0);
+    }
+
+    /// Starts to fetch the other blocks' moments, which takes 1 us on a busy H100. `measure` does
+    /// it for the first slab.
+    CK_DEVICE void ask(int slab) { mailboxes_.look({warp_, round_, slab}, letters_); }
+
+    CK_DEVICE Statistics statistics(int slab) {
+        const NormalizationParams& norm = params_.normalization;
+        Moments all = slab == 0 ? own_[0] : own_[tile.slabs() - 1];
+        if (norm.abreast > 1) {
+            all = with_other_blocks(slab, all);
+            if (warp_ == 0 && round_ == 0 && slab == 0) mailboxes_.hide_password();
+            if (slab == tile.slabs() - 1) ++round_;
+        }
         shared_.gammas_and_betas_came().wait(0);
 
-        const NormalizationParams& norm = params_.normalization;
         Statistics rows;
         CK_UNROLL
         for (int row = 0; row < 2; ++row) {
-            const float squares = all.squares[row] < 0 ? 0 : all.squares[row];
-            rows.scale[row] = rsqrtf(squares * norm.inverse_n + norm.epsilon);
-            rows.shift[row] = (pivots[row] - all.mean[row]) * rows.scale[row];
+            rows.mean[row] = all.mean[row];
+            rows.scale[row] = rsqrtf(all.squares[row] * norm.inverse_n + norm.epsilon);
         }
         return rows;
     }
 
     template <int kValues>
     CK_DEVICE void apply(const Statistics& rows, int first_column, float (&values)[kValues]) const {
-        const SharedAddress own = shared_.gammas_and_betas() + lane_index() % 4 * sizeof(float4);
+        const SharedAddress own =
+            shared_.gammas_and_betas() + fresh_lane_index() % 4 * sizeof(float4);
         CK_UNROLL
         for (int i = 0; i < kValues; i += 4) {
             const float4 pair = shared_at<float4>(own + (first_column / 2 + i) * sizeof(float4));
             CK_UNROLL
             for (int j = 0; j < 4; ++j) {
-                const float normal = values[i + j] * rows.scale[j / 2] + rows.shift[j / 2];
+                const float normal = (values[i + j] - rows.mean[j / 2]) * rows.scale[j / 2];
                 values[i + j] = j % 2 == 0 ? normal * pair.x + pair.z : normal * pair.y + pair.w;
             }
         }
     }
 
   private:
-    struct alignas(16) Moments {
-        float mean[2];
-        float squares[2];  ///< The sum of the squared deviations from the mean.
-    };
-    static constexpr int kBlockBytes = kChunkRows / 2 * sizeof(Moments);
+    static_assert(!tile.normalizes() || tile.slabs() <= 2);
 
     /// Weighted deviations from a pivot.
     struct Deviations {
@@ -100,95 +104,93 @@ class Normalizer {
         float sum = 0;
         float squares = 0;
 
-        /// Returns the deviation.
-        CK_DEVICE float add(float value, float weight = 1) {
+        CK_DEVICE void add(float value, float weight = 1) {
             const float deviation = value - pivot;
             sum += weight * deviation;
             squares += weight * deviation * deviation;
-            return deviation;
-        }
-        CK_DEVICE void write(Moments& moments, int row, float inverse_count) const {
-            const float shift = sum * inverse_count;
-            moments.mean[row] = pivot + shift;
-            moments.squares[row] = squares - shift * sum;
         }
     };
 
-    CK_DEVICE int columns_of(int block) const {
-        return min(params_.product.tensors.n - block * tile.n, tile.n);
-    }
-
-    CK_DEVICE Moments moments_of(float* slab, const float (&pivots)[2]) const {
-        const int columns = columns_of(schedule_.rank_z);
-        if (columns < tile.n) [[unlikely]] {
-            CK_UNROLL
-            for (int i = 0; i < tile.n / 2; ++i) {
-                if (i / 4 * 8 >= columns) move_register(slab[i], pivots[i / 2 % 2]);
-            }
-        }
-        Deviations rows[] = {{pivots[0]}, {pivots[1]}};
-        CK_UNROLL
-        for (int i = 0; i < tile.n / 2; ++i) slab[i] = rows[i / 2 % 2].add(slab[i]);
+    /// Over the four lanes that share the rows.
+    static CK_DEVICE Moments total_of(Deviations (&rows)[2], float inverse_count) {
         Moments moments;
         CK_UNROLL
-        for (int row = 0; row < 2; ++row) {
+        for (int index = 0; index < 2; ++index) {
+            Deviations& row = rows[index];
             CK_UNROLL
             for (int lanes = 1; lanes < 4; lanes *= 2) {
-                rows[row].sum += __shfl_xor_sync(~0U, rows[row].sum, lanes);
-                rows[row].squares += __shfl_xor_sync(~0U, rows[row].squares, lanes);
+                row.sum += __shfl_xor_sync(~0U, row.sum, lanes);
+                row.squares += __shfl_xor_sync(~0U, row.squares, lanes);
             }
-            rows[row].write(moments, row, __fdividef(1, static_cast<float>(columns)));
+            const float shift = row.sum * inverse_count;
+            const float squares = row.squares - shift * row.sum;
+            moments.mean[index] = row.pivot + shift;
+            moments.squares[index] = squares < 0 ? 0 : squares;
         }
         return moments;
     }
 
-    CK_DEVICE Moments with_other_blocks(const Moments& own) {
-        const int blocks = params_.cluster.abreast;
-        if (blocks == 1) return own;
+    CK_DEVICE int columns_from(int first) const {
+        return min(params_.product.tensors.n - first, tile.n);
+    }
+    CK_DEVICE int own_columns() const { return columns_from(first_.column); }
 
-        // No block can be more than one exchange ahead, so two buffers are enough.
-        const int turn = exchanges_ % 2;
-        const Barrier came = shared_.moments_came(warp_, turn);
-        const SharedAddress rows = shared_.moments_came(warp_, 2).address +
-                                   turn * kMaxClusterSize * kBlockBytes +
-                                   lane_index() / 4 * sizeof(float4);
-        __syncwarp();  // Every lane has read the last exchange.
-        if (elect_one()) came.arrive_expecting(blocks * kBlockBytes);
-        for (int block = lane_index() % 4; block < blocks; block += 4) {
-            const int rank = schedule_.rank_of(schedule_.rank_m, 0, block);
-            send_to_cluster(in_block(rows + schedule_.rank_z * kBlockBytes, rank),
-                            bit_cast<float4>(own), {in_block(came.address, rank)});
-        }
-        came.wait(exchanges_++ / 2 % 2);
-        return combined(rows);
+    /// A pair of columns has its two gammas, then its two betas.
+    CK_DEVICE void load(const void* vector, core::ElementType type, int offset) const {
+        const auto load_as = [&]<class T>(const T* first) {
+            T values[tile.n / 32];
+            CK_UNROLL
+            for (int i = 0; i < tile.n / 32; ++i) {
+                values[i] = first[first_.column + min(32 * i + lane_index(), own_columns() - 1)];
+            }
+            const SharedAddress own =
+                shared_.gammas_and_betas() + lane_index() / 2 * 16 + lane_index() % 2 * 4 + offset;
+            CK_UNROLL
+            for (int i = 0; i < tile.n / 32; ++i) {
+                shared_at<float>(own + i * 32 * 8) = type_convert<float>(values[i]);
+            }
+        };
+        if (type == core::ElementType::F32) load_as(static_cast<const float*>(vector));
+        if (type == core::ElementType::F16) load_as(static_cast<const half_t*>(vector));
+        if (type == core::ElementType::BF16) load_as(static_cast<const bhalf_t*>(vector));
     }
 
-    /// In the order of the blocks, so that all get the same bits.
-    CK_DEVICE Moments combined(SharedAddress parts) const {
-        const Moments first = shared_at<Moments>(parts);
-        Deviations rows[] = {{first.mean[0], 0, first.squares[0]},
-                             {first.mean[1], 0, first.squares[1]}};
-        CK_NO_UNROLL
-        for (int block = 1; block < params_.cluster.abreast; ++block) {
-            const Moments part = shared_at<Moments>(parts + block * kBlockBytes);
+    CK_DEVICE Moments moments_of(float* slab) const {
+        const int first_lane = fresh_lane_index() & ~3;
+        Deviations rows[] = {{__shfl_sync(~0U, slab[0], first_lane)},
+                             {__shfl_sync(~0U, slab[2], first_lane)}};
+        const int columns = own_columns();
+        if (columns < tile.n) [[unlikely]] {
             CK_UNROLL
-            for (int row = 0; row < 2; ++row) {
-                rows[row].add(part.mean[row], static_cast<float>(columns_of(block)));
-                rows[row].squares += part.squares[row];
+            for (int i = 0; i < tile.n / 2; ++i) {
+                if (i / 4 * 8 >= columns) move_register(slab[i], rows[i / 2 % 2].pivot);
             }
         }
-        Moments all;
         CK_UNROLL
-        for (int row = 0; row < 2; ++row)
-            rows[row].write(all, row, params_.normalization.inverse_n);
-        return all;
+        for (int i = 0; i < tile.n / 2; ++i) rows[i / 2 % 2].add(slab[i]);
+        return total_of(rows, __fdividef(1, static_cast<float>(columns)));
+    }
+
+    CK_DEVICE Moments with_other_blocks(int slab, const Moments& own) {
+        Deviations rows[] = {{own.mean[0]}, {own.mean[1]}};
+        mailboxes_.collect({warp_, round_, slab}, letters_, [&](int block, const Moments& part) {
+            CK_UNROLL
+            for (int row = 0; row < 2; ++row) {
+                rows[row].add(part.mean[row], static_cast<float>(columns_from(block * tile.n)));
+                rows[row].squares += part.squares[row];
+            }
+        });
+        return total_of(rows, params_.normalization.inverse_n);
     }
 
     const Params& params_;
-    const Schedule<tile>& schedule_;
     const SharedMemory<tile>& shared_;
     int warp_;
-    unsigned exchanges_ = 0;
+    Corner first_;  ///< Of the block's first tile.
+    Mailboxes<tile> mailboxes_;
+    int round_ = 0;
+    typename Mailboxes<tile>::Letters letters_;
+    Moments own_[tile.slabs()];
 };
 
 }  // namespace ck::hopper

@@ -28,8 +28,9 @@ Grid make_grid(const Size& size, const Tile& tile, Cluster cluster) {
     const int band_height = tile.correlates() ? 256 : 2048;
     const int unit_height = tile.m * cluster.m;
     const int rows = ceil_div(static_cast<int>(size.m), unit_height);
-    const int columns = ceil_div(static_cast<int>(size.n), tile.n * cluster.n * cluster.abreast);
-    const int band_rows = ceil_div(rows, ceil_div(rows, band_height / unit_height));
+    const int columns = ceil_div(static_cast<int>(size.n), tile.n * cluster.n);
+    const int band_rows =
+        tile.normalizes() ? 1 : ceil_div(rows, ceil_div(rows, band_height / unit_height));
     return {.units = Divisor(rows * columns),
             .columns = columns,
             .full_bands = rows / band_rows,
@@ -76,6 +77,7 @@ Params Layout::make_params() const {
     params.epilogue = job.epilogue.params;
     params.epilogue.per_chunk = Divisor(std::max(params.epilogue.matrix_count, 1));
     params.epilogue.recipe = gpu::recipe_of(first);
+    params.epilogue.row_sums = job.task.row_sums;
     params.normalization = job.task.normalization;
     if (tile.folds()) params.folds = make_folds(first);
     return params;

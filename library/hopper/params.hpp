@@ -10,16 +10,14 @@
 namespace ck::hopper {
 
 /// A cluster computes `m` x `n` neighbouring tiles, whose blocks share their loads. It may also cut
-/// K into `k` parts, or else hold rows that span several tiles `abreast`. Ranks count in that
-/// order. m and n are 1 or 2, and k a power of two.
+/// K into `k` parts. Ranks count in that order. m and n are 1 or 2, and k a power of two.
 struct Cluster {
     int m = 1;
     int n = 1;
     int k = 1;
-    int abreast = 1;
 
     constexpr int sharers() const { return m * n; }
-    constexpr int size() const { return m * n * k * abreast; }
+    constexpr int size() const { return m * n * k; }
 };
 
 /// One output in units, each of which is one cluster's tiles. They are walked in bands of rows, so
@@ -86,6 +84,13 @@ inline constexpr int kColumnScalesPlace = 3;
 /// The first D whose rows are all the same is loaded once for each tile.
 inline constexpr int kBiasPlace = 4;
 
+/// Where a tile leaves the sums of its part of each row, and those of the squares.
+struct RowSumsParams {
+    float* outputs[2];
+    float divisors[2];
+    core::OutputMatrix places;  ///< Only its strides count. It has a column for each tile of a row.
+};
+
 struct EpilogueParams {
     Route route;
     bool has_row_scales;
@@ -97,6 +102,7 @@ struct EpilogueParams {
     Rows ds[core::kMaxOperands];
     StraightLine line;
     gpu::Recipe recipe;
+    RowSumsParams row_sums;
 };
 
 struct NormalizationParams {
@@ -106,6 +112,9 @@ struct NormalizationParams {
     core::ElementType beta_type;
     float epsilon;
     float inverse_n;
+    int abreast = 1;  ///< The tiles of a row. If there are several, they need `Mailboxes`.
+    std::uint64_t* mailboxes = nullptr;
+    std::uint64_t password = 0;
 };
 
 /// M, N and K each count through an inner index and then an outer one. The inner ones are padded to

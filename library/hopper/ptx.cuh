@@ -13,6 +13,13 @@ using SharedAddress = std::uint32_t;
 
 CK_DEVICE int lane_index() { return static_cast<int>(threadIdx.x % 32); }
 
+/// What follows from this is not moved out of a loop, where it would take up a register.
+CK_DEVICE int fresh_lane_index() {
+    int lane;
+    asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
+    return lane;
+}
+
 /// Tells the compiler that the whole warp agrees on a value. It then keeps the value in a uniform
 /// register, and does not derive it again from slow special registers inside a loop.
 template <class T>
@@ -80,10 +87,6 @@ CK_DEVICE void named_barrier_arrive(int id, int threads) {
 
 // Clusters.
 
-CK_DEVICE void cluster_arrive() {
-    asm volatile("barrier.cluster.arrive.release.aligned;" ::: "memory");
-}
-
 /// Publishes none of this thread's writes, and so does not wait for them.
 CK_DEVICE void cluster_arrive_relaxed() {
     asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
@@ -98,15 +101,6 @@ CK_DEVICE SharedAddress in_block(SharedAddress address, int rank) {
     SharedAddress remote;
     asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(remote) : "r"(address), "r"(rank));
     return remote;
-}
-
-CK_DEVICE uint4 load_from_cluster(SharedAddress address) {
-    uint4 v;
-    asm volatile("ld.shared::cluster.v4.b32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
-                 : "r"(address)
-                 : "memory");
-    return v;
 }
 
 /// An mbarrier: a phase ends when the expected arrivals and bytes have all come.
@@ -150,13 +144,40 @@ CK_DEVICE void publish_barrier_inits() {
 }
 
 /// Stores to any block of the cluster, and counts the bytes on that block's barrier.
-CK_DEVICE void send_to_cluster(SharedAddress to, float4 v, Barrier done) {
+CK_DEVICE void send_to_cluster(SharedAddress to, uint4 v, Barrier done) {
     asm volatile(
-        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32"
+        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32"
         " [%0], {%1, %2, %3, %4}, [%5];"
         :
-        : "r"(to), "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w), "r"(done.address)
+        : "r"(to), "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "r"(done.address)
         : "memory");
+}
+
+// Words in global memory that blocks write and read while they run. Each word changes as a whole.
+
+CK_DEVICE void post_word(std::uint64_t* to, std::uint64_t word) {
+    asm volatile("st.relaxed.gpu.global.b64 [%0], %1;" : : "l"(to), "l"(word) : "memory");
+}
+
+/// Whoever acquires the word also sees the writes that came before it.
+CK_DEVICE void release_word(std::uint64_t* to, std::uint64_t word) {
+    asm volatile("st.release.gpu.global.b64 [%0], %1;" : : "l"(to), "l"(word) : "memory");
+}
+
+CK_DEVICE std::uint64_t acquire_word(const std::uint64_t* from) {
+    std::uint64_t word;
+    asm volatile("ld.acquire.gpu.global.b64 %0, [%1];" : "=l"(word) : "l"(from) : "memory");
+    return word;
+}
+
+CK_DEVICE void poll_words_if(bool wanted, const std::uint64_t* from, uint4& words) {
+    auto two = bit_cast<ulonglong2>(words);
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p ld.relaxed.gpu.global.v2.b64 {%0, %1}, [%2]; }"
+        : "+l"(two.x), "+l"(two.y)
+        : "l"(from), "r"(int{wanted})
+        : "memory");
+    words = bit_cast<uint4>(two);
 }
 
 // TMA.

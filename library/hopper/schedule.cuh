@@ -71,10 +71,13 @@ class Schedule {
     }
 
     CK_DEVICE Corner corner(Unit unit) const {
-        if constexpr (tile.normalizes()) {
-            return {(unit.index * params_.cluster.m + rank_m) * tile.m, rank_z * tile.n};
-        }
         const Grid& grid = product(unit).grid;
+        if constexpr (tile.normalizes()) {  // Each band is one row of units, and none runs
+                                            // backwards.
+            int row = unit.index;
+            const int column = grid.band_units.take_digit(row);
+            return corner_at(row, column);
+        }
         const int index = without_phase(unit.index) - (kGrouped ? params_.group_starts[unit.matrix]
                                                                 : unit.matrix * grid.units.value());
         const int band = grid.band_units.quotient(index);
@@ -84,8 +87,7 @@ class Schedule {
         const int row = band * grid.band_rows.value() + within - along * height.value();
         // Every other band runs backwards, and so starts on the part of B that is still in L2.
         const int column = (band & 1) == 0 ? along : grid.columns - 1 - along;
-        const Corner corner{.row = (row * params_.cluster.m + rank_m) * tile.m,
-                            .column = (column * params_.cluster.n + rank_n) * tile.n};
+        const Corner corner = corner_at(row, column);
         return kGrouped ? Corner{uniform(corner.row), uniform(corner.column)} : corner;
     }
 
@@ -96,11 +98,17 @@ class Schedule {
 
     int rank_m;
     int rank_n;
-    int rank_z;  ///< Which part of K, or which of the tiles abreast.
+    int rank_z;  ///< Which part of K.
     int first_step;
 
   private:
     static constexpr bool kGrouped = tile.duty == Duty::Grouped;
+
+    /// Of this block's tile in a unit.
+    CK_DEVICE Corner corner_at(int row, int column) const {
+        return {(row * params_.cluster.m + rank_m) * tile.m,
+                (column * params_.cluster.n + rank_n) * tile.n};
+    }
 
     CK_DEVICE int without_phase(int index) const {
         if constexpr (tile.slides()) return params_.phase_count.quotient(index);

@@ -39,14 +39,14 @@ class SharedMemory {
     CK_DEVICE Barrier full(int stage) const { return {start_ + stage * Barrier::kBytes}; }
     /// Every block that shares this one's loads has finished with the stage.
     CK_DEVICE Barrier empty(int stage) const { return full(kMaxStages + stage); }
+    /// The other parts of a split K have sent their sums.
+    CK_DEVICE Barrier parts_came() const { return empty(kMaxStages); }
+    // A tile that normalises has no split K.
+    CK_DEVICE Barrier gammas_and_betas_came() const { return empty(kMaxStages); }
+    CK_DEVICE Barrier mailboxes_opened() const { return empty(kMaxStages + 1); }
     CK_DEVICE SharedAddress gammas_and_betas() const { return start_ + kBarrierBytes; }
-    CK_DEVICE Barrier gammas_and_betas_came() const { return {gammas_and_betas() + tile.n * 8}; }
     CK_DEVICE SharedAddress buffers_of(int warp) const {
         return start_ + tile.warps_offset() + warp * tile.warp_bytes();
-    }
-    /// The moments of the warp's rows have come from every block. Two barriers take turns.
-    CK_DEVICE Barrier moments_came(int warp, int turn) const {
-        return {buffers_of(warp) + tile.moments_offset() + turn * Barrier::kBytes};
     }
 
     /// Called by every warp, because one init takes 40 ns. The cluster must then synchronise.
@@ -57,12 +57,11 @@ class SharedMemory {
             full(stage).init(2);
             empty(stage).init(tile.warps_per_tile() * params.cluster.sharers());
         }
-        if (tile.normalizes() && warp < tile.consumer_warps()) {
-            moments_came(warp, 0).init(1);
-            moments_came(warp, 1).init(1);
+        if (tile.may_split_k() && warp == tile.warps() - 1 && params.cluster.k > 1) {
+            parts_came().init(max(tile.consumer_warps() >> (__ffs(params.cluster.k) - 1), 1));
         }
-        if (tile.normalizes() && warp == tile.consumer_warps())
-            gammas_and_betas_came().init(2 * 32);
+        if (tile.normalizes() && warp == tile.warps() - 1) gammas_and_betas_came().init(32);
+        if (tile.normalizes() && warp == tile.warps() - 2) mailboxes_opened().init(32);
         publish_barrier_inits();
     }
 

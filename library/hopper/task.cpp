@@ -41,19 +41,6 @@ Result<Task> task_of(const core::GroupedMatmul& problem, core::Matmul& /*room*/)
     return Task{.matmuls = problem.groups};
 }
 
-Result<Task> task_of(const core::NormalizingMatmul& problem, core::Matmul& /*room*/) {
-    if (problem.after.count > 0) {
-        return Refusal{"the fused kernels apply no functor after normalising"};
-    }
-    return Task{.matmuls = {&problem.matmul, 1},
-                .normalization = {.gamma = problem.gamma,
-                                  .beta = problem.beta,
-                                  .gamma_type = problem.gamma_type,
-                                  .beta_type = problem.beta_type,
-                                  .epsilon = static_cast<float>(problem.epsilon),
-                                  .inverse_n = 1 / static_cast<float>(problem.matmul.n)}};
-}
-
 Result<Task> task_of(const core::ComplexMatmul& problem, core::Matmul& room) {
     if (const long_index_t count = count_of(problem.real.batch); count > 1) {
         return Refusal{concat("the batch is ", count, ", but this kernel takes one matrix")};

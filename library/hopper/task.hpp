@@ -47,6 +47,7 @@ struct Task {
     /// its batch.
     Matmuls matmuls;
     NormalizationParams normalization{};
+    RowSumsParams row_sums{};
     const void* imaginary[2]{};
     OuterDepth outer_depth{};
     std::optional<Implicit> implicit{};
@@ -55,7 +56,6 @@ struct Task {
 // Each may use `room` for a matmul that the problem does not hold.
 Result<Task> task_of(const core::Matmul& problem, core::Matmul& room);
 Result<Task> task_of(const core::GroupedMatmul& problem, core::Matmul& room);
-Result<Task> task_of(const core::NormalizingMatmul& problem, core::Matmul& room);
 Result<Task> task_of(const core::ComplexMatmul& problem, core::Matmul& room);
 Result<Task> task_of(const core::Contraction& problem, core::Matmul& room);
 

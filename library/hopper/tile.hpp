@@ -18,7 +18,7 @@ inline constexpr int kChunkRows = 16;
 inline constexpr int kSharedBytes = 227 * 1024;
 inline constexpr int kMaxClusterSize = 8;
 inline constexpr int kMaxStages = 16;
-inline constexpr int kBarrierBytes = 2 * kMaxStages * 8;
+inline constexpr int kBarrierBytes = 2 * (kMaxStages + 1) * 8;
 /// The swizzle pattern repeats after this many bytes, and a stage must start with it.
 inline constexpr int kSwizzleBytes = 1024;
 
@@ -51,6 +51,7 @@ enum class Duty : std::uint8_t {
     Batched,
     Grouped,
     Normalizing,
+    Reducing,     ///< A tile also adds up its part of each row: see `RowSumsParams`.
     Complex,      ///< A tile of one part of E sums two products, one after the other.
     Folded,       ///< A contraction with up to two indices in each of M, N and K: see `Folds`.
     Sliding,      ///< A forward or backward-data convolution: see `SlidingParams`.
@@ -79,6 +80,9 @@ struct Tile {
     constexpr bool has_bytes() const { return factors != Factors::Float16; }
     constexpr int step_k() const { return has_bytes() ? kStepBytes : kStepElements; }
     constexpr bool normalizes() const { return duty == Duty::Normalizing; }
+    constexpr bool reduces() const { return duty == Duty::Reducing; }
+    /// These have only the aligned straight-line epilogue.
+    constexpr bool follows_rows() const { return normalizes() || reduces(); }
     constexpr bool folds() const { return duty == Duty::Folded; }
     constexpr bool slides() const { return duty == Duty::Sliding; }
     constexpr bool correlates() const { return duty == Duty::Correlating; }
@@ -97,7 +101,7 @@ struct Tile {
 
     /// Only a whole warpgroup can give up registers, so then two idle warps join the producers.
     constexpr bool moves_registers() const { return sum_registers() > 96; }
-    /// In a tile that normalises, those two load gamma and beta.
+    /// In a tile that normalises, those two prepare for it.
     constexpr int warps() const {
         return consumer_warps() + (moves_registers() || normalizes() ? 4 : 2);
     }
@@ -106,28 +110,27 @@ struct Tile {
     /// Elements in a swizzled row of a row-major B.
     constexpr int b_span() const { return n % 64 == 0 ? 64 : 32; }
 
-    // A consumer warp's shared memory: its bias, its scales, its slots, and the moments of rows
-    // that it receives. Finishing in runs uses the same bytes instead.
+    // A consumer warp's shared memory: its bias, its scales and its slots. Finishing in runs uses
+    // the same bytes instead.
     constexpr int scales_offset() const { return n * kElementBytes; }
     constexpr int slots_offset() const {
         return scales_offset() + (has_bytes() ? (n + slabs() * kChunkRows) * 4 : 0);
     }
     constexpr int slot_bytes() const { return kChunkRows * chunk_pitch(chunk_columns); }
-    /// Normalised rows leave long after their Ds came, and so through a slot of their own.
-    constexpr int moments_offset() const {
-        return slots_offset() + (slots + (normalizes() ? 1 : 0)) * slot_bytes();
-    }
     constexpr int warp_bytes() const {
-        const int moments = normalizes() ? 2 * (8 + kMaxClusterSize * kChunkRows * 8) : 0;
-        return std::max(moments_offset() + moments, kChunkRows * kRunChunkPitch);
+        return std::max(slots_offset() + slots * slot_bytes(), kChunkRows * kRunChunkPitch);
     }
 
-    // A block's: the barriers, gamma and beta with theirs, the warps' buffers, then the ring of
+    // A block's: the barriers, gamma and beta, the warps' buffers, then the ring of
     // stages.
-    constexpr int warps_offset() const { return kBarrierBytes + (normalizes() ? n * 8 + 16 : 0); }
+    constexpr int warps_offset() const { return kBarrierBytes + (normalizes() ? n * 8 : 0); }
     constexpr int ring_offset() const {
         return round_up(warps_offset() + consumer_warps() * warp_bytes(), kSwizzleBytes);
     }
+
+    /// See `Mailboxes`.
+    constexpr int letter_bytes() const { return consumer_warps() * 2 * slabs() * kChunkRows * 8; }
+    constexpr int mailbox_bytes() const { return 128 + letter_bytes(); }
 
     constexpr int ring_bytes() const { return kSharedBytes - ring_offset(); }
 

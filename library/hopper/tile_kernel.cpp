@@ -47,15 +47,11 @@ core::Fault cannot_repack(const Job& job) {
     return {};
 }
 
-core::Fault cannot_normalize(const Job& job, const Tile& tile) {
-    if (job.n > tile.n * kMaxClusterSize) {
-        return Refusal{concat("N is ", job.n, ", but a cluster of this tile holds rows of at most ",
-                              tile.n * kMaxClusterSize)};
-    }
+core::Fault cannot_follow_rows(const Job& job) {
     if (job.epilogue.params.route != Route::AlignedLine) {
         return Refusal{
-            "to normalise in registers, rows of the output and the Ds must be contiguous and start "
-            "and end on multiples of 16 bytes, and the epilogue must be straight-line code"};
+            "to work on rows in registers, those of the output and the Ds must be contiguous and "
+            "start and end on multiples of 16 bytes, and the epilogue must be straight-line code"};
     }
     return {};
 }
@@ -72,8 +68,8 @@ std::size_t table_bytes(std::size_t groups) {
 }  // namespace
 
 std::string TileKernel::name() const {
-    constexpr std::array kDutyNames{"",        "grouped_", "layernorm_",    "complex_",
-                                    "folded_", "im2col_",  "im2col_weight_"};
+    constexpr std::array kDutyNames{"",         "grouped_", "layernorm_", "reduce_",
+                                    "complex_", "folded_",  "im2col_",    "im2col_weight_"};
     constexpr std::array kCrewNames{"single", "cooperative", "pingpong"};
     return concat("wgmma_", kDutyNames.at(static_cast<int>(tile_.duty)), tile_.m, "x", tile_.n, "x",
                   tile_.step_k(), "_", kCrewNames.at(static_cast<int>(tile_.crew)), "_",
@@ -81,18 +77,19 @@ std::string TileKernel::name() const {
 }
 
 bool TileKernel::takes(const core::MatmulTypes& types) const {
-    return core::has_factors(types, type_) && (!tile_.normalizes() || core::all_are(types, type_));
+    return core::has_factors(types, type_) &&
+           (!tile_.follows_rows() || core::all_are(types, type_));
 }
 
 Result<core::Plan> TileKernel::plan(const Task& task, const runtime::Device& device) const {
     if (core::Fault fault = beyond_limits(task, tile_, device)) return *std::move(fault);
     const Job job(task, tile_);
     if (core::Fault fault = cannot_repack(job)) return *std::move(fault);
-    if (tile_.normalizes()) {
-        if (core::Fault fault = cannot_normalize(job, tile_)) return *std::move(fault);
+    if (tile_.follows_rows()) {
+        if (core::Fault fault = cannot_follow_rows(job)) return *std::move(fault);
     }
     const std::optional<Estimate> estimate = fastest_cluster(job, tile_, residency(device));
-    if (!estimate) return Refusal{"the device cannot run a cluster that holds a whole row"};
+    if (!estimate) return Refusal{"the device cannot run the blocks that hold a whole row"};
     const std::size_t table = tile_.duty == Duty::Grouped ? table_bytes(task.matmuls.size()) : 0;
     return core::Plan{.microseconds = estimate->microseconds,
                       .workspace_bytes = table + static_cast<std::size_t>(job.repacked_bytes),
@@ -112,19 +109,24 @@ void TileKernel::launch(const Task& task, const core::Launch& launch) const {
 }
 
 Layout TileKernel::layout(const Job& job, int variant) const {
-    return {job, tile_, cluster_for(job, tile_, variant)};
+    return {job, tile_, cluster_for(variant)};
 }
 
 int TileKernel::clusters_for(const Params& params, const runtime::Device& device) const {
     // Sums cross between the parts of a split K through the ring, which ends its use.
     if (params.cluster.k > 1) return params.units;
-    return std::min(params.units, residency(device).at(params.cluster.size()));
+    const int resident = residency(device).at(params.cluster.size());
+    // The tiles of a row that is normalised must be in one wave.
+    const int together = tile_.normalizes() ? params.product.grid.columns : 1;
+    return std::min(params.units, resident / together * together);
 }
 
 void TileKernel::enqueue(Params& params, const core::Launch& launch) const {
     load(launch.device);
     params.clusters = clusters_for(params, launch.device);
-    launch_overlapped(entry_point_, &params, shape(params.cluster, params.clusters), launch.stream);
+    LaunchShape blocks = shape(params.cluster, params.clusters);
+    blocks.all_resident = params.normalization.abreast > 1;
+    launch_overlapped(entry_point_, &params, blocks, launch.stream);
 }
 
 void TileKernel::describe_batch(const Layout& layout, Params& params, const core::Launch& launch) {
@@ -170,7 +172,7 @@ LaunchShape TileKernel::shape(Cluster cluster, int clusters) const {
     return {.clusters = static_cast<unsigned>(clusters),
             .threads = tile_.threads(),
             .shared_bytes = kSharedBytes,
-            .cluster = dim3(cluster.m, cluster.n, cluster.k * cluster.abreast)};
+            .cluster = dim3(cluster.m, cluster.n, cluster.k)};
 }
 
 void TileKernel::load(const runtime::Device& device) const {

@@ -6,6 +6,23 @@
 
 namespace ck::hopper {
 
+/// The part of such a `Kernel` that is the same for every kind of matmul.
+template <class Problem>
+class KernelOnTile : public core::Kernel<Problem> {
+  public:
+    KernelOnTile(core::ElementType type, const Tile& tile, const void* entry_point)
+        : kernel_(type, tile, entry_point) {}
+
+    std::string name() const override { return kernel_.name(); }
+    bool takes(const core::MatmulTypes& types) const override { return kernel_.takes(types); }
+
+  protected:
+    const TileKernel& kernel() const { return kernel_; }
+
+  private:
+    TileKernel kernel_;
+};
+
 template <class Kernel, core::ElementType kType, Duty kDuty, class Problem>
 void add_tiles(core::Kernels<Problem>& kernels) {
     for (std::size_t row = 0; const void* entry_point : entry_points<kType, kDuty>()) {

@@ -15,7 +15,7 @@ CK_SUITE_FOR(Concurrency, GemmTest, &f16());
 Problem scaled(Problem all_ones, double value) {
     all_ones.a.values = all(value);
     all_ones.e.values = all(7);
-    all_ones.expected = all(value * all_ones.k);
+    if (all_ones.expected) all_ones.expected = all(value * all_ones.k);
     for (Problem& group : all_ones.groups) group = scaled(group, value);
     return all_ones;
 }
@@ -100,6 +100,18 @@ TEST_P(Streams, AGraphReplaysAnyOp) {
     for (const Family* family : ops) {
         expect_right(*family, {.m = 24, .n = 72, .k = 40, .batch = 2, .e = {.padding = 8}},
                      replayed_twice(stream.get()));
+    }
+}
+
+// Blocks that share rows meet in the workspace, where a replay finds what the last one left.
+TEST_P(Streams, EachReplayNormalizesWithItsOwnMoments) {
+    const Family& layernorm = named("AddReluAdd Layernorm RC,RR>R");
+    Problem problem = ones(kOnEmulator ? 2 : 200, kOnEmulator ? 16 : 1000, 64);
+    problem.expected = nullptr;
+    problem.ds[0] = {.stride = 0, .values = all(0)};
+    problem.ds[1].values = [](auto row, auto column) { return (row + column) % 5; };
+    for (const Instance& instance : selected_instances(layernorm)) {
+        expect_replays(layernorm, instance, problem);
     }
 }
 

@@ -94,6 +94,10 @@ TEST_P(ReduceLarge, ManyRows) {
     expect_right_periodic(named("AddAdd Means RC,BR>R"), {.m = 4100, .n = 1032, .k = 72});
     expect_right_periodic(named("PassThrough Sums RC>R"),
                           {.m = 701, .n = 37, .k = 24, .batch = 99});
+    for (const index_t n : {72, 2312}) {  // One tile for each row, and many.
+        expect_right_periodic(named("PassThrough Means RC>R"),
+                              {.m = 701, .n = n, .k = 24, .batch = 9});
+    }
 }
 
 class LayernormTest : public OpTest {
@@ -109,7 +113,7 @@ TEST_P(LayernormSmoke, AlignedAndNot) { expect_right_aligned_and_not(Kind::Layer
 TEST_P(Layernorm, Random) { expect_right_at_random_for(Kind::Layernorm); }
 TEST_P(Layernorm, SizesZeroAndOne) { expect_right_with_sizes_zero_and_one(layernorm()); }
 
-// A kernel may spread such a row over the blocks of a cluster.
+// A kernel may spread such a row over several blocks.
 TEST_P(LayernormSmoke, RowsOfSeveralTiles) {
     for (const index_t n : thinned<index_t>({256, 768, 1000, 2048}, 4)) {
         expect_right(layernorm(), {.m = kOnEmulator ? 3 : 139,
@@ -191,7 +195,8 @@ TEST_P(Layernorm, NaNStaysInItsRow) {
 
 TEST_P(LayernormLarge, ManyRows) {
     const Family& layernorm = named("AddReluAdd Layernorm RC,RR>R");
-    for (const auto& [m, n] : {std::pair{35'000, 256}, {7001, 768}, {5200, 1024}, {2600, 2048}}) {
+    for (const auto& [m, n] :
+         {std::pair{35'000, 256}, {7001, 768}, {5200, 1024}, {2600, 2048}, {1100, 8200}}) {
         expect_right_periodic(layernorm, {.m = m, .n = n, .k = 72, .ds = {kBroadcast}});
     }
     expect_right_periodic(layernorm, {.m = 4001, .n = 1001, .k = 75, .ds = {kBroadcast, kInPlace}});

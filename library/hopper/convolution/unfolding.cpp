@@ -183,7 +183,13 @@ void Unfolding::describe_phases(SlidingParams& params) const {
     params.channel_steps = Divisor(channel_steps());
     params.depth_bytes = depth_bytes();
     params.phase_count = Divisor(phases());
-    for (int index = 0; index < phases(); ++index) params.phases[index] = phase(index);
+    // A short phase cannot hide the last one's epilogue. Next to each other, two share one pause.
+    std::array<WalkPhase, kMaxPhases> sorted{};
+    for (int index = 0; index < phases(); ++index) sorted.at(index) = phase(index);
+    std::ranges::sort(std::span(sorted).first(phases()), {}, &WalkPhase::k_steps);
+    for (int index = 0; index < phases(); ++index) {
+        params.phases[index % 2 == 0 ? index / 2 : phases() - 1 - index / 2] = sorted.at(index);
+    }
     for (int at = 0; at < kWalkAxes; ++at) {
         const core::PhasedAxis& phased = axes_[at].phased;
         params.tap_steps[at] = phased.tap_step * axes_[at].tap_stride;
