@@ -118,7 +118,8 @@ class OneDnnPeer final : public Peer {
             result.push_back(make_local_candidate(name() + " " + way, arena, call, kPeerSlack));
         };
         if (convolves) {
-            add("convolution", onednn_convolution(widened, arena->buffers, reordering_));
+            add("convolution", onednn_convolution(plain_convolution_name(workload), widened,
+                                                  arena->buffers, reordering_));
             return result;
         }
         if (pools) {

@@ -11,7 +11,8 @@ enum class Reordering : std::uint8_t { Beforehand, InEachCall };
 /// `op` is a `plain_convolution_name`.
 bool is_onednn_convolution(const std::string& op);
 /// The result runs on any set of `buffers`. A bias brings a ReLU with it.
-std::function<void(const Pointers&)> onednn_convolution(const Problem& problem,
+std::function<void(const Pointers&)> onednn_convolution(const std::string& op,
+                                                        const Problem& problem,
                                                         const Buffers& buffers,
                                                         Reordering reordering);
 
