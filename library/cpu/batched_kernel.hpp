@@ -17,37 +17,31 @@ class BatchedKernel final : public core::MatmulKernel {
 
     Result<core::Plan> plan(const core::Matmul& problem,
                             const runtime::Device& device) const override {
-        const Run run(*method_, problem, device);
-        return core::Plan{.microseconds = microseconds_for(run.cycles, device),
-                          .workspace_bytes = run.threads() * run.job.buffer_bytes()};
+        const Estimate estimate = method_->estimate(problem);
+        const double cycles = estimate.cycles * real(count_of(problem.batch));
+        const int most_threads = threads_for(cycles, device);
+        const Job<Sum> job(*method_, problem, estimate.transposes, most_threads);
+        return core::Plan{.microseconds = microseconds_for(cycles, device),
+                          .workspace_bytes = threads_of(job, most_threads) * job.buffer_bytes(),
+                          .variant = estimate.transposes ? -most_threads : most_threads};
     }
 
     void launch(const core::Matmul& problem, const core::Launch& launch) const override {
-        const Run run(*method_, problem, launch.device);
-        const Cut tasks(run.job.blocks(), 1, tasks_for(run.threads()));
-        run_tasks(tasks.parts(), run.threads(), [&](long_index_t task, int thread) {
-            run.job.run(tasks.start(task), tasks.start(task + 1),
-                        launch.workspace + thread * run.job.buffer_bytes());
+        const int most_threads = std::abs(launch.plan.variant);
+        const Job<Sum> job(*method_, problem, launch.plan.variant < 0, most_threads);
+        const int threads = threads_of(job, most_threads);
+        if (threads == 1) return job.run(0, job.blocks(), launch.workspace);
+        const Cut tasks(job.blocks(), 1, tasks_for(threads));
+        run_tasks(tasks.parts(), threads, [&](long_index_t task, int thread) {
+            job.run(tasks.start(task), tasks.start(task + 1),
+                    launch.workspace + thread * job.buffer_bytes());
         });
     }
 
   private:
-    struct Run {
-        Run(const Method<Sum>& method, const core::Matmul& problem, const runtime::Device& device)
-            : estimate(method.estimate(problem)),
-              cycles(estimate.cycles * real(count_of(problem.batch))),
-              most_threads(threads_for(cycles, device)),
-              job(method, problem, estimate, most_threads) {}
-
-        int threads() const {
-            return static_cast<int>(std::min<long_index_t>(most_threads, job.blocks()));
-        }
-
-        Estimate estimate;
-        double cycles;
-        int most_threads;
-        Job<Sum> job;
-    };
+    static int threads_of(const Job<Sum>& job, int most_threads) {
+        return static_cast<int>(std::min<long_index_t>(most_threads, job.blocks()));
+    }
 
     std::shared_ptr<const Method<Sum>> method_;
 };

@@ -29,22 +29,4 @@ CK_INLINE void prefetch(Lines<T> lines, int line_count, int length) {
     for (int line = 0; line < line_count; ++line) prefetch(lines[line], length);
 }
 
-/// Only for a row-major matrix.
-template <class Pointer>
-CK_INLINE void prefetch(core::ElementType type, const core::Matrix<Pointer>& matrix,
-                        const Block& block) {
-    if (matrix.column_stride != 1 || matrix.row_stride == 0) return;
-    const int bytes = core::facts_of(type).bytes;
-    prefetch(Lines<const std::byte>{address_of(type, matrix, block), matrix.row_stride * bytes},
-             block.rows, block.columns * bytes);
-}
-
-/// Asks for what finishing `block` reads and writes.
-CK_INLINE void prefetch_epilogue(const core::Matmul& problem, const Block& block) {
-    for (int d = 0; d < problem.types.d_count; ++d) {
-        prefetch(problem.types.ds[d], problem.ds[d], block);
-    }
-    prefetch(problem.types.e, problem.e, block);
-}
-
 }  // namespace ck::cpu

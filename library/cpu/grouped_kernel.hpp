@@ -98,7 +98,7 @@ class GroupedKernel final : public core::GroupedKernel {
                 least = estimate;
             }
         }
-        const Job<Sum> job(*fastest, group, least, threads);
+        const Job<Sum> job(*fastest, group, least.transposes, threads);
         const auto block_at = [&](double fraction) {
             return static_cast<long_index_t>(std::ceil(fraction * real(job.blocks())));
         };

@@ -2,7 +2,7 @@
 // one slice to one block at a time, in the buffers of the thread that has the block.
 #pragma once
 
-#include "cpu/cache.hpp"
+#include "cpu/forecast.hpp"
 #include "cpu/schedule.hpp"
 
 namespace ck::cpu {
@@ -100,16 +100,17 @@ class Method {
     /// Grows with each side of `slice`, which is in whole units.
     virtual Buffers<Sum> buffers_for(const Extent& slice, bool is_only_slice) const = 0;
     /// The last slice also finishes the block.
-    virtual void add_slice(const core::Matmul& problem, const Work<Sum>& work) const = 0;
+    virtual void add_slice(const core::Matmul& problem, const Work<Sum>& work,
+                           const FactorForecast& next_b) const = 0;
 
     /// Blocks and slices begin at multiples of this.
     Extent unit() const {
         return {routines_.tile_rows, routines_.tile_columns, routines_.lanes * kDepthPerLane<Sum>};
     }
     const Extent& largest() const { return largest_; }
-    Grid grid_for(const core::Matmul& problem, long_index_t matrices, int threads) const {
-        return {Cut::to_fit(problem.m, unit().rows, largest_.rows),
-                Cut::to_fit(problem.n, unit().columns, largest_.columns), matrices, threads};
+    Grid grid_for(long_index_t m, long_index_t n, long_index_t matrices, int threads) const {
+        return {Cut::to_fit(m, unit().rows, largest_.rows),
+                Cut::to_fit(n, unit().columns, largest_.columns), matrices, threads};
     }
     Cut slices_of(long_index_t k) const { return Cut::to_fit(k, unit().depth, largest_.depth); }
     Costs costs() const { return {routines_.lanes, kDepthPerLane<Sum>}; }

@@ -39,15 +39,16 @@ class PackedMethod final : public Method<Sum> {
                 .sums = {is_only_slice ? packed_rows : slice.rows, slice.columns}};
     }
 
-    void add_slice(const core::Matmul& problem, const Work<Sum>& work) const override {
-        add_panels(problem, work, panels_of_b(problem, work));
+    void add_slice(const core::Matmul& problem, const Work<Sum>& work,
+                   const FactorForecast& next_b) const override {
+        add_panels(problem, work, panels_of_b(problem, work), next_b);
     }
 
     /// The same, for a slice of B that is already packed.
-    void add_panels(const core::Matmul& problem, const Work<Sum>& work,
-                    const Panels<const Sum>& b) const {
+    void add_panels(const core::Matmul& problem, const Work<Sum>& work, const Panels<const Sum>& b,
+                    FactorForecast next_b) const {
         const Block& block = work.block;
-        const int height = strip_rows(block);
+        const int height = strip_rows(block, work.depth);
         const int packed_rows = is_column_major(problem.a) ? kPackedRows : height;
         for (int first = 0; first < block.rows; first += packed_rows) {
             Work<Sum> group = work;
@@ -60,7 +61,7 @@ class PackedMethod final : public Method<Sum> {
                 strip.block = group.block.from(row, 0).first(height, block.columns);
                 // Sums that need not outlive their strip all use the same few cache lines.
                 if (!work.is_first || !work.is_last) strip.sums = work.sums.from(first + row, 0);
-                add_strip(problem, strip, a.from(row, 0), b);
+                add_strip(problem, strip, a.from(row, 0), b, next_b);
             }
         }
     }
@@ -74,9 +75,17 @@ class PackedMethod final : public Method<Sum> {
     /// A strip's sums stay in the L1 cache.
     static constexpr int kStripElements = 24576 / sizeof(Sum);
 
-    /// Narrow blocks get taller strips, over which to spread the cost of each call.
-    int strip_rows(const Block& block) const {
+    /// Rows of A that lie this close together are asked for before a tile, not during it.
+    static constexpr int kShortRow = 64;
+
+    /// Narrow blocks get taller strips, over which to spread the cost of each call. Wide and
+    /// shallow ones wait on E, which they write best a few long rows at a time.
+    int strip_rows(const Block& block, int depth) const {
+        constexpr int kWidePanels = 4;
+        constexpr int kShallow = 64;
         int rows = routines().tile_rows;
+        if (block.columns >= kWidePanels * routines().tile_columns && depth <= kShallow)
+            return rows;
         while (rows < kPackedRows && 2 * rows * block.columns <= kStripElements) rows *= 2;
         return rows;
     }
@@ -90,6 +99,7 @@ class PackedMethod final : public Method<Sum> {
             const auto rows = lines_of<const Sum>(problem.b, work.of_b());
             if (columns % routines().lanes == 0 && rows.stride % kLineElements<Sum> == 0 &&
                 is_aligned(rows.data, kLineBytes)) {
+                prefetch(rows, work.depth, columns);
                 return {rows, width, width};
             }
         }
@@ -105,33 +115,52 @@ class PackedMethod final : public Method<Sum> {
     }
 
     void add_strip(const core::Matmul& problem, const Work<Sum>& strip, Lines<const Sum> a,
-                   const Panels<const Sum>& b) const {
+                   const Panels<const Sum>& b, FactorForecast& next_b) const {
         const Block& block = strip.block;
+        const int depth = lanes_for(strip.depth);
         const int in_place = columns_in_place(problem, block, b.width);
         for (int column = 0, panel = 0; column < block.columns; column += b.width, ++panel) {
             const Block tile = block.from(0, column).first(block.rows, b.width);
             const Lines<Sum> sums =
                 column < in_place ? lines_of<Sum>(problem.e, tile) : strip.sums.from(0, column);
             if (!strip.is_first) prefetch(sums, tile.rows, tile.columns);
-            // On Zen 5 this makes 4096 x 1024 x 64, with a residual and FastGELU, 1.5 times faster.
-            if (strip.is_last && block.columns > b.width) prefetch_epilogue(problem, tile);
+            RowForecast forecast;
+            if (strip.is_last || (strip.is_first && in_place > 0)) {
+                forecast.add_outputs(problem, block_after(block, column, b.width));
+            }
+            Ahead ahead{};
+            if (panel == 0 && problem.a.row_stride < kShortRow) {
+                forecast.add(problem.types.a, problem.a,
+                             strip.of_a().from(2 * routines().tile_rows, 0));
+            } else if (panel == 0) {
+                ahead = next_rows_of_a(problem, strip);
+            }
+            if (ahead.bytes_per_lane == 0) ahead = next_b.take(tile.rows, depth, sizeof(Sum));
             routines().multiply_panel({.a = a,
                                        .b = b[panel],
                                        .sums = sums,
                                        .rows = tile.rows,
                                        .columns = tile.columns,
-                                       .depth = lanes_for(strip.depth),
+                                       .depth = depth,
                                        .accumulate = !strip.is_first},
-                                      panel == 0 ? next_rows_of_a(problem, strip) : Ahead{});
+                                      ahead, forecast);
         }
         if (strip.is_last && in_place < block.columns) {
             routines().finish(problem, block.from(0, in_place), strip.sums.from(0, in_place));
         }
     }
 
+    /// The next panel's part of `strip`, or else what lies below the first panel's.
+    Block block_after(const Block& strip, int column, int width) const {
+        if (column + width < strip.columns)
+            return strip.from(0, column + width).first(strip.rows, width);
+        Block below = strip.first(strip.rows, width);
+        below.row += column > 0 ? strip.rows : 2 * routines().tile_rows;
+        return below;
+    }
+
     static Ahead next_rows_of_a(const core::Matmul& problem, const Work<Sum>& strip) {
-        // The processor foresees short rows by itself.
-        if (problem.a.column_stride != 1 || problem.a.row_stride < 64) return {};
+        if (problem.a.column_stride != 1) return {};
         const int bytes = facts_of(problem.types.a).bytes;
         return {{address_of(problem.types.a, problem.a, strip.of_a().from(strip.block.rows, 0)),
                  problem.a.row_stride * bytes},

@@ -130,6 +130,8 @@ struct Product {
     bool accumulate;
 };
 
+class RowForecast;
+
 template <class Sum>
 struct Routines {
     /// Products with a `b` of one type, which they widen as they read it.
@@ -148,7 +150,8 @@ struct Routines {
     /// Copies a block of any strides, and pads its rows to whole vectors with zeros.
     void (*widen)(const Input& input, const Block& block, const Panels<Sum>& panels);
     /// `b` is one panel, at most `tile_columns` wide.
-    void (*multiply_panel)(const Product<Sum, Sum>& product, const Ahead& ahead);
+    void (*multiply_panel)(const Product<Sum, Sum>& product, const Ahead& ahead,
+                           const RowForecast& forecast);
     /// For a `b` that `widen` has written.
     Streams widened;
     /// Null for the 8-bit types, which are too slow to widen once for every tile.

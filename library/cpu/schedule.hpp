@@ -13,15 +13,17 @@ namespace ck::cpu {
 class Cut {
   public:
     Cut(long_index_t length, int unit, long_index_t parts)
-        : length_(length),
-          unit_(unit),
-          parts_(std::max<long_index_t>(std::min(parts, ceil_div(length, unit)), 1)),
-          units_each_(ceil_div(length, unit) / parts_),
-          longer_parts_(ceil_div(length, unit) % parts_) {}
+        : length_(length), unit_(unit), units_each_(ceil_div(length, unit)) {
+        // Divisions would be much of a tiny matmul's time.
+        if (parts <= 1 || units_each_ <= 1) return;
+        parts_ = std::min(parts, units_each_);
+        longer_parts_ = units_each_ % parts_;
+        units_each_ /= parts_;
+    }
 
     /// No part is longer than `most`, which is a multiple of `unit`.
     static Cut to_fit(long_index_t length, int unit, int most) {
-        return {length, unit, ceil_div(length, most)};
+        return {length, unit, length <= most ? 1 : ceil_div(length, most)};
     }
 
     long_index_t parts() const { return parts_; }
@@ -40,10 +42,10 @@ class Cut {
   private:
     long_index_t length_;
     int unit_;
-    long_index_t parts_;
+    long_index_t parts_ = 1;
     long_index_t units_each_;
     /// The first few parts have one unit more.
-    long_index_t longer_parts_;
+    long_index_t longer_parts_ = 0;
 };
 
 /// The blocks of one matrix.

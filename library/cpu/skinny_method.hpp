@@ -27,7 +27,8 @@ class SkinnyMethod final : public Method<Sum> {
                 .sums = {slice.rows, slice.columns}};
     }
 
-    void add_slice(const core::Matmul& problem, const Work<Sum>& work) const override {
+    void add_slice(const core::Matmul& problem, const Work<Sum>& work,
+                   const FactorForecast& /*next_b*/) const override {
         this->widen_a(problem, work);
         if (const Streams* streams = streams_for(problem)) {
             const bool by_columns = is_column_major(problem.b);
@@ -46,7 +47,7 @@ class SkinnyMethod final : public Method<Sum> {
     using Method<Sum>::costs;
     using Method<Sum>::lanes_for;
 
-    static constexpr Extent kLargest{.rows = 48, .columns = 1024, .depth = 2048};
+    static constexpr Extent kLargest{.rows = 96, .columns = 1024, .depth = 2048};
     static constexpr int kPieceLines = 24;
     static constexpr int kPieceLength = 256;
 

@@ -51,6 +51,19 @@ TEST_P(Blocking, FewChannelsFromMany) {
                       {2, 1, 32, 1, image(9, 5, 3)}});
 }
 
+TEST_P(Blocking, StripsThatCrossLinesAndImages) {
+    expect_all_right({{2, 3, 70, 18, image(9, 7, 3)},
+                      {1, 1, 16, 140, image(2, 300, 3, 2)},
+                      {1, 90, 17, 5, image(3, 1, 3)},
+                      {1, 2, 16, 8, {{5, 2, 3, 1, 0, 0}, {90, 3, 7, 20, 25, 1}}}});
+}
+
+TEST_P(Blocking, GroupsThatEachFillMostOfAVector) {
+    expect_all_right({{5, 1, 16, 16, image(3, 17, 3)},
+                      {7, 1, 12, 9, image(4, 16, 3)},
+                      {3, 2, 8, 8, image(3, 29, 3, 2)}});
+}
+
 TEST_P(Blocking, SeveralBlocksOfNarrowGroups) {
     expect_all_right({{272, 1, 1, 1, image(3, 101, 3)},
                       {20, 1, 1, 1, image(41, 40, 3)},

@@ -15,8 +15,8 @@ struct Layer {
     int step;
 };
 
-constexpr Layer kLayers[] = {
-    {1, 8, 70, 41, 1}, {1, 260, 140, 6, 1}, {1, 3, 32, 83, 2}, {70, 1, 1, 41, 1}, {21, 4, 4, 9, 2}};
+constexpr Layer kLayers[] = {{1, 8, 70, 41, 1}, {1, 260, 140, 6, 1}, {1, 3, 32, 83, 2},
+                             {70, 1, 1, 41, 1}, {21, 4, 4, 9, 2},    {11, 16, 12, 9, 1}};
 
 class CpuConvolution : public TypesTest {
   protected:

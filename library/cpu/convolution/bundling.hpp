@@ -89,12 +89,12 @@ class Bundling {
     std::int32_t sources_[Bundles::kMostLanes][Bundles::kMostLanes]{};
 };
 
-/// The pixels of an adjacent-group factor, `step` apart, from a pixel and a channel on.
-inline Lines<const void> pixels_of(core::ElementType type, const core::InputMatrix& matrix,
-                                   int pixel, int channel, int step) {
-    return {address_of(type, core::InputMatrix{matrix.data, matrix.row_stride, 1},
-                       {pixel, channel, 0, 0}),
-            matrix.row_stride * step};
+/// The pixels of an adjacent-group factor, from a channel on.
+inline Input pixels_of(core::ElementType type, const core::InputMatrix& matrix, int channel) {
+    return {type,
+            {static_cast<const std::byte*>(matrix.data) +
+                 long_index_t{channel} * core::facts_of(type).bytes,
+             matrix.row_stride, 1}};
 }
 
 }  // namespace ck::cpu

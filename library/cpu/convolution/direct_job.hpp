@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "cpu/convolution/bundling.hpp"
+#include "cpu/convolution/line_stencil.hpp"
 #include "cpu/convolution/output.hpp"
 
 namespace ck::cpu {
@@ -21,8 +21,11 @@ class DirectJob {
         if (auto fault = Bundling::fault(problem, routines.lanes)) return *std::move(fault);
         const Bundling bundling(problem, routines.lanes);
         const Costs costs{routines.lanes, 1};
-        const double per_pixel = 12 + bundling.cycles(routines.lanes) * bundling.vectors();
-        const double packing = 2.0 * routines.lanes * bundling.count() * bundling.vectors();
+        const bool broadcasts =
+            bundling.each() == 1 && problem.matmul.types.a == core::ElementType::F32;
+        const double per_pixel =
+            12 + (broadcasts ? 0.65 : 1) * bundling.cycles(routines.lanes) * bundling.vectors();
+        const double packing = 1.0 * routines.lanes * bundling.count() * bundling.vectors();
         return per_pixel * problem.geometry.y_pixels() + packing +
                costs.finish(side_by_side(problem)) +
                kBlockCycles * core::PhasedAxes(problem).phases();
@@ -36,7 +39,7 @@ class DirectJob {
           matmul_(side_by_side(problem)),
           phased_(problem),
           bundling_(problem, routines.lanes),
-          groups_(bundling_.blocks()),
+          groups_(cut_groups(threads)),
           rows_(cut_rows(threads)),
           threads_(static_cast<int>(std::min<long_index_t>(threads, blocks()))),
           buffers_{
@@ -58,19 +61,9 @@ class DirectJob {
 
   private:
     static constexpr int kMostRows = 768;
-    /// Along H and along W.
-    static constexpr int kMostAhead = 2;
+    static constexpr int kLeastRows = 128;
     /// A strip's sums stay in the L1 cache.
     static constexpr int kStripElements = 4096;
-
-    /// What all lines of a block share.
-    struct Context {
-        const Window& window;
-        int first_group;
-        const Bundles& bundles;
-        Lines<const Sum> weights;
-        TapOffsets* taps;  ///< Room for all.
-    };
 
     /// E and the Ds of all groups, each as one matrix.
     static core::Matmul side_by_side(const core::ImplicitMatmul& problem) {
@@ -83,8 +76,13 @@ class DirectJob {
     }
 
     /// Threads share out the rows if they can, since a pixel's groups are neighbours in memory.
+    Cut cut_groups(int threads) const {
+        const Cut cut = bundling_.blocks();
+        if (Window(problem_.geometry, phased_, 0).rows() / threads >= kLeastRows) return cut;
+        return cut.into(round_up(cut.parts(), threads));
+    }
+
     Cut cut_rows(int threads) const {
-        constexpr int kLeastRows = 128;
         const int rows = Window(problem_.geometry, phased_, 0).rows();
         const Cut cut = Cut::to_fit(rows, 1, kMostRows);
         return cut.into(rows / threads >= kLeastRows
@@ -94,8 +92,7 @@ class DirectJob {
 
     long_index_t blocks() const { return groups_.parts() * phased_.phases() * rows_.parts(); }
     std::size_t thread_bytes() const {
-        return buffers_.bytes() +
-               round_up(problem_.geometry.taps() * sizeof(TapOffsets), kLineBytes);
+        return buffers_.bytes() + LineStencil<Sum>::room_bytes(problem_.geometry);
     }
 
     /// `packed` says which groups' weights the buffers hold.
@@ -110,13 +107,16 @@ class DirectJob {
             buffers);
         if (std::exchange(packed, part) != part) pack_weights(group, groups_.size(part), work);
 
-        const Context context{window, group, bundles, work.b,
-                              reinterpret_cast<TapOffsets*>(buffers + buffers_.bytes())};
+        LineStencil<Sum> stencil(
+            window, bundles, routines_.lanes,
+            pixels_of(matmul_.types.a, matmul_.a, group * bundling_.channels()), work.b,
+            buffers + buffers_.bytes());
         const bool sums_in_e =
             bundles.lanes == routines_.lanes && can_sum_in_e(routines_, matmul_, work.block);
         PhaseOutput output(window, matmul_);
         const int height =
-            std::clamp(kStripElements / work.block.columns / 8 * 8, 32, kMostStripRows);
+            sums_in_e ? kMostRows
+                      : std::clamp(kStripElements / work.block.columns / 8 * 8, 8, kMostStripRows);
         const long_index_t end = std::min<long_index_t>(rows_.start(band + 1), window.rows());
         for (long_index_t row = rows_.start(band); row < end;) {
             // Strips end with a line where they can, which keeps the tiles whole.
@@ -125,12 +125,18 @@ class DirectJob {
                 std::min<long_index_t>(surplus < height ? height - surplus : height, end - row));
             const Window::Strip strip = window.strip(row, rows);
             strip.for_each_line([&](const Line& line) {
+                const Block pixels = work.block.from(window.e_pixel(line), 0);
+                const int step = window.width().e_step;
+                stencil.expect(matmul_.types.e, matmul_.e, pixels, step);
+                for (int d = 0; d < matmul_.types.d_count; ++d) {
+                    stencil.expect(matmul_.types.ds[d], matmul_.ds[d], pixels, step);
+                }
                 Lines<Sum> sums = work.sums.from(line.row, 0);
                 if (sums_in_e) {
-                    sums = lines_of<Sum>(matmul_.e, work.block.from(window.e_pixel(line), 0));
-                    sums.stride *= window.width().e_step;
+                    sums = lines_of<Sum>(matmul_.e, pixels);
+                    sums.stride *= step;
                 }
-                add_line(context, line, sums);
+                stencil.run(direct_.apply_stencil, line, sums, {});
             });
             if (!sums_in_e) {
                 output.move_to(strip);
@@ -144,18 +150,23 @@ class DirectJob {
     /// Each bundle is laid out in its own type in the buffer for A, and then widened.
     void pack_weights(int first_group, int groups, const Work<Sum>& work) const {
         const core::Matmul& matmul = problem_.matmul;
-        const int lanes = routines_.lanes;
         const auto arrange = [&]<class Code>(Code* to, int first, int end) {
-            std::fill_n(to, bundling_.vectors() * lanes, Code{});
+            // No store can change these copies.
+            const core::InputMatrix b = matmul.b;
+            const long_index_t tap_stride = problem_.tap_stride;
+            const int taps = problem_.geometry.taps();
+            const int lanes = routines_.lanes;
+            const int channels = bundling_.channels();
+            const int sums = bundling_.sums();
+            if ((end - first) * sums < lanes) std::fill_n(to, taps * channels * lanes, Code{});
             for (int group = first; group < end; ++group) {
-                const auto* from =
-                    static_cast<const Code*>(matmul.b.data) + matmul.b.offset({0, group});
-                for (int sum = 0; sum < bundling_.sums(); ++sum, ++to) {
-                    for (int channel = 0; channel < bundling_.channels(); ++channel) {
-                        const Code* taps = from + matmul.b.offset(channel, sum);
-                        for (int tap = 0; tap < problem_.geometry.taps(); ++tap) {
-                            std::memcpy(to + (tap * bundling_.channels() + channel) * lanes,
-                                        taps + tap * problem_.tap_stride, sizeof(Code));
+                for (int sum = 0; sum < sums; ++sum, ++to) {
+                    for (int channel = 0; channel < channels; ++channel) {
+                        const Code* from = static_cast<const Code*>(b.data) + b.offset({0, group}) +
+                                           b.offset(channel, sum);
+                        for (long_index_t tap = 0; tap < taps; ++tap) {
+                            std::memcpy(to + (tap * channels + channel) * lanes,
+                                        from + tap * tap_stride, sizeof(Code));
                         }
                     }
                 }
@@ -163,6 +174,10 @@ class DirectJob {
         };
         for (int group = 0; group < groups; group += bundling_.each()) {
             const int first = first_group + group;
+            if (kDepthPerLane<Sum> == 1 && bundling_.each() == 1) {
+                widen_group(first, {work.b[group], routines_.lanes});
+                continue;
+            }
             const int end = first_group + std::min(group + bundling_.each(), groups);
             switch (core::facts_of(matmul.types.b).bytes) {
                 case 1: arrange(reinterpret_cast<std::uint8_t*>(work.a.data), first, end); break;
@@ -173,78 +188,16 @@ class DirectJob {
         }
     }
 
-    /// Cuts a line into runs of pixels that meet the same taps.
-    void add_line(const Context& context, const Line& line, Lines<Sum> sums) const {
-        const Window& window = context.window;
-        const Window::Axis& width = window.width();
-        const Range zs = window[0].taps_at(line.place[0]);
-        const Range ys = window[1].taps_at(line.place[1]);
-        const int all_taps_end = width.places_of(std::max(width.taps - 1, 0)).end;
-        const int tap_elements = bundling_.channels() * routines_.lanes;
-        Ahead outputs[core::kMaxOperands + 1];
-        const std::span<Ahead> ahead = list_outputs(context, line, outputs);
-        for (int row = 0; row < line.rows;) {
-            const int place = line.place[2] + row;
-            const Range xs = width.taps_at(place);
-            const int rows =
-                xs.size() == width.taps ? std::clamp(all_taps_end - place, 1, line.rows - row) : 1;
-            TapOffsets* next = context.taps;
-            for (int z = zs.first; z < zs.end; ++z) {
-                for (int y = ys.first; y < ys.end; ++y) {
-                    const long_index_t start = window.a_line(line, {z, y, 0});
-                    const int first_tap = window.tap_of_w({z, y, 0});
-                    for (int x = xs.first; x < xs.end; ++x) {
-                        *next++ = {(start + width.position(place, x)) * matmul_.a.row_stride,
-                                   long_index_t{first_tap + x * width.tap_step} * tap_elements};
-                    }
-                }
-            }
-            long_index_t a_ahead[kMostAhead * kMostAhead];
-            direct_.apply_stencil(
-                context.bundles,
-                {.a = pixels_of(matmul_.types.a, matmul_.a, 0,
-                                context.first_group * bundling_.channels(), width.a_step),
-                 .taps = {context.taps, next},
-                 .weights = context.weights,
-                 .sums = sums.from(row, 0),
-                 .rows = rows,
-                 .a_ahead = list_pixels_ahead(window, {context.taps, next}, a_ahead),
-                 .outputs = ahead});
-            for (Ahead& output : ahead) output.rows = output.rows.from(rows, 0);
-            row += rows;
+    /// A bundle of one group needs no arranging.
+    void widen_group(int group, Lines<Sum> to) const {
+        const core::ElementType type = problem_.matmul.types.b;
+        core::InputMatrix weights = problem_.matmul.b;
+        weights.data = data_at(weights, type, {0, group});
+        for (int tap = 0; tap < problem_.geometry.taps(); ++tap) {
+            routines_.widen({type, at_tap(problem_, weights, tap)},
+                            {0, 0, bundling_.channels(), bundling_.sums()},
+                            Panels<Sum>::one(to.from(tap * bundling_.channels(), 0)));
         }
-    }
-
-    /// The pixels that the next line adds. With a step of 2, those are two in each of two lines.
-    std::span<long_index_t> list_pixels_ahead(const Window& window,
-                                              std::span<const TapOffsets> taps,
-                                              long_index_t* list) const {
-        if (taps.empty()) return {};
-        long_index_t* next = list;
-        for (int y = 0; y < std::min({window[1].a_step, window[1].taps, kMostAhead}); ++y) {
-            const long_index_t down = long_index_t{window[1].a_step - y} * window[2].a_length;
-            for (int x = 0; x < std::min({window[2].a_step, window[2].taps, kMostAhead}); ++x) {
-                *next++ = taps.back().a + (down - x) * matmul_.a.row_stride;
-            }
-        }
-        return {list, next};
-    }
-
-    /// The line's rows of E, and of each D that has as many.
-    std::span<Ahead> list_outputs(const Context& context, const Line& line, Ahead* list) const {
-        const Block corner{context.window.e_pixel(line), context.first_group * bundling_.sums(), 0,
-                           0};
-        Ahead* next = list;
-        const auto add = [&](core::ElementType type, const auto& matrix) {
-            if (matrix.row_stride == 0) return;
-            const int bytes = core::facts_of(type).bytes;
-            *next++ = {{address_of(type, matrix, corner),
-                        matrix.row_stride * context.window.width().e_step * bytes},
-                       bytes};
-        };
-        add(matmul_.types.e, matmul_.e);
-        for (int d = 0; d < matmul_.types.d_count; ++d) add(matmul_.types.ds[d], matmul_.ds[d]);
-        return {list, next};
     }
 
     const Routines<Sum>& routines_;

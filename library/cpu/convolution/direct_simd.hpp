@@ -34,17 +34,6 @@ HWY_INLINE V add_product(V a, V b, V total) {
     }
 }
 
-/// Gives each lane one channel of its group.
-template <bool kSpreads, class V>
-HWY_INLINE V spread(V channels, const Bundles& bundles, int channel) {
-    if constexpr (kSpreads) {
-        return hn::TableLookupLanes(channels,
-                                    hn::SetTableIndices(hn::DFromV<V>(), bundles.sources[channel]));
-    } else {
-        return channels;
-    }
-}
-
 template <class T>
 void widen_lanes(const void* from, DirectSum<T>* to, int vectors) {
     for (int i = 0; i < vectors * kLanes<float>; i += kLanes<float>) {
@@ -52,55 +41,136 @@ void widen_lanes(const void* from, DirectSum<T>* to, int vectors) {
     }
 }
 
-template <int kRows, int kLines, class T>
-HWY_INLINE void prefetch_tile(Lines<const T> rows) {
-    CK_UNROLL_FULLY
-    for (int r = 0; r < kRows; ++r) prefetch(rows[r], kLines * kLineElements<T>);
-}
+/// How a lane gets each channel of its group.
+enum class Spread : std::uint8_t {
+    None,       ///< The group is that lane alone.
+    Permute,    ///< From a vector of its bundle's channels.
+    Broadcast,  ///< From memory, since the bundle is one group of f32.
+};
 
-/// `kRows` pixels, from `row` on, of the bundles from `first` up to `end`. Tiles take `kBundles` of
-/// those, and the last moves back over the one before.
-template <class T, bool kSpreads, bool kIsWhole, int kRows, int kBundles, class Sum>
-HWY_NOINLINE void stencil_tiles(const Bundles bundles, const Stencil<Sum> stencil, int row,
-                                int first, int end) {
-    constexpr int kCount = kRows * kBundles;
-    const int group_channels = kSpreads ? bundles.group_channels : 1;
-    const int channels = kSpreads ? bundles.channels : kLanes<Sum>;
-    const int lanes = kSpreads ? bundles.lanes : kLanes<Sum>;
-    for (int next = first; next < end; next += kBundles) {
-        const int bundle = std::min(next, end - kBundles);
-        const Lines<const T> a = typed<T>(stencil.a).from(row, bundle * channels);
-        const Lines<const Sum> weights = stencil.weights.from(bundle, 0);
-        const Lines<Sum> sums = stencil.sums.from(row, bundle * lanes);
-        for (const long_index_t offset : stencil.a_ahead)
-            prefetch_tile<kRows, kBundles>(a.from(0, offset));
-        for (const Ahead& output : stencil.outputs) {
-            prefetch_tile<kRows, kBundles>(
-                output.rows.from(row, long_index_t{bundle} * lanes * output.bytes_per_lane));
+/// `kRows` pixels of `kBundles` bundles.
+template <class T, Spread kSpread, bool kIsWhole, int kRows, int kBundles>
+class StencilTile {
+  public:
+    using Sum = DirectSum<T>;
+
+    HWY_INLINE StencilTile(const Bundles& bundles, const Stencil<Sum>& stencil, int row, int bundle)
+        : bundles_(bundles), stencil_(stencil), row_(row), bundle_(bundle) {
+        for (const Upcoming& pixels : stencil.upcoming) {
+            const Lines<const std::byte> rows = pixels.rows.from(row, bundle * pixels.bundle_bytes);
+            CK_UNROLL_FULLY
+            for (int i = 0; i < kCount; ++i) {
+                prefetch(rows[i % kRows] + i / kRows * pixels.bundle_bytes, 1);
+            }
         }
+    }
+
+    HWY_INLINE void apply() const {
         Vector<Sum> totals[kCount];
         CK_UNROLL_FULLY
         for (Vector<Sum>& total : totals) total = hn::Zero(Tag<Sum>());
-        for (const TapOffsets& tap : stencil.taps) {
-            Vector<Sum> values[kCount];
+        for_each_channel([&](Lines<Sum> weights, const auto& value) HWY_ATTR {
             CK_UNROLL_FULLY
             for (int i = 0; i < kCount; ++i) {
-                values[i] = load_lanes<kIsWhole>(a[i % kRows] + tap.a + i / kRows * channels,
-                                                 bundles.channels_left - bundle * channels);
+                totals[i] = add_product(value(i), load(weights[i / kRows]), totals[i]);
+            }
+        });
+        const Lines<Sum> sums = stencil_.sums.from(row_, bundle_ * lanes());
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kCount; ++i) store(totals[i], sums[i % kRows] + i / kRows * lanes());
+    }
+
+    HWY_INLINE void correlate() const {
+        Vector<Sum> y[kCount];
+        load_pixels(typed<T>(stencil_.y).from(row_, bundle_ * lanes()), lanes(),
+                    bundles_.lanes_left, y);
+        for_each_channel([&](Lines<Sum> weights, const auto& value) HWY_ATTR {
+            CK_UNROLL_FULLY
+            for (int b = 0; b < kBundles; ++b) {
+                Vector<Sum> total = hn::Mul(value(b * kRows), y[b * kRows]);
+                CK_UNROLL_FULLY
+                for (int r = 1; r < kRows; ++r) {
+                    total = add_product(value(b * kRows + r), y[b * kRows + r], total);
+                }
+                store(hn::Add(total, load(weights[b])), weights[b]);
+            }
+        });
+    }
+
+  private:
+    static constexpr int kCount = kRows * kBundles;
+
+    HWY_INLINE int channels() const {
+        return kSpread == Spread::None ? kLanes<Sum> : bundles_.channels;
+    }
+    HWY_INLINE int lanes() const { return kSpread == Spread::None ? kLanes<Sum> : bundles_.lanes; }
+
+    /// A bundle has `each` elements, and `left` lie from the first bundle to the pixel's end.
+    HWY_INLINE void load_pixels(Lines<const T> rows, int each, int left,
+                                Vector<Sum> (&values)[kCount]) const {
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kCount; ++i) {
+            values[i] =
+                load_lanes<kIsWhole>(rows[i % kRows] + i / kRows * each, left - bundle_ * each);
+        }
+    }
+
+    /// Calls `use(weights, value)` for each channel of each tap. `weights` has a line for each
+    /// bundle, and `value(i)` counts through the rows first.
+    template <class Use>
+    HWY_INLINE void for_each_channel(const Use& use) const {
+        const int group_channels = kSpread == Spread::None ? 1 : bundles_.group_channels;
+        const Lines<const T> pixels = typed<T>(stencil_.a).from(row_, bundle_ * channels());
+        for (const TapOffsets& tap : stencil_.taps) {
+            const Lines<const T> a = pixels.from(0, tap.a);
+            Vector<Sum> values[kCount];
+            if constexpr (kSpread != Spread::Broadcast) {
+                load_pixels(a, channels(), bundles_.channels_left, values);
             }
             CK_KEEP_LOOP
-            for (int channel = 0; channel < group_channels; ++channel) {
-                CK_UNROLL_FULLY
-                for (int i = 0; i < kCount; ++i) {
-                    const Sum* weight = weights[i / kRows] + tap.weights + channel * kLanes<Sum>;
-                    totals[i] = add_product(spread<kSpreads>(values[i], bundles, channel),
-                                            load(weight), totals[i]);
-                }
+            for (long_index_t channel = 0; channel < group_channels; ++channel) {
+                const auto value = [&](int i) HWY_ATTR {
+                    if constexpr (kSpread == Spread::Broadcast) {
+                        return hn::Set(Tag<Sum>(), a[i % kRows][i / kRows * channels() + channel]);
+                    } else if constexpr (kSpread == Spread::Permute) {
+                        return hn::TableLookupLanes(
+                            values[i], hn::SetTableIndices(Tag<Sum>(), bundles_.sources[channel]));
+                    } else {
+                        return values[i];
+                    }
+                };
+                use(stencil_.weights.from(bundle_, tap.weights + channel * kLanes<Sum>), value);
             }
         }
-        CK_UNROLL_FULLY
-        for (int i = 0; i < kCount; ++i) store(totals[i], sums[i % kRows] + i / kRows * lanes);
     }
+
+    const Bundles& bundles_;
+    const Stencil<Sum>& stencil_;
+    long_index_t row_;
+    int bundle_;
+};
+
+/// Covers as many rows from `row` on as whole tiles can, for the bundles from `first` up to `end`.
+/// The last tile moves back over the bundles before it. Returns the first row that is left.
+template <class T, bool kCorrelates, Spread kSpread, bool kIsWhole, int kRows, int kBundles>
+[[gnu::flatten]] HWY_NOINLINE int stencil_tiles(const Bundles& shared_bundles,
+                                                const Stencil<DirectSum<T>>& shared_stencil,
+                                                int row, int first, int end) {
+    // No store can change these copies.
+    const Bundles bundles = shared_bundles;
+    const Stencil<DirectSum<T>> stencil = shared_stencil;
+    for (; row + kRows <= stencil.end; row += kRows) {
+        for (int next = first; next < end; next += kBundles) {
+            const StencilTile<T, kSpread, kIsWhole, kRows, kBundles> tile(
+                bundles, stencil, row, std::min(next, end - kBundles));
+            if constexpr (kCorrelates) {
+                tile.correlate();
+            } else {
+                tile.apply();
+            }
+        }
+    }
+    return row;
 }
 
 /// How many bundles begin a whole vector or more before the end of the `left` channels.
@@ -109,94 +179,54 @@ HWY_INLINE int whole_bundles(int count, int each, int left) {
     return count;
 }
 
-template <class T, bool kSpreads, class Sum>
-HWY_INLINE void stencil_rows(const Bundles& bundles, const Stencil<Sum>& stencil) {
-    const int whole = whole_bundles(bundles.count, bundles.channels, bundles.channels_left);
-    // The last tile moves back over the one before.
-    const auto cover = [&]<bool kIsWhole, int kRows, int kBundles = 1>(int row, int first,
+template <class T, bool kCorrelates, Spread kSpread>
+HWY_INLINE void stencil_rows(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
+    int whole = whole_bundles(bundles.count, bundles.channels, bundles.channels_left);
+    if (kCorrelates) whole = whole_bundles(whole, bundles.lanes, bundles.lanes_left);
+    int row = stencil.first;
+    const auto cover = [&]<bool kIsWhole, int kRows, int kBundles = 1>(int first,
                                                                        int end) HWY_ATTR {
-        stencil_tiles<T, kSpreads, kIsWhole, kRows, kBundles>(
-            bundles, stencil, std::min(row, stencil.rows - kRows), first, end);
-        return kRows;
+        if (first == end || row + kRows > stencil.end || kRows > stencil.most_tile_rows) return row;
+        return stencil_tiles<T, kCorrelates, kSpread, kIsWhole, kRows, kBundles>(bundles, stencil,
+                                                                                 row, first, end);
     };
-    for (int row = 0; whole > 0 && row < stencil.rows;) {
-        const int left = stencil.rows - row;
-        if (stencil.rows >= 8 && left > 4) {
-            row += cover.template operator()<true, 8>(row, 0, whole);
-        } else if (stencil.rows >= 4 && left > 1) {
-            row += cover.template operator()<true, 4>(row, 0, whole);
-        } else if (whole >= kEdgeBundles) {
-            row += cover.template operator()<true, 1, kEdgeBundles>(row, 0, whole);
-        } else {
-            row += cover.template operator()<false, 1>(row, 0, whole);
-        }
-    }
+    // A last tile would move back over other bundles, but no product may be added twice.
+    const auto cover_whole = [&]<int kRows, int kBundles>() HWY_ATTR {
+        const int together = kCorrelates || whole < kBundles ? whole - whole % kBundles : whole;
+        const int left = cover.template operator()<true, kRows, kBundles>(0, together);
+        row = std::max(left, cover.template operator()<false, kRows>(together, whole));
+    };
+    // Wider groups have longer chains of additions, and need more of them at once.
+    constexpr int kBundles = kSpread == Spread::None || kCorrelates ? 1 : kEdgeBundles / 2;
+    row = cover.template operator()<true, 8>(0, whole);
+    cover_whole.template operator()<4, kBundles>();
+    cover_whole.template operator()<1, 2 * kBundles>();
+
     // A bundle's junk lanes are overwritten by the next, so the ragged bundles come last.
-    for (int row = 0; whole < bundles.count && row < stencil.rows;) {
-        row += stencil.rows >= 4 ? cover.template operator()<false, 4>(row, whole, bundles.count)
-                                 : cover.template operator()<false, 1>(row, whole, bundles.count);
+    row = stencil.first;
+    row = cover.template operator()<false, 4>(whole, bundles.count);
+    cover.template operator()<false, 1>(whole, bundles.count);
+}
+
+template <class T, bool kCorrelates>
+void run_stencil(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
+    if (bundles.sources == nullptr) {
+        return stencil_rows<T, kCorrelates, Spread::None>(bundles, stencil);
     }
-}
-
-template <class T>
-void apply_stencil(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
-    bundles.sources == nullptr ? stencil_rows<T, false>(bundles, stencil)
-                               : stencil_rows<T, true>(bundles, stencil);
-}
-
-template <class T, bool kSpreads, bool kIsWhole, class Sum>
-HWY_NOINLINE void correlate_bundles(const Bundles bundles, const Correlation<Sum> correlation,
-                                    int first, int end) {
-    constexpr int kChains = 4;
-    const int group_channels = kSpreads ? bundles.group_channels : 1;
-    for (int bundle = first; bundle < end; ++bundle) {
-        const int lane = bundle * bundles.lanes;
-        const int channel = bundle * bundles.channels;
-        const Lines<const T> y = typed<T>(correlation.y).from(0, lane);
-        const Lines<const T> x = typed<T>(correlation.x).from(0, channel);
-        CK_KEEP_LOOP
-        for (int i = 0; i < group_channels; ++i) {
-            const auto add_row = [&](int row, Vector<Sum>& total) HWY_ATTR {
-                const auto channels = load_lanes<kIsWhole>(x[row], bundles.channels_left - channel);
-                total = add_product(spread<kSpreads>(channels, bundles, i),
-                                    load_lanes<kIsWhole>(y[row], bundles.lanes_left - lane), total);
-            };
-            Vector<Sum> totals[kChains];
-            CK_UNROLL_FULLY
-            for (Vector<Sum>& total : totals) total = hn::Zero(Tag<Sum>());
-            int row = 0;
-            for (; row + kChains <= correlation.rows; row += kChains) {
-                CK_UNROLL_FULLY
-                for (int chain = 0; chain < kChains; ++chain) add_row(row + chain, totals[chain]);
-            }
-            CK_KEEP_LOOP
-            for (; row < correlation.rows; ++row) add_row(row, totals[0]);
-            Sum* to = correlation.sums[i] + bundle * kLanes<Sum>;
-            store(hn::Add(load(to),
-                          hn::Add(hn::Add(totals[0], totals[1]), hn::Add(totals[2], totals[3]))),
-                  to);
+    if constexpr (is_same_v<T, float> && !kCorrelates) {
+        if (bundles.channels == bundles.group_channels) {
+            return stencil_rows<T, kCorrelates, Spread::Broadcast>(bundles, stencil);
         }
     }
-}
-
-template <class T>
-void correlate(const Bundles& bundles, const Correlation<DirectSum<T>>& correlation) {
-    const int whole =
-        std::min(whole_bundles(bundles.count, bundles.channels, bundles.channels_left),
-                 whole_bundles(bundles.count, bundles.lanes, bundles.lanes_left));
-    const auto run = [&]<bool kSpreads>() HWY_ATTR {
-        correlate_bundles<T, kSpreads, true>(bundles, correlation, 0, whole);
-        if (whole == bundles.count) return;
-        correlate_bundles<T, kSpreads, false>(bundles, correlation, whole, bundles.count);
-    };
-    bundles.sources == nullptr ? run.template operator()<false>() : run.template operator()<true>();
+    stencil_rows<T, kCorrelates, Spread::Permute>(bundles, stencil);
 }
 
 template <class Sum>
 DirectRoutines<Sum> direct_for(core::ElementType type) {
     DirectRoutines<Sum> routines{};
-    const auto find = [&]<class T>()
-                          HWY_ATTR { routines = {widen_lanes<T>, apply_stencil<T>, correlate<T>}; };
+    const auto find = [&]<class T>() HWY_ATTR {
+        routines = {widen_lanes<T>, run_stencil<T, false>, run_stencil<T, true>};
+    };
     if constexpr (is_same_v<Sum, Integer>) {
         with_one_of<std::int8_t>(type, find);
     } else {

@@ -177,12 +177,8 @@ class ImplicitJob {
             const auto tap = static_cast<int>((work.k + k) / matmul.k);
             const long_index_t channel = (work.k + k) % matmul.k;
             const int depth = std::min(static_cast<int>(matmul.k - channel), work.depth - k);
-            core::InputMatrix weights = matmul.b;
-            weights.data = static_cast<const std::byte*>(weights.data) +
-                           phase.window.tap_of_w(phase.window.tap_at(tap)) * problem_.tap_stride *
-                               core::facts_of(matmul.types.b).bytes;
-            pack(weights, {channel, work.block.column, depth, work.block.columns},
-                 k / kDepthPerLane<Sum>);
+            pack(at_tap(problem_, matmul.b, phase.window.tap_of_w(phase.window.tap_at(tap))),
+                 {channel, work.block.column, depth, work.block.columns}, k / kDepthPerLane<Sum>);
             k += depth;
         }
     }
@@ -205,7 +201,7 @@ class ImplicitJob {
         Sum** sums = lists.sums();
         if (sums_in_e) {
             const Lines<Sum> e = lines_of<Sum>(matmul.e, {0, block.column, 0, 0});
-            for (int row = 0; row < block.rows; ++row) sums[row] = e[phase.output.pixel(row)];
+            for (int row = 0; row < block.rows; ++row) sums[row] = e[phase.output.pixels()[row]];
         } else {
             // Sums that need not outlive their band all use the same few cache lines.
             const int own_rows = work.is_first && work.is_last ? band : block.rows;
@@ -225,7 +221,8 @@ class ImplicitJob {
             const Block rows{row, block.column, std::min(band, lists.rows() - row), block.columns};
             for (int column = 0, panel = 0; column < block.columns; column += b.width, ++panel) {
                 const Block tiles = rows.from(0, column).first(band, b.width);
-                if (finishes) phase.output.prefetch(tiles);
+                RowForecast forecast(phase.output.pixels() + row);
+                if (finishes) forecast.add_outputs(matmul, {0, tiles.column, 0, tiles.columns});
                 multiply({.a = lists.a().from(0, row),
                           .depths = lists.depths(),
                           .b = b[panel],
@@ -234,7 +231,8 @@ class ImplicitJob {
                           .rows = tiles.rows,
                           .columns = tiles.columns,
                           .accumulate = !work.is_first,
-                          .a_stride = panel == 0 ? a_stride : 0});
+                          .a_stride = panel == 0 ? a_stride : 0},
+                         forecast);
             }
             if (finishes) {
                 phase.output.finish(routines_, rows, Lines<Sum>{sums[row], work.sums.stride});

@@ -21,7 +21,7 @@ class ImplicitWeightJob {
         const Window window(problem.geometry, core::PhasedAxes(problem), 0);
         const double segments =
             real(window.taps()) / Patches::joined_taps(window, matmul.b, problem.geometry.c);
-        const double copying = widens_directly(routines, problem.geometry)
+        const double copying = widens_directly(problem.geometry)
                                    ? 0
                                    : 12 * segments + method.costs().vectors(matmul.n);
         // A pointwise convolution may go to the matmul, whose estimate overlooks the threads that
@@ -42,7 +42,7 @@ class ImplicitWeightJob {
           method_(routines),
           window_(problem.geometry, core::PhasedAxes(problem), 0),
           layers_(problem.matmul),
-          grid_(method_.grid_for(problem.matmul, matrices(), threads)),
+          grid_(method_.grid_for(problem.matmul.m, problem.matmul.n, matrices(), threads)),
           threads_(static_cast<int>(std::min<long_index_t>(threads, matrices() * grid_.blocks()))),
           buffers_(method_.buffers_for(
               {grid_.block_rows(), grid_.block_columns(),
@@ -66,10 +66,9 @@ class ImplicitWeightJob {
     /// Even, and few enough to stay in the L1 cache.
     static constexpr int kCopiedRows = 12;
 
-    /// Whether a segment, in whole vectors, can go straight to its place in a panel.
-    static bool widens_directly(const Routines<Sum>& routines, const core::Geometry& geometry) {
-        return kDepthPerLane<Sum> == 1 &&
-               (geometry.c % routines.lanes == 0 || geometry.taps() == 1);
+    /// Whether a patch is one pixel, which can go straight to its place in the panels.
+    static bool widens_directly(const core::Geometry& geometry) {
+        return kDepthPerLane<Sum> == 1 && geometry.taps() == 1;
     }
 
     long_index_t parts() const { return layers_.pixels().parts(); }
@@ -86,15 +85,7 @@ class ImplicitWeightJob {
     void run_block(long_index_t index, std::byte* workspace, std::byte* buffers) const {
         const long_index_t group = index / grid_.blocks() % problem_.geometry.groups;
         const long_index_t part = index / grid_.blocks() / problem_.geometry.groups;
-        core::Matmul matmul = problem_.matmul;
-        move_to(matmul, problem_.matmul, group);
-        if (parts() > 1) {
-            const Lines<Sum> layer = layers_.matrix(workspace, part, group);
-            matmul.e = {layer.data, layer.stride, 1};
-            matmul.types.e = core::sum_type(matmul.types.a);
-            matmul.types.d_count = 0;
-            matmul.epilogue.count = 0;
-        }
+        const core::Matmul matmul = layers_.matmul_for(workspace, part, group);
         const Patches patches(window_, matmul.types.b, matmul.b, problem_.geometry.c);
         const Block block = grid_.block(index % grid_.blocks());
         const Cut depth = method_.slices_of(layers_.pixels().size(part));
@@ -102,9 +93,9 @@ class ImplicitWeightJob {
             Work<Sum> work = buffers_.work(block, buffers).with(depth, slice);
             work.k += layers_.pixels().start(part);
             const Lines<std::byte> copies{buffers + buffers_.bytes(), copy_stride()};
-            widens_directly(routines_, problem_.geometry) ? widen_directly(patches, work, copies)
-                                                          : copy_and_widen(patches, work, copies);
-            method_.add_panels(matmul, work, work.panels(routines_));
+            widens_directly(problem_.geometry) ? widen_directly(patches, work, copies)
+                                               : copy_and_widen(patches, work, copies);
+            method_.add_panels(matmul, work, work.panels(routines_), {});
         }
     }
 
@@ -112,21 +103,10 @@ class ImplicitWeightJob {
                         Lines<std::byte> spare) const {
         const Panels<Sum> panels = work.panels(routines_);
         const Window::Strip strip = window_.strip(work.k, work.depth);
-        const auto start = static_cast<int>(work.block.column);
-        // A segment may cross panels only from the start of one.
-        const bool crosses = problem_.geometry.c % panels.width == 0 || window_.taps() == 1;
-        const int width = crosses ? work.block.columns : panels.width;
-        for (int first = 0; first < work.block.columns; first += width) {
-            const Range columns{start + first, start + std::min(first + width, work.block.columns)};
-            patches.for_each_segment(columns, [&](const Segment& segment) {
-                const int column = first + segment.at;
-                Panels<Sum> to = panels;
-                to.first = panels[column / panels.width].from(0, column % panels.width);
-                patches.for_each_piece(strip, segment, [&](const Piece& piece) {
-                    patches.widen(routines_, piece, segment, spare, to.from(piece.row));
-                });
-            });
-        }
+        const Segment segment{0, work.block.columns, {}, static_cast<int>(work.block.column)};
+        patches.for_each_piece(strip, segment, [&](const Piece& piece) {
+            patches.widen(routines_, piece, segment, spare, panels.from(piece.row));
+        });
     }
 
     void copy_and_widen(const Patches& patches, const Work<Sum>& work,

@@ -49,6 +49,14 @@ class JobKernel final : public core::ConvolutionKernel {
     ConvolutionRoutines<Sum> routines_;
 };
 
+/// `weights` is tap 0 of one group's w.
+inline core::InputMatrix at_tap(const core::ImplicitMatmul& problem, core::InputMatrix weights,
+                                int tap) {
+    weights.data = static_cast<const std::byte*>(weights.data) +
+                   tap * problem.tap_stride * core::facts_of(problem.matmul.types.b).bytes;
+    return weights;
+}
+
 /// For a job that waits on memory. With one task each, threads tend to meet the memory that their
 /// caches hold from last time. On Zen 5, a small depthwise layer is then 1.5 times faster.
 inline int streaming_tasks(double bytes, int threads) {

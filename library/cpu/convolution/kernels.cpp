@@ -4,6 +4,7 @@
 #include "cpu/convolution/direct_weight_job.hpp"
 #include "cpu/convolution/implicit_job.hpp"
 #include "cpu/convolution/implicit_weight_job.hpp"
+#include "cpu/convolution/tap_weight_job.hpp"
 
 namespace ck::cpu {
 
@@ -13,6 +14,9 @@ void add_convolution_kernels(core::ConvolutionKernels& kernels) {
         kernels.push_back(std::make_shared<JobKernel<ImplicitWeightJob, Sum>>(routines));
         kernels.push_back(std::make_shared<JobKernel<DirectJob, Sum>>(routines));
         kernels.push_back(std::make_shared<JobKernel<DirectWeightJob, Sum>>(routines));
+        if constexpr (is_same_v<Sum, float>) {
+            kernels.push_back(std::make_shared<JobKernel<TapWeightJob, Sum>>(routines));
+        }
     };
     std::apply([&](const auto&... routines) { (add(routines), ...); },
                chosen_convolution_routines());

@@ -35,11 +35,10 @@ HWY_NOINLINE void listed_tile(const ListedProduct<Sum>& product, int row) {
 }
 
 template <class Sum>
-void multiply_listed(const ListedProduct<Sum>& product) {
-    with_constant<kTileVectors>(ceil_div(product.columns, kLanes<Sum>), [&]<int kVectors>() {
-        for_each_tile<kVectors>(
-            product.rows, [&]<int kRows>(int row) { listed_tile<kRows, kVectors>(product, row); });
-    });
+void multiply_listed(const ListedProduct<Sum>& product, const RowForecast& forecast) {
+    cover_panel<Sum>(
+        product.rows, product.columns, forecast,
+        [&]<int kRows, int kVectors>(int row) { listed_tile<kRows, kVectors>(product, row); });
 }
 
 /// As `inner_tile`. Past the last row, that row repeats, and its sums go to waste.
@@ -75,14 +74,39 @@ HWY_NOINLINE void listed_inner_tile(const ListedProduct<Sum>& product, int row, 
 }
 
 template <class Sum>
-void multiply_listed_columns(const ListedProduct<Sum>& product) {
+void multiply_listed_columns(const ListedProduct<Sum>& product, const RowForecast& forecast) {
     for (int row = 0; row < product.rows; row += kTileRows) {
+        forecast.ask(row, std::min(kTileRows, product.rows - row));
         for (int column = 0; column < product.columns; column += kTileVectors) {
             with_constant<kTileVectors>(product.columns - column, [&]<int kColumns>() {
                 listed_inner_tile<kColumns>(product, row, column);
             });
         }
     }
+}
+
+template <int kRows, int kVectors>
+HWY_NOINLINE void tap_tile(const TapProduct<float>& product, int row) {
+    const Lines<float> sums = product.sums.from(row, 0);
+    prefetch(sums, kRows, kVectors * kLanes<float>);
+    Tile<kRows, kVectors, float> tile;
+    for (const Meeting& meeting : product.meetings) {
+        Lines<const float> y = product.y.from(0, meeting.y_offset + row);
+        Lines<const float> x = product.x.from(0, meeting.x_offset);
+        for (int pixel = 0; pixel < meeting.pixels; ++pixel) {
+            tile.add(Lines<const float>{y[0], 1}, 0,
+                     [&](int column) HWY_ATTR { return load(x[0] + column); });
+            y = y.from(1, 0);
+            x = x.from(1, 0);
+        }
+    }
+    tile.write(sums, product.accumulate);
+}
+
+inline void multiply_tap(const TapProduct<float>& product) {
+    cover_panel<float>(
+        product.rows, product.columns, RowForecast(nullptr),
+        [&]<int kRows, int kVectors>(int row) { tap_tile<kRows, kVectors>(product, row); });
 }
 
 }  // namespace ck::cpu::HWY_NAMESPACE

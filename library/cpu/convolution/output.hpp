@@ -39,36 +39,25 @@ class PhaseOutput {
         });
     }
 
-    int pixel(int row) const { return pixels_[row]; }
+    const int* pixels() const { return pixels_; }
 
-    CK_INLINE void prefetch(const Block& block) {
-        for_each_part(block,
-                      [](const core::Matmul& matmul, const Block& part, int /*row*/)
-                          __attribute__((always_inline)) { prefetch_epilogue(matmul, part); });
-    }
-
+    /// Cuts `block` where its pixels are not evenly spaced.
     template <class Sum>
     void finish(const Routines<Sum>& routines, const Block& block, Lines<Sum> sums) {
-        for_each_part(block, [&](const core::Matmul& matmul, const Block& part, int row) {
-            routines.finish(matmul, part, sums.from(row, 0));
-        });
-    }
-
-  private:
-    /// Cuts `block` where its pixels are not evenly spaced.
-    template <class Visit>
-    CK_INLINE void for_each_part(const Block& block, const Visit& visit) {
         const int* pixels = pixels_ + block.row;
         if (step_ == 1 && pixels[block.rows - 1] - pixels[0] == block.rows - 1) {
-            return visit(all_, {pixels[0], block.column, block.rows, block.columns}, 0);
+            return routines.finish(all_, {pixels[0], block.column, block.rows, block.columns},
+                                   sums);
         }
         for (int row = 0, end = 1; row < block.rows; row = end++) {
             while (end < block.rows && pixels[end] - pixels[end - 1] == step_) ++end;
             cpu::move_to(spaced_, all_, pixels[row]);
-            visit(spaced_, {0, block.column, end - row, block.columns}, row);
+            routines.finish(spaced_, {0, block.column, end - row, block.columns},
+                            sums.from(row, 0));
         }
     }
 
+  private:
     const Window& window_;
     core::Matmul all_;
     core::Matmul spaced_;

@@ -31,11 +31,27 @@ class PartialSums {
             stride_};
     }
 
+    /// One group's matmul, whose E is its layer of `part` if there are several.
+    core::Matmul matmul_for(std::byte* workspace, long_index_t part, long_index_t group) const {
+        core::Matmul matmul = matmul_;
+        move_to(matmul, matmul_, group);
+        if (pixels_.parts() > 1) {
+            matmul.e = {matrix(workspace, part, group).data, stride_, 1};
+            matmul.types.e = core::sum_type(matmul.types.a);
+            matmul.types.d_count = 0;
+            matmul.epilogue.count = 0;
+        }
+        return matmul;
+    }
+
     /// Adds the layers, and writes E.
     void finish(const Routines<Sum>& routines, std::byte* workspace, int threads) const {
-        const Grid grid(Cut::to_fit(matmul_.m, 1, 8),
-                        Cut::to_fit(matmul_.n, routines.tile_columns, 512), 1, 1);
-        const auto work = [&, matmul = matmul_](long_index_t index, std::byte* /*none*/) mutable {
+        constexpr int kMostColumns = 512;
+        const core::Matmul all = stacked(matmul_);
+        const auto rows = static_cast<int>(8 * std::max<long_index_t>(kMostColumns / stride_, 1));
+        const Grid grid(Cut::to_fit(all.m, 1, rows),
+                        Cut::to_fit(all.n, routines.tile_columns, kMostColumns), 1, 1);
+        const auto work = [&, matmul = all](long_index_t index, std::byte* /*none*/) mutable {
             const long_index_t group = index / grid.blocks();
             const Block block = grid.block(index % grid.blocks());
             const Lines<Sum> sums = matrix(workspace, 0, group).from(block.row, block.column);
@@ -46,13 +62,25 @@ class PartialSums {
                     for (int i = 0; i < block.columns; ++i) total[i] += layer[i];
                 }
             }
-            move_to(matmul, matmul_, group);
+            move_to(matmul, all, group);
             routines.finish(matmul, block, sums);
         };
-        share_blocks(grid.blocks() * matmul_.batch.inner, threads, threads, nullptr, 0, work);
+        share_blocks(grid.blocks() * all.batch.inner, threads, threads, nullptr, 0, work);
     }
 
   private:
+    /// The groups as one matrix, if in E and in each D they lie as evenly as in a layer.
+    static core::Matmul stacked(const core::Matmul& matmul) {
+        core::Matmul all = matmul;
+        const auto stack = [&](auto& matrix) {
+            if (matmul.m == 1) matrix.row_stride = matrix.batch_stride.inner;
+            return matrix.batch_stride.inner == matmul.m * matrix.row_stride;
+        };
+        if (!stack(all.e) || !std::all_of(all.ds, all.ds + all.types.d_count, stack)) return matmul;
+        all.m *= std::exchange(all.batch.inner, 1);
+        return all;
+    }
+
     static long_index_t parts_for(const core::Matmul& matmul) {
         // Beyond these, adding the layers would cost more than a few per cent, or E itself has
         // blocks enough.

@@ -17,7 +17,8 @@ ConvolutionTable convolution_table() {
     const RoutineTable matmul = chosen_routines();
     const auto fill = [&]<class Sum>(ConvolutionRoutines<Sum>& routines) {
         routines = {std::get<Routines<Sum>>(matmul), multiply_listed<Sum>,
-                    multiply_listed_columns<Sum>, direct_for<Sum>};
+                    multiply_listed_columns<Sum>, nullptr, direct_for<Sum>};
+        if constexpr (is_same_v<Sum, float>) routines.multiply_tap = multiply_tap;
     };
     ConvolutionTable table;
     std::apply([&](auto&... routines) { (fill(routines), ...); }, table);

@@ -24,6 +24,26 @@ struct ListedProduct {
     long_index_t a_stride;
 };
 
+/// Neighbouring pixels of y, and the first pixel of x that they meet at one tap.
+struct Meeting {
+    int y_offset;
+    int x_offset;
+    int pixels;
+};
+
+/// One tap's weights: a row for each channel of `y`, and a column for each channel of `x`, which
+/// is one panel. Lines are pixels.
+template <class Sum>
+struct TapProduct {
+    Lines<const Sum> y;
+    Lines<const Sum> x;
+    std::span<const Meeting> meetings;
+    Lines<Sum> sums;
+    int rows;
+    int columns;
+    bool accumulate;
+};
+
 /// How narrow groups share vectors. A vector takes a few whole groups, and has a lane for each
 /// channel of their sums.
 struct Bundles {
@@ -43,7 +63,7 @@ struct Bundles {
     const std::int32_t (*sources)[kMostLanes];
 };
 
-/// A pixel that meets other taps than its neighbours is summed for this many bundles at once.
+/// A pixel that is alone in its tile is summed for up to this many bundles at once.
 inline constexpr int kEdgeBundles = 4;
 
 /// Where one tap finds the windowed factor and its weights, in elements.
@@ -52,29 +72,25 @@ struct TapOffsets {
     long_index_t weights;
 };
 
-/// Sums for neighbouring pixels, which all meet the same taps. It writes whole vectors.
+/// Pixels that will soon be used, one for each row of a stencil.
+struct Upcoming {
+    Lines<const std::byte> rows;
+    int bundle_bytes;
+};
+
+/// The rows from `first` up to `end` of a line, which all meet the same taps.
 template <class Sum>
 struct Stencil {
     Lines<const void> a;
     std::span<const TapOffsets> taps;
     /// A line for each bundle, with a vector for each channel of each tap.
-    Lines<const Sum> weights;
+    Lines<Sum> weights;
     Lines<Sum> sums;
-    int rows;
-    /// Like a tap's `a`, for pixels that the next line will be the first to read.
-    std::span<const long_index_t> a_ahead;
-    /// What finishing the sums will read and write.
-    std::span<const Ahead> outputs;
-};
-
-/// Adds the products of some pixels of y with those of x that they meet at one tap.
-template <class Sum>
-struct Correlation {
     Lines<const void> y;
-    Lines<const void> x;
-    /// A line for each channel of a group, with a vector for each bundle.
-    Lines<Sum> sums;
-    int rows;
+    int first;
+    int end;
+    int most_tile_rows;
+    std::span<const Upcoming> upcoming;
 };
 
 /// For factors of one type.
@@ -82,15 +98,19 @@ template <class Sum>
 struct DirectRoutines {
     /// Widens whole vectors, one element to a lane.
     void (*widen)(const void* from, Sum* to, int vectors);
+    /// Writes `sums`, in whole vectors.
     void (*apply_stencil)(const Bundles& bundles, const Stencil<Sum>& stencil);
-    void (*correlate)(const Bundles& bundles, const Correlation<Sum>& correlation);
+    /// Adds the products of `a` and `y` to `weights`.
+    void (*correlate)(const Bundles& bundles, const Stencil<Sum>& stencil);
 };
 
 template <class Sum>
 struct ConvolutionRoutines : Routines<Sum> {
-    void (*multiply_listed)(const ListedProduct<Sum>& product);
+    void (*multiply_listed)(const ListedProduct<Sum>& product, const RowForecast& forecast);
     /// By inner products: the lines of `b` are its columns, and every depth is in whole vectors.
-    void (*multiply_listed_columns)(const ListedProduct<Sum>& product);
+    void (*multiply_listed_columns)(const ListedProduct<Sum>& product, const RowForecast& forecast);
+    /// Null for integers, whose lanes would pair pixels.
+    void (*multiply_tap)(const TapProduct<Sum>& product);
     DirectRoutines<Sum> (*direct_for)(core::ElementType type);
 };
 

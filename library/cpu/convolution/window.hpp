@@ -63,6 +63,9 @@ class Window {
     const Axis& width() const { return axes_.back(); }
 
     int rows() const { return images_ * axes_[0].length * axes_[1].length * axes_[2].length; }
+    int a_pixels() const {
+        return images_ * axes_[0].a_length * axes_[1].a_length * axes_[2].a_length;
+    }
     int taps() const { return axes_[0].taps * axes_[1].taps * axes_[2].taps; }
     /// The share of its products that are not with padding.
     double share_inside() const;

@@ -2,7 +2,7 @@
 //
 // A sum's order of additions depends on the depth alone, not on its place in a tile or on the
 // tile's size.
-#include "cpu/cache.hpp"
+#include "cpu/forecast.hpp"
 #include "cpu/simd/vector.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -94,20 +94,21 @@ class Tile {
     Vector<Sum> totals_[kRows][kVectors];
 };
 
-/// A tile as a sum of outer products.
+/// A tile as a sum of outer products. A streamed one asks for `rows_ahead` rows of `ahead`.
 template <int kRows, int kVectors, Source kSource, class Sum, class B>
-HWY_NOINLINE void outer_tile(const Product<Sum, B>& product, Ahead ahead = {}) {
+HWY_NOINLINE void outer_tile(const Product<Sum, B>& product, Ahead ahead = {}, int rows_ahead = 0) {
     const Lines<const Sum> a = product.a;
     const Lines<const B> b = product.b;
     const Lines<Sum> sums = product.sums;
     const int columns = product.columns;
     const int depth = product.depth;
+    if (kSource == Source::Streamed) prefetch(sums, kRows, kVectors * kLanes<Sum>);
     Tile<kRows, kVectors, Sum> tile;
     for (int k = 0; k < depth; ++k) {
         if (kSource == Source::Packed && k % kLineElements<Sum> == 0 && ahead.bytes_per_lane > 0) {
             prefetch(ahead.rows.from(0, long_index_t{k} * ahead.bytes_per_lane), kRows, 1);
         }
-        if (kSource == Source::Streamed && ahead.bytes_per_lane > 0) {
+        if (kSource == Source::Streamed && k < rows_ahead) {
             prefetch(ahead.rows[k], kVectors * kLanes<Sum> * sizeof(B));
         }
         tile.add(a, k, [&](int column) HWY_ATTR {
@@ -133,39 +134,54 @@ HWY_INLINE Product<Sum, B> part_of(const Product<Sum, AnyB>& product, int row, i
 /// Calls `body.operator()<rows>(row)` for each tile of a column that is `kVectors` wide. A small
 /// tile waits on its own additions, so narrow ones are taller, and the last two share their rows.
 template <int kVectors, class Body>
-HWY_INLINE void for_each_tile(int rows, const Body& body) {
+HWY_INLINE void for_each_tile(int rows, const Body& body,
+                              const RowForecast& forecast = RowForecast(nullptr)) {
     constexpr int kMost = kVectors == 1 ? 8 : kTileRows;
     for (int row = 0; row < rows;) {
         const int left = rows - row;
         const int height = left <= kMost ? left : std::min(kMost, ceil_div(left, 2));
+        forecast.ask(row, height);
         with_constant<kMost>(height, [&]<int kRows>() { body.template operator()<kRows>(row); });
         row += height;
     }
 }
 
-template <class Sum>
-void multiply_panel(const Product<Sum, Sum>& product, const Ahead& ahead) {
-    with_constant<kTileVectors>(ceil_div(product.columns, kLanes<Sum>), [&]<int kVectors>() {
-        for_each_tile<kVectors>(product.rows, [&]<int kRows>(int row) {
-            outer_tile<kRows, kVectors, Source::Packed>(
-                part_of(product, row, 0, product.b),
-                {ahead.rows.from(row, 0), ahead.bytes_per_lane});
-        });
+/// Calls `body.operator()<rows, vectors>(row)` for each tile of one panel.
+template <class Sum, class Body>
+HWY_INLINE void cover_panel(int rows, int columns, const RowForecast& forecast, const Body& body) {
+    with_constant<kTileVectors>(ceil_div(columns, kLanes<Sum>), [&]<int kVectors>() {
+        for_each_tile<kVectors>(
+            rows, [&]<int kRows>(int row) { body.template operator()<kRows, kVectors>(row); },
+            forecast);
     });
+}
+
+template <class Sum>
+void multiply_panel(const Product<Sum, Sum>& product, const Ahead& ahead,
+                    const RowForecast& forecast) {
+    cover_panel<Sum>(product.rows, product.columns, forecast,
+                     [&]<int kRows, int kVectors>(int row) {
+                         outer_tile<kRows, kVectors, Source::Packed>(
+                             part_of(product, row, 0, product.b),
+                             {ahead.rows.from(row, 0), ahead.bytes_per_lane});
+                     });
 }
 
 template <class T, class Sum = SumOf<T>>
 void add_rows(const Product<Sum, T>& product) {
     constexpr int kBytes = sizeof(T);
     const Lines<const T> b = product.b;
+    // The tiles take turns to ask for the next columns, which keeps memory busy.
+    const int share = ceil_div(product.depth, ceil_div(product.rows, kTileRows));
     int column = 0;
     for (; column + kTileColumns<Sum> <= product.columns; column += kTileColumns<Sum>) {
         const int next = column + kTileColumns<Sum>;
         const T* next_b = next < product.columns ? b[0] + next : b[product.depth];
-        const Ahead ahead{{reinterpret_cast<const std::byte*>(next_b), b.stride * kBytes}, kBytes};
+        Ahead ahead{{reinterpret_cast<const std::byte*>(next_b), b.stride * kBytes}, kBytes};
         for_each_tile<kTileVectors>(product.rows, [&]<int kRows>(int row) {
             outer_tile<kRows, kTileVectors, Source::Streamed>(
-                part_of(product, row, column, b.from(0, column)), row == 0 ? ahead : Ahead{});
+                part_of(product, row, column, b.from(0, column)), ahead, share);
+            ahead.rows = ahead.rows.from(share, 0);
         });
     }
     for (; column < product.columns; column += kLanes<Sum>) {
@@ -185,26 +201,6 @@ void multiply_rows(const Product<Sum, void>& product) {
         step.depth = std::min(kRowsAtOnce, product.depth - k);
         step.accumulate = product.accumulate || k > 0;
         add_rows(step);
-    }
-}
-
-/// Writes the sum of each vector's lanes, and junk up to the end of a vector. Each round adds
-/// neighbouring lanes, and so fits two vectors into one.
-template <int kLanesLeft, class Sum, int kCount>
-HWY_INLINE void add_lanes(const Vector<Sum> (&vectors)[kCount], Sum* to) {
-    if constexpr (kLanesLeft == 1) {
-        CK_UNROLL_FULLY
-        for (int i = 0; i < kCount; ++i) store(vectors[i], to + i * kLanes<Sum>);
-    } else {
-        constexpr int kPairs = ceil_div(kCount, 2);
-        Vector<Sum> pairs[kPairs];
-        CK_UNROLL_FULLY
-        for (int i = 0; i < kPairs; ++i) {
-            const Vector<Sum> low = vectors[2 * i];
-            const Vector<Sum> high = vectors[std::min(2 * i + 1, kCount - 1)];
-            pairs[i] = hn::Add(even_lanes<Sum>(low, high), odd_lanes<Sum>(low, high));
-        }
-        add_lanes<kLanesLeft / 2>(pairs, to);
     }
 }
 
@@ -228,7 +224,7 @@ template <int kRows, int kColumns, class Sum, class Rows>
 HWY_INLINE void write_inner(const Vector<Sum> (&totals)[kRows * kColumns], const Rows& sums,
                             bool accumulate) {
     Sum results[round_up(kRows * kColumns, kLanes<Sum>)];
-    add_lanes<kLanes<Sum>>(totals, results);
+    add_lanes(totals, results);
     for (int r = 0; r < kRows; ++r) {
         for (int c = 0; c < kColumns; ++c) {
             sums[r][c] = results[r * kColumns + c] + (accumulate ? sums[r][c] : 0);

@@ -281,6 +281,31 @@ HWY_INLINE Vector<Sum> odd_lanes([[maybe_unused]] Vector<Sum> low, Vector<Sum> h
 #endif
 }
 
+/// Writes the total of each vector's lanes, and junk up to the end of a vector. Each round merges
+/// neighbouring lanes, and so fits two vectors into one.
+template <class Sum, int kLanesLeft = kLanes<Sum>, int kCount, class Merge>
+HWY_INLINE void merge_lanes(const Vector<Sum> (&vectors)[kCount], Sum* to, const Merge& merge) {
+    if constexpr (kLanesLeft == 1) {
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kCount; ++i) store(vectors[i], to + i * kLanes<Sum>);
+    } else {
+        constexpr int kPairs = (kCount + 1) / 2;
+        Vector<Sum> pairs[kPairs];
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kPairs; ++i) {
+            const Vector<Sum> low = vectors[2 * i];
+            const Vector<Sum> high = vectors[std::min(2 * i + 1, kCount - 1)];
+            pairs[i] = merge(even_lanes<Sum>(low, high), odd_lanes<Sum>(low, high));
+        }
+        merge_lanes<Sum, kLanesLeft / 2>(pairs, to, merge);
+    }
+}
+
+template <class Sum, int kCount>
+HWY_INLINE void add_lanes(const Vector<Sum> (&vectors)[kCount], Sum* to) {
+    merge_lanes(vectors, to, [](Vector<Sum> a, Vector<Sum> b) HWY_ATTR { return hn::Add(a, b); });
+}
+
 }  // namespace ck::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -107,10 +107,14 @@ class Reader {
     int columns_;
 };
 
-/// Lines become rows. Takes a few at a time, and asks for as many more while it does.
+/// Lines become rows. Takes a few at a time, and asks for as many more while it does, further
+/// on if they are short.
 template <class Reader, class Sum>
 HWY_NOINLINE void copy_lines(const Reader reader, Panels<Sum> panels) {
     constexpr int kLinesAtOnce = 6;
+    constexpr int kLeadVectors = 8;
+    const int lead =
+        kLinesAtOnce * ceil_div(kLeadVectors * kLanes<Sum>, std::max(reader.length(), 1));
     for (int line = 0; line < reader.lines(); line += kLinesAtOnce) {
         const int count = std::min(kLinesAtOnce, reader.lines() - line);
         Lines<Sum> panel = panels.first.from(line, 0);
@@ -118,13 +122,16 @@ HWY_NOINLINE void copy_lines(const Reader reader, Panels<Sum> panels) {
             if (reader.is_whole(line + kLinesAtOnce, lane)) {
                 CK_UNROLL_FULLY
                 for (int i = 0; i < kLinesAtOnce; ++i) {
-                    reader.prefetch(line + kLinesAtOnce + i, lane, 1);
+                    reader.prefetch(line + lead + i, lane, 1);
                     store(reader.whole(line + i, lane), panel[i] + column);
                 }
             } else {
                 CK_KEEP_LOOP
-                for (int i = 0; i < count; ++i)
+                for (int i = 0; i < count; ++i) {
+                    reader.prefetch(line + lead + i,
+                                    std::min(lane + kLanes<Sum>, reader.length()) - 1, 1);
                     store(reader.part(line + i, lane), panel[i] + column);
+                }
             }
             column += kLanes<Sum>;
             if (column == panels.width) {
