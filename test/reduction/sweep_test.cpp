@@ -100,6 +100,12 @@ TEST_P(ReductionShapes, RowsAroundEachTeamSize) {
     }
 }
 
+// The CPU takes up to eight such rows together, and a group's pixels in runs of up to 64.
+TEST_P(ReductionShapes, ShortRowsEndToEndAndGroupsOfManyPixels) {
+    for (const Problem& problem : {rows(19, 24), rows(17, 129), rows(7, 340), groups(1, 33, 3, 6)})
+        expect_right(family(), problem);
+}
+
 TEST_P(ReductionShapes, EveryAlignment) {
     for (index_t offset = 0; offset < 8; offset += kOnEmulator ? 3 : 1) {
         for (Problem problem : {rows(9, 3), rows(9, 45), rows(3, 64), columns(9, 16)}) {

@@ -10,8 +10,14 @@ template <class From, class To>
 HWY_NOINLINE void convert_line(const From* from, long_index_t from_stride, To* to,
                                long_index_t to_stride, int count) {
     if constexpr (!is_same_v<From, double> && !is_same_v<To, double>) {
+        // A plain copy waits on memory, and on Zen 5 is slower in this loop.
+        const int whole = !is_same_v<From, To> && from_stride == 1 && to_stride == 1
+                              ? count - count % kLanes<float>
+                              : 0;
         CK_KEEP_LOOP
-        for (int i = 0; i < count; i += kLanes<float>) {
+        for (int i = 0; i < whole; i += kLanes<float>) store(load(from + i), to + i);
+        CK_KEEP_LOOP
+        for (int i = whole; i < count; i += kLanes<float>) {
             store(load(from + i * from_stride, from_stride, count - i), to + i * to_stride,
                   to_stride, count - i);
         }

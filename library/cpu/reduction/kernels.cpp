@@ -31,6 +31,21 @@ double slowness_of(const core::Walk& walk) {
     return 1 + kPieceElements / std::max(real(walk.line_length()), 1.0);
 }
 
+/// More than 1 only if the rows lie end to end, and have the same gamma and beta.
+int rows_in_piece(const Reduction& problem, int most_elements) {
+    const Reduction::Axis& line = problem.axes[0];
+    const Reduction::Axis& rows = problem.axes[1];
+    if (problem.rank != 2 || !line.is_reduced || rows.is_reduced || line.length == 0) return 1;
+    for (int tensor = 0; tensor < Reduction::kTensorCount; ++tensor) {
+        if (problem.data[tensor] == nullptr || is_per_row(problem.types.kind, tensor)) continue;
+        const bool is_shared = tensor == Reduction::kGamma || tensor == Reduction::kBeta;
+        if (is_shared ? rows.strides[tensor] != 0 : !core::nests(rows, line, tensor)) return 1;
+    }
+    if (line.strides[Reduction::kX] != 1) return 1;
+    return static_cast<int>(
+        std::clamp<long_index_t>(most_elements / line.length, 1, kMostRowsInPiece));
+}
+
 class Streamed final : public core::ReductionKernel {
   public:
     explicit Streamed(bool is_split) : is_split_(is_split) {}
@@ -59,7 +74,8 @@ class Streamed final : public core::ReductionKernel {
 
     void launch(const Reduction& problem, const core::Launch& launch) const override {
         const ReductionRoutines& routines = reduction_routines();
-        StreamJob job{problem, {problem, options()}, core::Stage::Whole, 1, launch.workspace};
+        StreamJob job{problem, {problem, options()}, core::Stage::Whole,
+                      1,       launch.workspace,     rows_in_piece(problem, kStreamPieceLength)};
         const auto run_stage = [&](core::Stage stage) {
             job.stage = stage;
             share_ranges(
@@ -119,10 +135,12 @@ class Rows final : public core::ReductionKernel {
 
     void launch(const Reduction& problem, const core::Launch& launch) const override {
         const core::ReductionJob job(problem, {kRowPieceLength});
+        const int rows = rows_in_piece(problem, kRowPieceLength / 2);
         const ReductionRoutines& routines = reduction_routines();
-        share_ranges(
-            job.walk.slots(), bytes_of(problem), launch.device,
-            [&](long_index_t first, long_index_t end) { routines.map_rows(job, {first, end}); });
+        share_ranges(job.walk.slots(), bytes_of(problem), launch.device,
+                     [&](long_index_t first, long_index_t end) {
+                         routines.map_rows(job, rows, {first, end});
+                     });
     }
 };
 

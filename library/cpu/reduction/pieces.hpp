@@ -1,5 +1,6 @@
 // Runs of a reduction's tensors, as arrays. Included once for each instruction set.
 #include "core/reduction/reducers.hpp"
+#include "cpu/cache.hpp"
 #include "cpu/passes/line.hpp"
 #include "cpu/reduction/routines.hpp"
 #include "cpu/simd/vector.hpp"
@@ -9,6 +10,18 @@ HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
 
 using enum core::Reduction::Tensor;
+
+/// Some rows that lie end to end, or one, in a walk along rows of one step.
+HWY_INLINE core::RunPlace whole_rows(const core::Walk& walk, long_index_t first, int count) {
+    return {first, 0, 0, count * static_cast<int>(walk.row_length())};
+}
+
+/// A piece of gamma or beta, which need not be converted again while the next ones are the same.
+struct Weights {
+    HWY_ALIGN float buffer[kRowPieceLength];
+    const std::byte* source = nullptr;
+    int count = 0;
+};
 
 /// The piece of each tensor at one place.
 template <class Real>
@@ -34,6 +47,23 @@ class Pieces {
         return buffer;
     }
 
+    HWY_INLINE const float* fetch(int tensor, Weights& weights) const {
+        if (const float* array = in_place(tensor)) return array;
+        const InputLine line = line_of<const void>(tensor);
+        if (line.data != weights.source || count() > weights.count) {
+            copy(tensor, weights.buffer);
+            weights.source = line.data;
+            weights.count = count();
+        }
+        return weights.buffer;
+    }
+
+    /// Each line is one element, or always the first unless they are neighbours.
+    HWY_INLINE Lines<const std::byte> elements(int tensor) const {
+        const InputLine line = line_of<const void>(tensor);
+        return {line.data, line.stride == 1 ? core::facts_of(line.type).bytes : 0};
+    }
+
     HWY_INLINE void put(int tensor, const Real* values) const {
         write(line_of<void>(tensor), values, count());
     }
@@ -44,6 +74,17 @@ class Pieces {
         copy(kX, buffer);
         apply(job_.formula.before, buffer);
         return buffer;
+    }
+
+    /// `fill(values)` gives what a normalisation has before its last steps. `buffer` is as above.
+    template <class Fill>
+    HWY_INLINE void write_output(float* buffer, const Fill& fill) const {
+        const core::Epilogue& after = job_.formula.after;
+        float* y = after.count == 0 ? in_place(kY) : nullptr;
+        fill(y != nullptr ? y : buffer);
+        if (y != nullptr) return;
+        if (after.count > 0) apply(after, buffer);
+        put(kY, buffer);
     }
 
     /// Adds beta times what y held, unless beta is 0.

@@ -7,8 +7,9 @@
 #define HWY_TARGET_INCLUDE "cpu/reduction/routines.cpp"
 #include <hwy/foreach_target.h>
 
+#include "cpu/reduction/lanes.hpp"
 #include "cpu/reduction/pieces.hpp"
-// These two use it.
+// These two use them.
 #include "cpu/reduction/rows.hpp"
 #include "cpu/reduction/stream.hpp"
 

@@ -7,9 +7,12 @@ namespace ck::cpu {
 
 /// The run lengths of the walks. A few such pieces of f32 stay in the first cache.
 inline constexpr int kRowPieceLength = 2048;
-inline constexpr int kStreamPieceLength = 512;
+inline constexpr int kStreamPieceLength = 1024;
 /// The states that share a row's elements, in a walk that goes along.
 inline constexpr int kLanesAlong = 64;
+
+/// Short rows that follow each other share a piece, and add up their lanes together.
+inline constexpr int kMostRowsInPiece = 8;
 
 /// The indices from `first` up to `end`.
 struct Range {
@@ -23,11 +26,12 @@ struct StreamJob {
     core::Stage stage;
     int splits;
     std::byte* workspace;
+    int rows_in_piece;
 };
 
 struct ReductionRoutines {
     /// For softmax or normalisation, with a walk that goes along.
-    void (*map_rows)(const core::ReductionJob& job, Range rows);
+    void (*map_rows)(const core::ReductionJob& job, int rows_in_piece, Range rows);
     /// A part is one split of one slot.
     void (*stream)(const StreamJob& job, Range parts);
     void (*combine)(const StreamJob& job, Range rows);

@@ -11,7 +11,7 @@ class RowMapper {
 
     /// A NaN may miss the maximum, but it does reach the sum.
     void softmax(long_index_t row) {
-        start(row);
+        start(row, 1);
         float largest = -core::kInfinite<float>;
         for_each_piece([&](const Piece& piece, const float* x)
                            HWY_ATTR { largest = std::max(largest, largest_of(x, piece.count())); });
@@ -37,115 +37,95 @@ class RowMapper {
                 lanes.put(hn::Mul(lanes.get(y + i), scale), y + i);
             });
             if (y != output_) continue;
-            piece.add_prior(y, weights_[0]);
+            piece.add_prior(y, weights_[0].buffer);
             piece.put(kY, y);
         }
     }
 
-    void normalize(long_index_t row) {
-        start(row);
-        const auto moments_about = [&](float origin, auto with_squares) HWY_ATTR {
-            Total sum = 0;
-            Total squares = 0;
-            for_each_piece([&](const Piece& piece, const float* x) HWY_ATTR {
-                const core::Moments moments = moments_of<with_squares>(x, origin, piece.count());
-                sum += moments.sum;
-                squares += moments.squares;
-            });
-            return core::Moments{static_cast<float>(sum), static_cast<float>(squares)};
-        };
+    /// `count` rows from `first` on, which share a piece if they are several.
+    void normalize(long_index_t first, int count) {
+        start(first, count);
+        const int length = length_of(piece_at(0));
         // None of n values is over sqrt(n) deviations from their mean. So in a short row the first
         // is a close enough estimate, and costs the variance 7 bits at worst.
         constexpr int kShortRow = 128;
-        const bool is_short = kIsOnePiece && job_.walk.row_length() <= kShortRow;
-        const core::Standardizer standardizer = core::Standardizer::in_two_passes<VectorMath>(
-            first_input_[0], share_, epsilon_,
-            [&](float origin)
-                HWY_ATTR { return is_short ? 0 : moments_about(origin, std::false_type()).sum; },
-            [&](float origin) HWY_ATTR { return moments_about(origin, std::true_type()); });
-        save(kMean, standardizer.mean());
-        save(kInverseDeviation, standardizer.inverse_deviation());
-
-        for_each_piece([&](const Piece& piece, const float* x) HWY_ATTR {
-            const float* gamma = piece.fetch(kGamma, weights_[0]);
-            const float* beta = piece.fetch(kBeta, weights_[1]);
-            float* in_place = job_.formula.after.count == 0 ? piece.in_place(kY) : nullptr;
-            float* y = in_place != nullptr ? in_place : output_;
-            for_each_vector(piece.count(), [&](int i, auto lanes) HWY_ATTR {
-                fetch_early(y + i + lead_for(piece.count()));
-                const Floats standard = in_each_lane(lanes.get(x + i), standardizer);
-                lanes.put(hn::MulAdd(standard, lanes.get(gamma + i), lanes.get(beta + i)), y + i);
-            });
-            if (in_place != nullptr) return;
-            if (job_.formula.after.count > 0) piece.apply(job_.formula.after, y);
-            piece.put(kY, y);
-        });
+        float origins[kMostRows]{};
+        for (int row = 0; row < count; ++row) origins[row] = first_input_[row * length];
+        if (job_.walk.row_length() > kShortRow) {
+            const Totals totals = moments_about<false>(origins);
+            for (int row = 0; row < kMostRows; ++row) {
+                origins[row] += static_cast<float>(totals[row]) * share_;
+            }
+        }
+        const Totals totals = moments_about<true>(origins);
+        core::Standardizer standardizers[kMostRows];
+        for (int row = 0; row < kMostRows; ++row) {
+            standardizers[row] = core::Standardizer::in_two_passes<VectorMath>(
+                origins[row], share_, epsilon_, [](float /*guess*/) { return 0.F; },
+                [&](float /*origin*/) {
+                    return core::Moments{static_cast<float>(totals[row]),
+                                         static_cast<float>(totals[kMostRows + row])};
+                });
+        }
+        for (int row = 0; (job_.has(kMean) || job_.has(kInverseDeviation)) && row < count; ++row) {
+            save(kMean, first + row, standardizers[row].mean());
+            save(kInverseDeviation, first + row, standardizers[row].inverse_deviation());
+        }
+        for_each_piece([&](const Piece& piece, const float* x)
+                           HWY_ATTR { standardize(piece, x, standardizers); });
     }
 
   private:
     using Piece = Pieces<float>;
     /// In f32, a long row's last pieces would be lost in rounding.
     using Total = std::conditional_t<kIsOnePiece, float, double>;
-    using Floats = Vector<float>;
-    static constexpr Tag<float> kTag{};
-    static constexpr int kWidth = kLanes<float>;
-    /// The vectors whose totals do not wait for each other.
-    static constexpr int kChains = 4;
+    static constexpr int kMostRows = kIsOnePiece ? kMostRowsInPiece : 1;
+    /// The sum of each row, and then its sum of squares.
+    using Totals = std::array<Total, 2 * kMostRows>;
 
-    struct AllLanes {
-        static HWY_INLINE Floats get(const float* from) { return load(from); }
-        static HWY_INLINE void put(Floats values, float* to) { store(values, to); }
-        static HWY_INLINE Floats or_else(Floats values, Floats /*others*/) { return values; }
-    };
-    struct FirstLanes {
-        int count;
-
-        HWY_INLINE Floats get(const float* from) const { return load(from, 1, count); }
-        HWY_INLINE void put(Floats values, float* to) const { store(values, to, 1, count); }
-        HWY_INLINE Floats or_else(Floats values, Floats others) const {
-            return hn::IfThenElse(hn::FirstN(kTag, count), values, others);
-        }
-    };
-
-    /// Calls `use(index, lanes)`.
-    template <class Use>
-    static HWY_INLINE void for_each_vector(int count, const Use& use, int first = 0) {
-        CK_KEEP_LOOP
-        for (; first + kWidth <= count; first += kWidth) use(first, AllLanes());
-        if (first < count) use(first, FirstLanes{count - first});
-    }
-
-    /// Calls `use(index, lanes, chain)`.
-    template <class Use>
-    static HWY_INLINE void in_chains(int count, const Use& use) {
-        int first = 0;
-        for (; first + kChains * kWidth <= count; first += kChains * kWidth) {
+    template <bool kWithSquares>
+    HWY_INLINE Totals moments_about(const float* origins) {
+        Totals totals{};
+        for_each_piece([&](const Piece& piece, const float* x) HWY_ATTR {
+            const int length = length_of(piece);
+            Floats lanes[2 * kMostRows];
             CK_UNROLL_FULLY
-            for (int chain = 0; chain < kChains; ++chain)
-                use(first + chain * kWidth, AllLanes(), chain);
-        }
-        for_each_vector(count, [&](int i, auto lanes) HWY_ATTR { use(i, lanes, 0); }, first);
+            for (Floats& unused : lanes) unused = hn::Zero(kTag);
+            for (int row = 0; row < rows(); ++row) {
+                moments_of<kWithSquares>(x + row * length, origins[row], length,
+                                         lead_for(piece.count()), lanes[row],
+                                         lanes[kMostRows + row]);
+            }
+            float sums[round_up(2 * kMostRows, kWidth)];
+            add_lanes(lanes, sums);
+            for (int i = 0; i < 2 * kMostRows; ++i) totals[i] += sums[i];
+        });
+        return totals;
     }
 
-    /// The compiler keeps the lanes in their register.
-    template <class Function>
-    static HWY_INLINE Floats in_each_lane(Floats values, const Function& function) {
-        HWY_ALIGN float lanes[kWidth];
-        hn::Store(values, kTag, lanes);
-#pragma omp simd
-        for (int i = 0; i < kWidth; ++i) lanes[i] = function(lanes[i]);  // NOLINT(*-loop-convert)
-        return hn::Load(kTag, lanes);
+    HWY_INLINE void standardize(const Piece& piece, const float* x,
+                                const core::Standardizer* standardizers) {
+        const int length = length_of(piece);
+        const Piece first_row =
+            kIsOnePiece ? Piece(job_, whole_rows(job_.walk, row_.kept, 1)) : piece;
+        const float* gamma = first_row.fetch(kGamma, weights_[0]);
+        const float* beta = first_row.fetch(kBeta, weights_[1]);
+        piece.write_output(output_, [&](float* y) HWY_ATTR {
+            for (int row = 0; row < rows(); ++row) {
+                const core::Standardizer standardizer = standardizers[row];
+                const int start = row * length;
+                for_each_vector(length, [&](int i, auto lanes) HWY_ATTR {
+                    fetch_early(y + start + i + lead_for(piece.count()));
+                    const Floats standard = in_each_lane(lanes.get(x + start + i), standardizer);
+                    lanes.put(hn::MulAdd(standard, lanes.get(gamma + i), lanes.get(beta + i)),
+                              y + start + i);
+                });
+            }
+        });
     }
 
-    /// What follows a piece is mostly the next, and memory has nothing else to do meanwhile.
-    static HWY_INLINE void fetch_early(const float* address) { __builtin_prefetch(address); }
-
-    /// A short row is normalised in less time than the next takes to arrive.
-    static HWY_INLINE int lead_for(int count) { return std::max(count, 512); }
-
-    static HWY_INLINE float sum_of(const Floats (&chains)[kChains]) {
-        const Floats all = hn::Add(hn::Add(chains[0], chains[1]), hn::Add(chains[2], chains[3]));
-        return hn::GetLane(hn::SumOfLanes(kTag, all));
+    static HWY_INLINE Floats sum_of(const Floats (&chains)[kChains]) {
+        return hn::Add(hn::Add(chains[0], chains[1]), hn::Add(chains[2], chains[3]));
     }
 
     static HWY_INLINE float largest_of(const float* x, int count) {
@@ -174,28 +154,37 @@ class RowMapper {
     }
 
     template <bool kWithSquares>
-    static HWY_INLINE core::Moments moments_of(const float* x, float origin, int count) {
+    static HWY_INLINE void moments_of(const float* x, float origin, int count, int lead,
+                                      Floats& sum, Floats& sum_of_squares) {
         const Floats zero = hn::Zero(kTag);
         Floats sums[] = {zero, zero, zero, zero};
         Floats squares[] = {zero, zero, zero, zero};
         in_chains(count, [&](int i, auto lanes, int chain) HWY_ATTR {
-            if (kWithSquares) fetch_early(x + i + lead_for(count));
+            if (kWithSquares) fetch_early(x + i + lead);
             const Floats distance =
                 lanes.or_else(hn::Sub(lanes.get(x + i), hn::Set(kTag, origin)), zero);
             sums[chain] = hn::Add(sums[chain], distance);
             squares[chain] = hn::MulAdd(distance, distance, squares[chain]);
         });
-        return {sum_of(sums), kWithSquares ? sum_of(squares) : 0};
+        sum = sum_of(sums);
+        if (kWithSquares) sum_of_squares = sum_of(squares);
     }
 
     HWY_INLINE long_index_t steps() const { return kIsOnePiece ? 1 : job_.walk.steps(); }
 
+    HWY_INLINE int rows() const { return kIsOnePiece ? rows_ : 1; }
+    /// Of each row's part of it.
+    HWY_INLINE int length_of(const Piece& piece) const {
+        return kIsOnePiece ? static_cast<int>(job_.walk.row_length()) : piece.count();
+    }
+
     HWY_INLINE Piece piece_at(long_index_t step) const {
-        if (kIsOnePiece) return {job_, {row_.kept, 0, 0, static_cast<int>(job_.walk.row_length())}};
+        if (kIsOnePiece) return {job_, whole_rows(job_.walk, row_.kept, rows_)};
         return {job_, job_.walk.at(row_, step)};
     }
 
-    HWY_INLINE void start(long_index_t row) {
+    HWY_INLINE void start(long_index_t row, int rows) {
+        rows_ = rows;
         row_ = {row, 0, 0, 1};
         first_input_ = piece_at(0).fetch_input(input_);
     }
@@ -209,8 +198,8 @@ class RowMapper {
         }
     }
 
-    HWY_INLINE void save(int tensor, float value) const {
-        if (job_.has(tensor)) Piece(job_, row_).put(tensor, &value);
+    HWY_INLINE void save(int tensor, long_index_t row, float value) const {
+        if (job_.has(tensor)) Piece(job_, {row, 0, 0, 1}).put(tensor, &value);
     }
 
     const core::ReductionJob& job_;
@@ -219,22 +208,29 @@ class RowMapper {
     const float epsilon_ = static_cast<float>(job_.formula.epsilon);
     core::RunPlace row_{};
     const float* first_input_ = nullptr;
+    int rows_ = 1;
     HWY_ALIGN float input_[kRowPieceLength];
     HWY_ALIGN float output_[kRowPieceLength];
-    HWY_ALIGN float weights_[2][kRowPieceLength];
+    Weights weights_[2];
 };
 
 template <bool kIsOnePiece>
-[[gnu::flatten]] HWY_NOINLINE void map_each(const core::ReductionJob& job, Range rows) {
+[[gnu::flatten]] HWY_NOINLINE void map_each(const core::ReductionJob& job, int rows_in_piece,
+                                            Range rows) {
     RowMapper<kIsOnePiece> mapper(job);
-    const bool is_softmax = job.types.kind == core::Reduction::Kind::Softmax;
-    for (long_index_t row = rows.first; row < rows.end; ++row) {
-        is_softmax ? mapper.softmax(row) : mapper.normalize(row);
+    if (job.types.kind == core::Reduction::Kind::Softmax) {
+        for (long_index_t row = rows.first; row < rows.end; ++row) mapper.softmax(row);
+        return;
+    }
+    for (long_index_t row = rows.first; row < rows.end; row += rows_in_piece) {
+        mapper.normalize(row,
+                         static_cast<int>(std::min<long_index_t>(rows_in_piece, rows.end - row)));
     }
 }
 
-inline void map_rows(const core::ReductionJob& job, Range rows) {
-    job.walk.steps() == 1 ? map_each<true>(job, rows) : map_each<false>(job, rows);
+inline void map_rows(const core::ReductionJob& job, int rows_in_piece, Range rows) {
+    job.walk.steps() == 1 ? map_each<true>(job, rows_in_piece, rows)
+                          : map_each<false>(job, 1, rows);
 }
 
 }  // namespace ck::cpu::HWY_NAMESPACE
