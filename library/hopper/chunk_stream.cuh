@@ -63,20 +63,17 @@ class ChunkStream {
             refill(matrix - 1);
         }
         wait_for_copies<tile.slots - 1>();
-        slot(chunk, matrix).read(access_of(params_.ds[matrix]), matrix_view(matrix), pairs);
+        const auto d = view_at(chunk, matrix);
+        slot(chunk, matrix).read(access_of(params_.ds[matrix]), rows_of(d, chunk), pairs);
         if (tile.normalizes()) refill(matrix);
     }
 
     CK_DEVICE void store(Chunk chunk, const Pairs& pairs) const {
         const Slot<kColumns> way_out = slot(chunk, count() - 1);
-        if constexpr (tile.scatters_chunks()) {
-            const auto e = view_of<Bits>(scattered(chunk), target_.tensors.e, params_.e);
-            way_out.store(access_of(params_.e), e, {}, pairs);
-        } else if constexpr (tile.slides()) {
-            way_out.store_aligned(e_, place(chunk).column, scattered_rows(chunk), pairs);
-        } else {
-            way_out.store(access_of(params_.e), e_, place(chunk), pairs);
-        }
+        const auto e = tile.scatters_chunks()
+                           ? view_of<Bits>(scattered(chunk), target_.tensors.e, params_.e)
+                           : e_;
+        way_out.store(access_of(params_.e), e, in_view(chunk).column, rows_of(e, chunk), pairs);
     }
 
   private:
@@ -96,7 +93,8 @@ class ChunkStream {
     /// The rows and columns from this lane's first vector on.
     static CK_DEVICE Corner left_in(const Target& target) {
         const Corner own = Slot<kColumns>::lane_corner();
-        return {opaque(target.rows_left() - own.row), opaque(target.columns_left() - own.column)};
+        return {opaque(target.rows_left() - (tile.slides() ? 0 : own.row)),
+                opaque(target.columns_left() - own.column)};
     }
 
     template <class Element, class Matrix>
@@ -112,20 +110,31 @@ class ChunkStream {
                 .overrunning_rows = rows.overrunning_rows};
     }
 
-    CK_DEVICE auto scattered_rows(Chunk chunk) const {
-        return [this, chunk](int row) {
-            const int index =
-                target_.e_row<tile>(chunk.slab, Slot<kColumns>::lane_corner().row + row);
-            return ViewRow{index >= 0, index};
-        };
+    template <class Element>
+    CK_DEVICE auto rows_of(const LaneView<Element>& view, Chunk chunk) const {
+        if constexpr (tile.slides()) {
+            return [this, view, chunk](int row) {
+                const int index =
+                    target_.e_row<tile>(chunk.slab, Slot<kColumns>::lane_corner().row + row);
+                return ViewRow{index >= 0, index, view.shift(index)};
+            };
+        } else {
+            return view.rows_from(in_view(chunk).row);
+        }
     }
 
     CK_DEVICE Target scattered(Chunk chunk) const { return target_.from<tile>(place(chunk)); }
 
-    CK_DEVICE LaneView<const Bits> matrix_view(int matrix) const {
-        return kInLine
-                   ? first_matrix_
-                   : view_of<const Bits>(target_, target_.tensors.ds[matrix], params_.ds[matrix]);
+    /// A chunk that is scattered has a view of its own.
+    static CK_DEVICE Corner in_view(Chunk chunk) {
+        return tile.scatters_chunks() ? Corner{} : place(chunk);
+    }
+
+    CK_DEVICE LaneView<const Bits> view_at(Chunk chunk, int matrix) const {
+        const core::InputMatrix& d = target_.tensors.ds[matrix];
+        if (tile.scatters_chunks())
+            return view_of<const Bits>(scattered(chunk), d, params_.ds[matrix]);
+        return kInLine ? first_matrix_ : view_of<const Bits>(target_, d, params_.ds[matrix]);
     }
 
     /// Starts to load the item that comes `items` after the first of `from`, if there is one.
@@ -134,17 +143,9 @@ class ChunkStream {
         const int matrix = items - chunks * count();
         const Chunk chunk = later(from, chunks);
         if (chunk.slab >= tile.slabs()) return;
-        const Access access = access_of(params_.ds[matrix]);
-        if constexpr (tile.scatters_chunks()) {
-            const auto d =
-                view_of<const Bits>(scattered(chunk), target_.tensors.ds[0], params_.ds[0]);
-            slot(chunk, matrix).start_load(access, d, {});
-        } else if constexpr (tile.slides()) {
-            slot(chunk, matrix)
-                .start_aligned_load(first_matrix_, place(chunk).column, scattered_rows(chunk));
-        } else {
-            slot(chunk, matrix).start_load(access, matrix_view(matrix), place(chunk));
-        }
+        const auto d = view_at(chunk, matrix);
+        slot(chunk, matrix)
+            .start_load(access_of(params_.ds[matrix]), d, in_view(chunk).column, rows_of(d, chunk));
     }
 
     const EpilogueParams& params_;

@@ -64,6 +64,7 @@ struct Figures {
     float in_pieces = 1.12F;    ///< A factor on a step's wgmmas.
     float run = 0.022F;         ///< For each sum of a thread that is finished in runs,
     float run_operand = 0.03F;  ///< and for each D of it.
+    float odd_runs = 3.5F;      ///< A factor, if they leave an element at a time.
     float normalizing = 0.01F;  ///< For each sum of a thread.
     float reducing = 0.003F;
     float exchange = 1.3F;          ///< Of a tile's moments with the blocks abreast,

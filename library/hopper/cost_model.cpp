@@ -218,8 +218,11 @@ class Model {
         const float steps = figures_.finish_step * real(matmul.epilogue.count);
         const float crew = tile_.crew == Crew::Cooperative ? figures_.cooperating : 1;
         if (epilogue.route == Route::Runs) {
-            return sums * ((figures_.run + steps) * crew +
-                           figures_.run_operand * real(matmul.types.d_count));
+            const bool has_words =
+                (matmul.n | matmul.e.row_stride) % 2 == 0 && is_aligned(matmul.e.data, 16);
+            return sums * (has_words ? 1 : figures_.odd_runs) *
+                   ((figures_.run + steps) * crew +
+                    figures_.run_operand * real(matmul.types.d_count));
         }
         int shifted = epilogue.e.access == Access::Aligned ? 0 : 1;
         for (int index = 0; index < epilogue.matrix_count; ++index) {

@@ -49,8 +49,9 @@ class Epilogue {
     CK_DEVICE void finish_normalized(float (&sums)[tile.sums_per_thread()],
                                      Normalizer& normalizer) const {
         wait_for_vectors();
-        constexpr bool kHasRoom = tile.sums_per_thread() <= 128;  // For the hot line's registers.
-        const auto incoming = stream<AlignedStream>();
+        // For the hot line's registers and code.
+        constexpr bool kHasRoom = tile.sums_per_thread() <= 128 && !tile.is_unaligned;
+        const auto incoming = stream<MainStream>();
         CK_UNROLL
         for (int slab = 0; slab < tile.slabs(); ++slab) {
             float* const own = sums + slab * tile.n / 2;
@@ -63,7 +64,7 @@ class Epilogue {
         }
         for_each_slab(sums, [&](int slab) {
             const auto rows = normalizer.statistics(slab);
-            const auto chunks = stream<AlignedStream>();  // Made again, which spares registers.
+            const auto chunks = stream<MainStream>();  // Made again, which spares registers.
             across_slab(sums, [&](int across, Values& values) {
                 const bool is_midway = across == tile.n / tile.chunk_columns / 2;
                 if (is_midway && slab + 1 < tile.slabs()) normalizer.ask(slab + 1);
@@ -76,16 +77,19 @@ class Epilogue {
   private:
     using Sums = float[tile.sums_per_thread()];
     static constexpr int kValues = tile.chunk_columns / 2;
-    static constexpr int kHotCount =
-        has_every_route(tile.factors, tile.duty) || (tile.slides() && !tile.has_bytes())
-            ? kHotLines.size()
-            : 1;
+    /// How many of the hot lines have code of their own.
+    static constexpr int hot_count(Route route) {
+        if (tile.duty != Duty::Batched && route == Route::ShiftedLine) return 0;
+        return !tile.has_bytes() && (tile.duty == Duty::Batched || tile.slides()) ? kHotLines.size()
+                                                                                  : 1;
+    }
     using Values = float[kValues];
-    using AlignedStream = ChunkStream<tile, Route::AlignedLine>;
+    using MainStream =
+        ChunkStream<tile, tile.is_unaligned ? Route::ShiftedLine : Route::AlignedLine>;
     using InterpretedStream = ChunkStream<tile, Route::Interpreted>;
 
     CK_DEVICE bool takes_runs() const {
-        return !tile.follows_rows() && params_.route == Route::Runs;
+        return has_route(tile, Route::Runs) && params_.route == Route::Runs;
     }
     CK_DEVICE bool is_f16() const {
         return (tile.has_bytes() ? params_.recipe.e : kType) == core::ElementType::F16;
@@ -103,13 +107,13 @@ class Epilogue {
 
     template <class Use>
     CK_DEVICE void with_stream(Use use) const {
-        if constexpr (!has_every_route(tile.factors, tile.duty)) {
-            use(stream<AlignedStream>());
+        if constexpr (!has_route(tile, Route::ShiftedLine) || tile.is_unaligned) {
+            use(stream<MainStream>());
         } else if (params_.route == Route::AlignedLine) [[likely]] {
-            use(stream<AlignedStream>());
-        } else if (params_.route == Route::ShiftedLine) {
+            use(stream<MainStream>());
+        } else if (!has_route(tile, Route::Interpreted) || params_.route == Route::ShiftedLine) {
             use(stream<ChunkStream<tile, Route::ShiftedLine>>());
-        } else {
+        } else if constexpr (has_route(tile, Route::Interpreted)) {
             use(stream<InterpretedStream>());
         }
     }
@@ -125,7 +129,7 @@ class Epilogue {
         if constexpr (route == Route::Interpreted) {
             by_chunks(chunks, sums,
                       [&](Chunk chunk, Values& values) { interpret(chunks, chunk, values); });
-        } else if constexpr (kHot == kHotCount) {
+        } else if constexpr (kHot == hot_count(route)) {
             by_chunks(chunks, sums, line(params_.line.taken));
         } else if (constexpr std::uint32_t kTaken =
                        (tile.slides() ? kHotSlidingLines : kHotLines)[kHot];
@@ -176,7 +180,7 @@ class Epilogue {
     template <class Visit>
     static CK_DEVICE void across_slab(const float* sums, Visit visit) {
         CK_UNROLL
-        for (int across = 0; across < AlignedStream::kChunksPerSlab; ++across) {
+        for (int across = 0; across < MainStream::kChunksPerSlab; ++across) {
             Values values;
             CK_UNROLL
             for (int i = 0; i < kValues; ++i) values[i] = sums[across * kValues + i];
@@ -199,7 +203,7 @@ class Epilogue {
         }
     }
 
-    CK_DEVICE void apply_in_place(const AlignedStream& chunks, std::uint32_t taken, int slab,
+    CK_DEVICE void apply_in_place(const MainStream& chunks, std::uint32_t taken, int slab,
                                   float* sums) const {
         across_slab(sums, [&](int across, Values& values) {
             apply_line(chunks, taken, {slab, across}, values);
@@ -210,7 +214,7 @@ class Epilogue {
 
     /// Each step takes the whole slab, which needs fewer branches and registers.
     template <int kPosition = 0>
-    CK_DEVICE void apply_step_by_step(const AlignedStream& chunks, int slab, float* sums) const {
+    CK_DEVICE void apply_step_by_step(const MainStream& chunks, int slab, float* sums) const {
         if constexpr (kPosition < kLine.size()) {
             constexpr std::uint32_t kOnly = 1U << kPosition;
             if ((params_.line.taken & kOnly) != 0) apply_in_place(chunks, kOnly, slab, sums);

@@ -28,7 +28,7 @@ Size size_of(const Task& task, const core::Matmul& matmul, const Tile& tile) {
 }
 
 Job::Job(const Task& described, const Tile& tile)
-    : task(described), duty(tile.duty), epilogue(route_epilogue(task.matmuls, duty)) {
+    : task(described), duty(tile.duty), epilogue(route_epilogue(task.matmuls, tile)) {
     if (const std::optional<Implicit>& implicit = task.implicit) {
         m = static_cast<int>(implicit->size.m);
         n = static_cast<int>(implicit->size.n);

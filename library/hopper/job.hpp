@@ -13,7 +13,7 @@ struct Routing {
     std::array<int, core::kMaxOperands> places;
 };
 
-Routing route_epilogue(Matmuls matmuls, Duty duty);
+Routing route_epilogue(Matmuls matmuls, const Tile& tile);
 
 Size size_of(const Task& task, const core::Matmul& matmul, const Tile& tile);
 

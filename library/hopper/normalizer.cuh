@@ -13,7 +13,6 @@
 
 namespace ck::hopper {
 
-/// n must be a multiple of 8.
 template <Tile tile>
 class Normalizer {
   public:
@@ -161,9 +160,11 @@ class Normalizer {
                              {__shfl_sync(~0U, slab[2], first_lane)}};
         const int columns = own_columns();
         if (columns < tile.n) [[unlikely]] {
+            const int left = columns - (tile.is_unaligned ? fresh_lane_index() % 4 * 2 : 0);
             CK_UNROLL
             for (int i = 0; i < tile.n / 2; ++i) {
-                if (i / 4 * 8 >= columns) move_register(slab[i], rows[i / 2 % 2].pivot);
+                if (i / 4 * 8 + (tile.is_unaligned ? i % 2 : 0) >= left)
+                    move_register(slab[i], rows[i / 2 % 2].pivot);
             }
         }
         CK_UNROLL

@@ -71,10 +71,19 @@ enum class Route {
     Runs,  ///< The portable kernels' epilogue, for any types and strides.
 };
 
-/// The other kernels have only `AlignedLine`, and `Runs` unless they normalise. That halves their
-/// time to compile.
-constexpr bool has_every_route(Factors factors, Duty duty) {
-    return factors == Factors::Float16 && duty == Duty::Batched;
+/// Which routes a kernel is compiled with. Each of them adds about a third to that time.
+constexpr bool has_route(const Tile& tile, Route route) {
+    const bool has_halves = tile.factors == Factors::Float16;
+    switch (route) {
+        case Route::AlignedLine: return !tile.is_unaligned;
+        case Route::ShiftedLine:
+            if (tile.slides() || tile.correlates()) {  // The widest would spill registers.
+                return has_halves && tile.sums_per_thread() <= 128 && tile.n < 256;
+            }
+            return tile.is_unaligned || (has_halves && tile.duty == Duty::Batched);
+        case Route::Interpreted: return has_halves && tile.duty == Duty::Batched;
+        default: return !tile.follows_rows();
+    }
 }
 
 // Unless the route is `Runs`, the host sorts the Ds: the matrices in order, then these.

@@ -50,27 +50,25 @@ int take_scales(const core::Matmul& matmul, Duty duty, Routing& routing) {
     return d;
 }
 
-std::optional<Routing> through_slots(Matmuls matmuls, Duty duty) {
+std::optional<Routing> through_slots(Matmuls matmuls, const Tile& tile) {
     using enum core::ElementType;
     const core::Matmul& first = matmuls.front();
     const core::MatmulTypes& types = first.types;
-    const Factors factors = factors_of(types.a);
-    const bool scatters_chunks = duty == Duty::Folded || duty == Duty::Correlating;
-    const bool has_bytes = factors != Factors::Float16;
+    const bool has_bytes = tile.has_bytes();
     if (step_set_of(first.epilogue) != core::StepSet::Basic) return {};
     if (has_bytes ? types.e != F16 && types.e != BF16 : types.e != types.a) return {};
 
     Routing routing{};
     EpilogueParams& params = routing.params;
-    const int scales = has_bytes ? take_scales(first, duty, routing) : 0;
+    const int scales = has_bytes ? take_scales(first, tile.duty, routing) : 0;
     params.bias_index = -1;
     params.e = worst_rows(matmuls, [](const core::Matmul& matmul) { return matmul.e; });
     Access slowest = params.e.access;
     for (int d = scales; d < types.d_count; ++d) {
         if (types.ds[d] != types.e) return {};
         const auto repeats = [d](const core::Matmul& each) { return each.ds[d].row_stride == 0; };
-        const bool is_bias =
-            !scatters_chunks && params.bias_index < 0 && std::ranges::all_of(matmuls, repeats);
+        const bool is_bias = !tile.scatters_chunks() && params.bias_index < 0 &&
+                             std::ranges::all_of(matmuls, repeats);
         const int place = routing.places.at(d) = is_bias ? kBiasPlace : params.matrix_count++;
         params.ds[place] =
             worst_rows(matmuls, [d](const core::Matmul& each) { return each.ds[d]; });
@@ -86,16 +84,18 @@ std::optional<Routing> through_slots(Matmuls matmuls, Duty duty) {
     const auto line = lay_over_line(first.epilogue, scales, params.bias_index);
     if (line && params.matrix_count <= 1) {
         params.line = *line;
-        params.route = slowest == Access::Aligned ? Route::AlignedLine : Route::ShiftedLine;
+        params.route = slowest == Access::Aligned && has_route(tile, Route::AlignedLine)
+                           ? Route::AlignedLine
+                           : Route::ShiftedLine;
     }
-    if (params.route != Route::AlignedLine && !has_every_route(factors, duty)) return {};
+    if (!has_route(tile, params.route)) return {};
     return routing;
 }
 
 }  // namespace
 
-Routing route_epilogue(Matmuls matmuls, Duty duty) {
-    if (std::optional<Routing> routing = through_slots(matmuls, duty)) return *routing;
+Routing route_epilogue(Matmuls matmuls, const Tile& tile) {
+    if (std::optional<Routing> routing = through_slots(matmuls, tile)) return *routing;
     Routing runs{.params = {}, .places = {0, 1, 2, 3, 4}};
     runs.params.route = Route::Runs;
     return runs;

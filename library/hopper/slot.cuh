@@ -12,6 +12,7 @@ namespace ck::hopper {
 struct ViewRow {
     bool exists;
     int index;
+    int shift;  ///< See `LaneView::shift`.
 };
 
 /// A matrix as one lane sees it, from its first vector of a warp's first chunk.
@@ -27,9 +28,10 @@ struct LaneView {
         return add_product(first, pitch, row) + column;
     }
 
+    /// For a chunk whose rows follow each other from `first_row`, which is a multiple of 8.
     CK_DEVICE auto rows_from(int first_row) const {
-        return [first_row, count = rows](int row) {
-            return ViewRow{first_row + row < count, first_row + row};
+        return [first_row, *this](int row) {
+            return ViewRow{first_row + row < rows, first_row + row, shift(row & 7)};
         };
     }
 
@@ -41,7 +43,8 @@ struct LaneView {
     }
 };
 
-/// Every member is called by the whole warp. `place` is a chunk's corner within the view.
+/// Every member is called by the whole warp. `column` is a chunk's first within the view, and
+/// `find(row)` gives the view's row for one of the chunk's, which count from this lane's first.
 template <int kColumns>
 class Slot {
   public:
@@ -64,10 +67,10 @@ class Slot {
         return later;
     }
 
-    /// `find(row)` gives the view's row for one of this lane's, which count from its first.
     template <class Find>
-    CK_DEVICE void start_aligned_load(const LaneView<const Bits>& from, int column,
-                                      Find find) const {
+    CK_DEVICE void start_load(Access access, const LaneView<const Bits>& from, int column,
+                              Find find) const {
+        if (access != Access::Aligned) return start_shifted_load(from, column, find);
         for_each_pass([&](int row) {
             const ViewRow found = find(row);
             start_copy_if(found.exists && column < from.columns, vector(row),
@@ -75,18 +78,9 @@ class Slot {
         });
     }
 
-    CK_DEVICE void start_load(Access access, const LaneView<const Bits>& from, Corner place) const {
-        if (access == Access::Aligned) {
-            return start_aligned_load(from, place.column, from.rows_from(place.row));
-        }
-        const int first_single_row = start_shifted_load(from, place);
-        if (first_single_row < min(from.rows - place.row, kChunkRows)) [[unlikely]] {
-            load_singly(from, place, first_single_row);
-        }
-    }
-
     /// The copies of `start_load` must have landed.
-    CK_DEVICE void read(Access access, const LaneView<const Bits>& from, Pairs& pairs) const {
+    template <class Find>
+    CK_DEVICE void read(Access access, Find find, Pairs& pairs) const {
         if (access == Access::Aligned) {
             CK_UNROLL
             for (int i = 0; i < kPairs; i += 4) {
@@ -94,28 +88,20 @@ class Slot {
             }
             return;
         }
-        const SharedAddress first = first_pair(from);
+        const SharedAddress firsts[] = {first_pair(find, 0), first_pair(find, 1)};
         CK_UNROLL
         for (int i = 0; i < kPairs; ++i) {
-            const SharedAddress word = (first & ~3U) + pair_offset(i);
+            const SharedAddress word = (firsts[i % 2] & ~3U) + pair_offset(i);
             pairs[i] = __funnelshift_r(shared_at<std::uint32_t>(word),
-                                       shared_at<std::uint32_t>(word + 4), 8 * first);
+                                       shared_at<std::uint32_t>(word + 4), 8 * firsts[i % 2]);
         }
-    }
-
-    CK_DEVICE void store(Access access, const LaneView<Bits>& to, Corner place,
-                         const Pairs& pairs) const {
-        if (access == Access::Aligned) {
-            return store_aligned(to, place.column, to.rows_from(place.row), pairs);
-        }
-        __syncwarp();  // Every lane has read what the slot held.
-        store_shifted(to, place, pairs);
     }
 
     template <class Find>
-    CK_DEVICE void store_aligned(const LaneView<Bits>& to, int column, Find find,
-                                 const Pairs& pairs) const {
+    CK_DEVICE void store(Access access, const LaneView<Bits>& to, int column, Find find,
+                         const Pairs& pairs) const {
         __syncwarp();  // Every lane has read what the slot held.
+        if (access != Access::Aligned) return store_shifted(to, column, find, pairs);
         CK_UNROLL
         for (int i = 0; i < kPairs; i += 4) store_matrices(start_ + matrix_row_ + 8 * i, &pairs[i]);
         __syncwarp();
@@ -133,6 +119,7 @@ class Slot {
     static constexpr int kRowVectors = kColumns / kVectorElements;
     static constexpr int kPassRows = 32 / kRowVectors;
     static constexpr int kPasses = kChunkRows / kPassRows;
+    static constexpr int kSingles = kVectorElements / kRowVectors;
     static constexpr int kRun = 4;  ///< Single elements in flight: more would spill registers.
 
     template <class Visit>
@@ -143,116 +130,137 @@ class Slot {
 
     CK_DEVICE SharedAddress vector(int row) const { return start_ + vector_ + row * kPitch; }
 
-    /// Where this lane's pairs of the wgmma layout lie among shifted rows.
-    template <class Element>
-    CK_DEVICE SharedAddress first_pair(const LaneView<Element>& view) const {
+    /// Where this lane's pairs of the wgmma layout lie among shifted rows: those of the chunk's
+    /// upper or lower half.
+    template <class Find>
+    CK_DEVICE SharedAddress first_pair(Find find, int half) const {
         const int row = lane_index() / 4;
-        return start_ + row * kPitch +
-               (lane_index() % 4 * 2 + view.shift(row - lane_corner().row)) * kElementBytes;
+        const int shift = find(row - lane_corner().row + 8 * half).shift;
+        return start_ + row * kPitch + (lane_index() % 4 * 2 + shift) * kElementBytes;
     }
     static constexpr int pair_offset(int i) { return i % 2 * 8 * kPitch + i / 2 * 16; }
 
     /// A whole shifted row is one vector less than an aligned one, and a vector's worth of single
     /// elements from its two ends.
-    CK_DEVICE void store_shifted(const LaneView<Bits>& to, Corner place, const Pairs& pairs) const {
-        const SharedAddress first = first_pair(to);
+    template <class Find>
+    CK_DEVICE void store_shifted(const LaneView<Bits>& to, int column, Find find,
+                                 const Pairs& pairs) const {
+        const SharedAddress firsts[] = {first_pair(find, 0), first_pair(find, 1)};
         CK_UNROLL
         for (int i = 0; i < kPairs; ++i) {
-            shared_at<Bits>(first + pair_offset(i)) = static_cast<Bits>(pairs[i]);
-            shared_at<Bits>(first + pair_offset(i) + kElementBytes) =
-                static_cast<Bits>(pairs[i] >> 16);
+            const SharedAddress pair = firsts[i % 2] + pair_offset(i);
+            shared_at<Bits>(pair) = static_cast<Bits>(pairs[i]);
+            shared_at<Bits>(pair + kElementBytes) = static_cast<Bits>(pairs[i] >> 16);
         }
         __syncwarp();
         const int own = lane_corner().column;
-        if (to.columns + own - place.column < kColumns) [[unlikely]] {
-            return store_ragged(to, place);
+        if (const int columns = to.columns + own - column; columns < kColumns) {
+            return store_ragged(to, column, columns, find);
         }
 
-        constexpr int kSingles = kVectorElements / kRowVectors;
         /// From this lane's vector.
-        const auto single_at = [&](int row, int i) {
-            const int element = lane_index() % kRowVectors * kSingles + i;
-            return element + (element < to.shift(row) ? kColumns : 0) - own;
+        const auto single_at = [&](int shift, int i) {
+            return single(i) + (single(i) < shift ? kColumns : 0) - own;
         };
+        ViewRow found[kPasses];
         uint4 vectors[kPasses];
         Bits singles[kPasses][kSingles];
         for_each_pass([&](int row) {
-            vectors[row / kPassRows] = load_shared_vector(vector(row));
+            const int pass = row / kPassRows;
+            found[pass] = find(row);
+            vectors[pass] = load_shared_vector(vector(row));
             CK_UNROLL
             for (int i = 0; i < kSingles; ++i) {
-                singles[row / kPassRows][i] =
-                    load_shared_element(vector(row) + single_at(row, i) * kElementBytes);
+                const int offset = single_at(found[pass].shift, i) * kElementBytes;
+                singles[pass][i] = load_shared_element(vector(row) + offset);
             }
         });
-        for_each_pass([&](int row) {
-            const bool inside = place.row + row < to.rows;
-            Bits* aligned = to.at(place.row + row, place.column) - to.shift(row);
-            store_vector_if(inside && own > 0, aligned, vectors[row / kPassRows]);
+        CK_UNROLL
+        for (int pass = 0; pass < kPasses; ++pass) {
+            const auto [exists, index, shift] = found[pass];
+            Bits* aligned = to.at(index, column) - shift;
+            store_vector_if(exists && own > 0, aligned, vectors[pass]);
             CK_UNROLL
             for (int i = 0; i < kSingles; ++i) {
-                store_element_if(inside, aligned + single_at(row, i), singles[row / kPassRows][i]);
+                store_element_if(exists, aligned + single_at(shift, i), singles[pass][i]);
             }
-        });
-    }
-
-    /// Calls `visit(row, column)` for the start of each `kRun` of this lane's elements.
-    template <class Visit>
-    static CK_DEVICE void for_each_run(Visit visit) {
-        constexpr int kRuns = kVectorElements / kRun;
-        CK_NO_UNROLL
-        for (int run = 0; run < kPasses * kRuns; ++run) {
-            visit(run / kRuns * kPassRows, run % kRuns * kRun);
         }
     }
 
-    /// For a chunk in which the matrix's rows end.
-    CK_DEVICE void store_ragged(const LaneView<Bits>& to, Corner place) const {
-        if (to.columns + lane_corner().column <= place.column) return;
-        for_each_run([&](int row, int column) {
+    /// Which of a vector's elements is this lane's `i`th, when the lanes of a row share it out.
+    static CK_DEVICE int single(int i) { return lane_index() % kRowVectors * kSingles + i; }
+
+    /// For a chunk in which the matrix's rows end after `columns`. The first and the last of a
+    /// row's vectors go an element at a time.
+    template <class Find>
+    CK_DEVICE void store_ragged(const LaneView<Bits>& to, int column, int columns,
+                                Find find) const {
+        if (columns <= 0) return;
+        const int own = lane_corner().column;
+        CK_NO_UNROLL
+        for (int row = 0; row < kChunkRows; row += kPassRows) {
+            const auto [exists, index, shift] = find(row);
+            const int end = shift + columns;
+            const int last = end & -kVectorElements;
+            Bits* aligned = to.at(index, column) - shift;
+            store_vector_if(exists && own > 0 && own < last, aligned,
+                            load_shared_vector(vector(row)));
             CK_UNROLL
-            for (int i = column; i < column + kRun; ++i) {
-                store_element_if(
-                    place.row + row < to.rows && place.column + i < to.columns,
-                    to.at(place.row + row, place.column + i),
-                    shared_at<Bits>(vector(row) + (to.shift(row) + i) * kElementBytes));
+            for (int i = 0; i < 2 * kSingles; ++i) {
+                const int element = single(i / 2) + i % 2 * last;
+                store_element_if(exists && element >= shift && element < end,
+                                 aligned + element - own,
+                                 shared_at<Bits>(vector(row) + (element - own) * kElementBytes));
             }
-        });
+        }
     }
 
-    /// Copies the vectors that cover each row; what else they hold is dropped. Returns the first
-    /// row that it leaves out, because its last vector would reach beyond the matrix.
-    CK_DEVICE int start_shifted_load(const LaneView<const Bits>& from, Corner place) const {
-        const int columns = from.columns - place.column;
+    /// Copies the vectors that cover each row; what else they hold is dropped.
+    template <class Find>
+    CK_DEVICE void start_shifted_load(const LaneView<const Bits>& from, int column,
+                                      Find find) const {
+        const int columns = from.columns - column;
         const bool near_row_end = columns + lane_corner().column < kColumns + kVectorElements;
-        const int rows = from.rows - place.row - (near_row_end ? from.overrunning_rows : 0);
-        const auto copy_if = [&](bool wanted, int row, int column) {
-            const int first = column - from.shift(row);
-            start_copy_if(wanted && row < rows && first < columns,
-                          vector(row) + column * kElementBytes,
-                          from.at(place.row + row, place.column + first));
+        // The last vector of each later row would reach beyond the matrix.
+        const int safe_rows = from.rows - (near_row_end ? from.overrunning_rows : 0);
+        bool leaves_rows = false;
+        const auto copy_if = [&](bool wanted, int row, int along) {
+            const auto [exists, index, shift] = find(row);
+            leaves_rows |= wanted && exists && index >= safe_rows;
+            start_copy_if(wanted && exists && index < safe_rows && along - shift < columns,
+                          vector(row) + along * kElementBytes,
+                          from.at(index, column + along - shift));
         };
         for_each_pass([&](int row) { copy_if(true, row, 0); });
         // The lanes of a row share out the passes' overhanging vectors.
         const int pass = lane_index() % kRowVectors;
         copy_if(pass < kPasses, pass * kPassRows, kColumns - lane_corner().column);
-        return rows;
+        if (__any_sync(~0U, leaves_rows)) [[unlikely]] {
+            load_singly(from, column, safe_rows, find);
+        }
     }
 
-    /// Loads the rows from `first_row` on, an element at a time.
-    CK_DEVICE void load_singly(const LaneView<const Bits>& from, Corner place,
-                               int first_row) const {
-        for_each_run([&](int row, int column) {
-            if (row < first_row || place.row + row >= from.rows) return;
-            const Bits* first = from.at(place.row + row, place.column + column);
+    /// Loads the view's rows from `first_row` on, an element at a time.
+    template <class Find>
+    CK_DEVICE void load_singly(const LaneView<const Bits>& from, int column, int first_row,
+                               Find find) const {
+        constexpr int kRuns = kVectorElements / kRun;
+        CK_NO_UNROLL
+        for (int run = 0; run < kPasses * kRuns; ++run) {
+            const int row = run / kRuns * kPassRows;
+            const int along = run % kRuns * kRun;
+            const auto [exists, index, shift] = find(row);
+            if (!exists || index < first_row) continue;
+            const Bits* first = from.at(index, column + along);
             Bits values[kRun];
             CK_UNROLL
             for (int i = 0; i < kRun; ++i) {
-                values[i] = load_element_if(place.column + column + i < from.columns, first + i);
+                values[i] = load_element_if(column + along + i < from.columns, first + i);
             }
-            const SharedAddress to = vector(row) + (column + from.shift(row)) * kElementBytes;
+            const SharedAddress to = vector(row) + (along + shift) * kElementBytes;
             CK_UNROLL
             for (int i = 0; i < kRun; ++i) shared_at<Bits>(to + i * kElementBytes) = values[i];
-        });
+        }
     }
 
     SharedAddress start_;

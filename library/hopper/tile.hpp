@@ -68,6 +68,8 @@ struct Tile {
     int slots;
     Factors factors = Factors::Float16;
     Duty duty = Duty::Batched;
+    /// Whether its only epilogue is that for rows which need not be aligned: see `has_route`.
+    bool is_unaligned = false;
 
     constexpr int consumers() const { return crew == Crew::Single ? 1 : 2; }
     constexpr int consumer_warps() const { return 4 * consumers(); }
@@ -81,7 +83,7 @@ struct Tile {
     constexpr int step_k() const { return has_bytes() ? kStepBytes : kStepElements; }
     constexpr bool normalizes() const { return duty == Duty::Normalizing; }
     constexpr bool reduces() const { return duty == Duty::Reducing; }
-    /// These have only the aligned straight-line epilogue.
+    /// These have only one epilogue, in straight-line code.
     constexpr bool follows_rows() const { return normalizes() || reduces(); }
     constexpr bool folds() const { return duty == Duty::Folded; }
     constexpr bool slides() const { return duty == Duty::Sliding; }

@@ -47,13 +47,11 @@ core::Fault cannot_repack(const Job& job) {
     return {};
 }
 
-core::Fault cannot_follow_rows(const Job& job) {
-    if (job.epilogue.params.route != Route::AlignedLine) {
-        return Refusal{
-            "to work on rows in registers, those of the output and the Ds must be contiguous and "
-            "start and end on multiples of 16 bytes, and the epilogue must be straight-line code"};
-    }
-    return {};
+core::Fault lacks_route(const Job& job, const Tile& tile) {
+    if (has_route(tile, job.epilogue.params.route)) return {};
+    return Refusal{concat(
+        "this kernel needs a straight-line epilogue, and contiguous rows in the output and the Ds",
+        tile.is_unaligned ? "" : " that start and end on multiples of 16 bytes")};
 }
 
 // The groups' table comes first in the workspace: their products, then where each starts.
@@ -72,8 +70,8 @@ std::string TileKernel::name() const {
                                     "complex_", "folded_",  "im2col_",    "im2col_weight_"};
     constexpr std::array kCrewNames{"single", "cooperative", "pingpong"};
     return concat("wgmma_", kDutyNames.at(static_cast<int>(tile_.duty)), tile_.m, "x", tile_.n, "x",
-                  tile_.step_k(), "_", kCrewNames.at(static_cast<int>(tile_.crew)), "_",
-                  facts_of(type_).name);
+                  tile_.step_k(), "_", kCrewNames.at(static_cast<int>(tile_.crew)),
+                  tile_.is_unaligned ? "_unaligned_" : "_", facts_of(type_).name);
 }
 
 bool TileKernel::takes(const core::MatmulTypes& types) const {
@@ -85,9 +83,7 @@ Result<core::Plan> TileKernel::plan(const Task& task, const runtime::Device& dev
     if (core::Fault fault = beyond_limits(task, tile_, device)) return *std::move(fault);
     const Job job(task, tile_);
     if (core::Fault fault = cannot_repack(job)) return *std::move(fault);
-    if (tile_.follows_rows()) {
-        if (core::Fault fault = cannot_follow_rows(job)) return *std::move(fault);
-    }
+    if (core::Fault fault = lacks_route(job, tile_)) return *std::move(fault);
     const std::optional<Estimate> estimate = fastest_cluster(job, tile_, residency(device));
     if (!estimate) return Refusal{"the device cannot run the blocks that hold a whole row"};
     const std::size_t table = tile_.duty == Duty::Grouped ? table_bytes(task.matmuls.size()) : 0;

@@ -9,6 +9,7 @@ inline constexpr auto kTiles = [] {
     using enum Crew;
     using enum Factors;
     using enum Duty;
+    constexpr bool kUnaligned = true;
     // clang-format off
     return std::array{
         //     m    n  crew    chunk slots
@@ -55,6 +56,8 @@ inline constexpr auto kTiles = [] {
         Tile{128, 128, Cooperative, 64, 2, Float16, Normalizing},
         Tile{128,  64, Cooperative, 64, 1, Float16, Normalizing},
         Tile{ 64,  64, Single,      64, 1, Float16, Normalizing},
+        Tile{128, 128, PingPong,    64, 2, Float16, Normalizing, kUnaligned},
+        Tile{128,  64, Cooperative, 64, 1, Float16, Normalizing, kUnaligned},
 
         Tile{128, 192, PingPong,    64, 3, Float16, Reducing},
         Tile{128, 128, PingPong,    64, 3, Float16, Reducing},
@@ -82,6 +85,7 @@ inline constexpr auto kTiles = [] {
         Tile{128,  64, PingPong,    64, 2, Integer8, Sliding},
         Tile{ 64,  64, Single,      64, 1, Integer8, Sliding},
 
+        Tile{128, 128, PingPong,    64, 1, Float16, Correlating},
         Tile{128, 192, Cooperative, 64, 1, Float16, Correlating},
         Tile{128, 128, Cooperative, 64, 1, Float16, Correlating},
         Tile{128,  64, Cooperative, 64, 1, Float16, Correlating},

@@ -41,6 +41,14 @@ TEST_P(Large, Grouped) {
     expect_all_right({{4, 32, 64, 64, image(14, 14, 3)}, {3, 16, 72, 72, image(27, 29, 3, 2)}});
 }
 
+// Each row of the result starts at another place in its vector, and the last chunk is long or
+// short.
+TEST_P(Large, OddChannels) {
+    expect_all_right({{1, 9, 127, 129, image(28, 27, 3, 2)},
+                      {1, 9, 67, 37, image(28, 27, 3)},
+                      {3, 2, 75, 75, image(9, 9, 3)}});
+}
+
 TEST_P(Large, ThreeDimensions) {
     expect_all_right({{1, 4, 64, 96, {padded(8, 3), padded(28, 3, 2), padded(28, 3)}}});
 }
@@ -55,6 +63,10 @@ TEST_P(Large, NarrowGroups) {
     expect_all_right({{32, 20, 8, 8, image(28, 28, 3)},
                       {32, 8, 4, 4, image(56, 56, 3)},
                       {32, 10, 16, 16, image(28, 28, 3, 2)}});
+}
+
+TEST_P(Large, GroupsThatDoNotFillVectors) {
+    expect_all_right({{193, 4, 1, 1, image(28, 28, 7)}, {13, 4, 6, 2, image(28, 28, 3, 2)}});
 }
 
 TEST_P(Large, Stems) {

@@ -1,5 +1,7 @@
 #include "core/convolution/recipes.hpp"
 
+#include <numeric>
+
 #include "core/conversion.hpp"
 #include "core/convolution/dimensions.hpp"
 #include "core/convolution/patches.hpp"
@@ -14,6 +16,9 @@ using Input = Convolution::Tensor<const void*>;
 using Output = Convolution::Tensor<void*>;
 
 constexpr int kVectorBytes = 16;
+/// What the kernels for narrow groups move at once, and the widest group that they take.
+constexpr int kVectorChannels = 8;
+constexpr int kMostNarrowChannels = 64;
 
 /// Dimensions that a kernel follows with one stride, the innermost first.
 using Run = std::span<const Convolution::Dimension>;
@@ -75,7 +80,19 @@ Input as_input(const Output& tensor) {
 }
 
 /// What a recipe gives its kernel beyond the promises of `ImplicitMatmul`.
-enum class Form : std::uint8_t { Plain, Aligned, AdjacentGroups };
+enum class Form : std::uint8_t {
+    Plain,
+    Aligned,
+    AdjacentGroups,
+    GroupVectors,  ///< Adjacent too, and together they fill the aligned vectors of each pixel.
+};
+
+/// How many groups must be added so that their channels fill whole vectors.
+int groups_lacking(const Geometry& geometry) {
+    const int bundle =
+        kVectorChannels / std::gcd(kVectorChannels, std::gcd(geometry.c, geometry.k));
+    return (bundle - geometry.groups % bundle) % bundle;
+}
 
 /// One recipe's copies, and the tensors that its kernel sees.
 class Lowering {
@@ -85,6 +102,7 @@ class Lowering {
           direction_(problem.types.direction),
           types_(converted(problem.types.elements)),
           form_(form),
+          spare_groups_(form == Form::GroupVectors ? groups_lacking(geometry_of(problem)) : 0),
           passes_(passes) {}
 
     /// With empty sums, only the Ds, E and their sizes are of use.
@@ -103,8 +121,9 @@ class Lowering {
                                           .ds = {},
                                           .e = matrix_of(output(), rows, columns),
                                           .epilogue = problem_.epilogue,
-                                          .batch = {1, problem_.e.lengths[kGroup]}},
+                                          .batch = {1, problem_.e.lengths[kGroup] + spare_groups_}},
                                .tap_stride = 0};
+        product.geometry.groups += spare_groups_;
         product.matmul.e.column_stride = 1;
         for (int d = 0; d < types_.d_count; ++d) {
             const Input operand =
@@ -178,7 +197,19 @@ class Lowering {
         const Output twin = twin_of(index, tensor, wanted);
         Copy& copy = passes_.before.emplace_back(copy_of(tensor, type, twin, wanted));
         if (through != wanted) copy.through = through;
+        if (spare_groups_ > 0) passes_.before.push_back(to_spare_groups(copy, twin));
         return as_input(twin);
+    }
+
+    /// The spare groups repeat the first. Junk might hold NaNs, which slow a kernel down.
+    Copy to_spare_groups(Copy copy, const Output& twin) const {
+        static_assert(kGroup == 0);
+        copy.axes[0].length = spare_groups_;
+        copy.axes[0].from_stride = 0;
+        const long_index_t offset = twin.lengths[kGroup] * twin.strides[kGroup];
+        if (copy.to != nullptr)
+            copy.to = static_cast<std::byte*>(copy.to) + offset * facts_of(copy.to_type).bytes;
+        return copy;
     }
 
     Output output() {
@@ -206,12 +237,17 @@ class Lowering {
     bool fits(int index, const Input& tensor) const {
         const Layout layout = layout_of(index, direction_);
         const auto is_even = [&](Run run) { return stride_of(tensor, run).has_value(); };
-        if (!std::ranges::all_of(layout, is_even)) return false;
+        if (spare_groups_ > 0 || !std::ranges::all_of(layout, is_even)) return false;
         const long_index_t channels = length_of(tensor, layout.front());
         const bool is_repeated = index >= kD0 && stride_of(tensor, layout.front()) == 0;
         if (channels > 1 && stride_of(tensor, layout.front()) != 1 && !is_repeated) return false;
 
-        if (form_ == Form::AdjacentGroups && layout.data() == kImages.data()) {
+        if (form_ >= Form::AdjacentGroups && layout.data() == kImages.data()) {
+            if (form_ == Form::GroupVectors &&
+                (!is_aligned(tensor.data, kVectorBytes) ||
+                 *stride_of(tensor, kPixels) % kVectorChannels != 0)) {
+                return false;
+            }
             return (is_repeated && tensor.strides[kGroup] == 0) ||
                    (tensor.strides[kGroup] == channels && (channels == 1 || !is_repeated));
         }
@@ -245,7 +281,8 @@ class Lowering {
                 if (twin.lengths[dimension] > 1) {
                     twin.strides[dimension] = static_cast<long_index_t>(elements);
                 }
-                elements *= static_cast<double>(twin.lengths[dimension]);
+                elements *= static_cast<double>(twin.lengths[dimension] +
+                                                (dimension == kGroup ? spare_groups_ : 0));
             }
             if (is_padded(index) && run.data() == kChannels.data()) {
                 elements = static_cast<double>(
@@ -260,6 +297,7 @@ class Lowering {
     Direction direction_;
     MatmulTypes types_;
     Form form_;
+    int spare_groups_;
     Passes& passes_;
     Fault fault_;
 };
@@ -276,6 +314,26 @@ bool has_aligned_factors(const ImplicitMatmul& product) {
     return is_wide(matmul.a, product.direction == Direction::Forward ? geometry.c : geometry.k,
                    0) &&
            is_wide(matmul.b, geometry.c, product.tap_stride);
+}
+
+bool is_narrow(const Geometry& geometry) {
+    const int channels = std::max(geometry.c, geometry.k);
+    return geometry.groups > 1 && channels <= kMostNarrowChannels &&
+           geometry.groups < kMaxIndex / channels - kVectorChannels;
+}
+
+/// For adjacent groups.
+bool has_group_vectors(const ImplicitMatmul& product) {
+    const Matmul& matmul = product.matmul;
+    const auto has_vectors = [](const InputMatrix& images) {
+        return is_aligned(images.data, kVectorBytes) && images.row_stride % kVectorChannels == 0;
+    };
+    if (groups_lacking(product.geometry) > 0) return false;
+    if (product.direction == Direction::BackwardWeight) {
+        return has_vectors(matmul.a.transposed()) && has_vectors(matmul.b);
+    }
+    return has_vectors(matmul.a) && has_vectors(core::as_input(matmul.e)) &&
+           std::all_of(matmul.ds, matmul.ds + matmul.types.d_count, has_vectors);
 }
 
 bool is_pointwise(const Geometry& geometry) {
@@ -342,7 +400,8 @@ Recipes<ImplicitMatmul> recipes_for(const Convolution& problem, std::byte* works
         recipes.back().products = {*patches};
     }
     if (!has_aligned_factors(plain)) add(Form::Aligned);
-    if (!has_adjacent_groups(plain)) add(Form::AdjacentGroups);
+    const ImplicitMatmul adjacent = has_adjacent_groups(plain) ? plain : add(Form::AdjacentGroups);
+    if (is_narrow(plain.geometry) && !has_group_vectors(adjacent)) add(Form::GroupVectors);
     return recipes;
 }
 

@@ -39,7 +39,9 @@ bool belongs_in(int plane, core::StepKind kind) {
 }
 
 Route route_of(const core::Matmul& problem) {
-    return route_epilogue({&problem, 1}, Duty::Sliding).params.route;
+    constexpr Tile kAnySize{
+        .m = 0, .n = 0, .crew = {}, .chunk_columns = 0, .slots = 0, .duty = Duty::Sliding};
+    return route_epilogue({&problem, 1}, kAnySize).params.route;
 }
 
 }  // namespace

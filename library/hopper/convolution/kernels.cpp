@@ -189,9 +189,6 @@ class CorrelatingKernel final : public core::ConvolutionKernel {
     Result<core::Plan> plan(const ImplicitMatmul& problem,
                             const runtime::Device& device) const override {
         const core::Matmul& matmul = problem.matmul;
-        if (problem.geometry.c % 2 != 0) {
-            return Refusal{concat("C is ", problem.geometry.c, ", but this kernel needs it even")};
-        }
         if (core::Fault fault =
                 core::bad_size("the count of weights", matmul.m * matmul.n * matmul.batch.inner)) {
             return *std::move(fault);
