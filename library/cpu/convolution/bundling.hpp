@@ -59,12 +59,13 @@ class Bundling {
         return count() + (is_ragged ? 0.7 : 0);
     }
 
-    /// Cuts the groups into blocks whose weights stay in the L1 cache.
+    /// Cuts the groups into blocks whose weights stay in the L1 cache. Depthwise ones leave room for
+    /// as many lines of pixels as they have of taps.
     Cut blocks() const {
-        constexpr int kMostVectors = 320;
+        const int most_vectors = spreads() ? 320 : 200;
         constexpr int kMostBundles = 16;
         const int tiles =
-            std::clamp(kMostVectors / vectors_, kEdgeBundles, kMostBundles) / kEdgeBundles;
+            std::clamp(most_vectors / vectors_, kEdgeBundles, kMostBundles) / kEdgeBundles;
         return Cut::to_fit(groups_, each_ * kEdgeBundles, each_ * kEdgeBundles * tiles);
     }
 
