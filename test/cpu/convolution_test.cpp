@@ -108,6 +108,20 @@ TEST_P(CpuConvolution, BackwardWeightHasWorkForManyThreadsThoughEIsTiny) {
     }
 }
 
+// A copy of x for one strip would not fit the cache.
+TEST_P(CpuConvolution, OnlyPatchesServeBackwardWeightWithHugeSteps) {
+    const auto names_for = [&](int step) {
+        std::vector<std::string> names;
+        for (const auto& kernel :
+             kernels_for(problem_of({1, 20, 20, 9000, step}, Direction::BackwardWeight))) {
+            names.push_back(kernel->name());
+        }
+        return names;
+    };
+    EXPECT_EQ(std::ranges::count(names_for(2), "cpu_by_taps"), GetParam().a == I8 ? 0 : 1);
+    EXPECT_EQ(names_for(40), std::vector<std::string>{"cpu_implicit"});
+}
+
 INSTANTIATE_TEST_SUITE_P(, CpuConvolution,
                          testing::Values(types_of(F16, F16, F16, F16), types_of(F32, F32, F32, F32),
                                          types_of(I8, I8, I8, F32)),

@@ -108,7 +108,7 @@ class LineStencil {
         const int bytes = core::facts_of(type).bytes;
         upcoming_[upcoming_count_++] = {
             {address_of(type, matrix, block), matrix.row_stride * step * bytes},
-            bundle_elements * bytes};
+            long_index_t{bundle_elements} * bytes};
     }
 
     const Window& window_;

@@ -75,7 +75,7 @@ struct TapOffsets {
 /// Pixels that will soon be used, one for each row of a stencil.
 struct Upcoming {
     Lines<const std::byte> rows;
-    int bundle_bytes;
+    long_index_t bundle_bytes;
 };
 
 /// The rows from `first` up to `end` of a line, which all meet the same taps.

@@ -101,7 +101,7 @@ class TapWeightJob {
         Work<Sum> work = buffers_.work(block, buffers);
         work.b.stride = width_;
         if (sums_in_e) work.sums = lines_of<Sum>(matmul.e, block);
-        const int tap_stride = sums_in_e ? problem_.geometry.c : width_;
+        const long_index_t tap_stride = sums_in_e ? problem_.geometry.c : width_;
 
         const Cut strips = Cut::to_fit(layers_.pixels().size(part), 1, kStripPixels);
         for (long_index_t strip = 0; strip < strips.parts(); ++strip) {
@@ -110,14 +110,15 @@ class TapWeightJob {
             add_strip(matmul, work, tap_stride);
         }
         for (int tap = 0; !sums_in_e && tap < window_.taps(); ++tap) {
-            routines_.finish(
-                matmul,
-                {block.row, block.column + tap * problem_.geometry.c, block.rows, block.columns},
-                work.sums.from(0, tap * tap_stride));
+            routines_.finish(matmul,
+                             {block.row, block.column + long_index_t{tap} * problem_.geometry.c,
+                              block.rows, block.columns},
+                             work.sums.from(0, tap * tap_stride));
         }
     }
 
-    void add_strip(const core::Matmul& matmul, const Work<Sum>& work, int tap_stride) const {
+    void add_strip(const core::Matmul& matmul, const Work<Sum>& work,
+                   long_index_t tap_stride) const {
         const Window::Axis& width = window_.width();
         const Window::Strip strip = window_.strip(work.k, work.depth);
         routines_.widen({matmul.types.a, matmul.a.transposed()}, work.of_a().transposed(),

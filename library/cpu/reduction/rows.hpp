@@ -50,7 +50,7 @@ class RowMapper {
         // is a close enough estimate, and costs the variance 7 bits at worst.
         constexpr int kShortRow = 128;
         float origins[kMostRows]{};
-        for (int row = 0; row < count; ++row) origins[row] = first_input_[row * length];
+        for (long_index_t row = 0; row < count; ++row) origins[row] = first_input_[row * length];
         if (job_.walk.row_length() > kShortRow) {
             const Totals totals = moments_about<false>(origins);
             for (int row = 0; row < kMostRows; ++row) {
@@ -81,7 +81,7 @@ class RowMapper {
     using Total = std::conditional_t<kIsOnePiece, float, double>;
     static constexpr int kMostRows = kIsOnePiece ? kMostRowsInPiece : 1;
     /// The sum of each row, and then its sum of squares.
-    using Totals = std::array<Total, 2 * kMostRows>;
+    using Totals = std::array<Total, std::size_t{2} * kMostRows>;
 
     template <bool kWithSquares>
     HWY_INLINE Totals moments_about(const float* origins) {
@@ -91,7 +91,7 @@ class RowMapper {
             Floats lanes[2 * kMostRows];
             CK_UNROLL_FULLY
             for (Floats& unused : lanes) unused = hn::Zero(kTag);
-            for (int row = 0; row < rows(); ++row) {
+            for (long_index_t row = 0; row < rows(); ++row) {
                 moments_of<kWithSquares>(x + row * length, origins[row], length,
                                          lead_for(piece.count()), lanes[row],
                                          lanes[kMostRows + row]);

@@ -93,7 +93,8 @@ class Streamer {
                 static_cast<int>(std::min<long_index_t>(rows_in_piece_, rows.end - first));
             const float* x = fetch_input({job_, whole_rows(walk, first, count)});
             with_merge([&](const auto& merge) HWY_ATTR {
-                for (int i = 0; i < count; ++i) lanes[i] = fold(x + i * length, length, merge);
+                for (long_index_t i = 0; i < count; ++i)
+                    lanes[i] = fold(x + i * length, length, merge);
                 merge_lanes(lanes, totals, merge);
             });
             for (int i = 0; i < count; ++i) {

@@ -89,7 +89,7 @@ class OneDnnPeer final : public Peer {
                (reorders_in_call()
                     ? "convolutions only, whose weights it reorders in each call"
                     : "for a GEMM the faster of sgemm and matmul with fused post-ops; a "
-                      "convolution's weights are reordered beforehand");
+                      "convolution's weights are reordered outside the timing");
     }
 
     Candidates candidates(const Workload& workload, const Problem& problem,
@@ -146,7 +146,7 @@ class OneDnnPeer final : public Peer {
 }  // namespace
 
 std::unique_ptr<Peer> make_onednn_peer() {
-    return std::make_unique<OneDnnPeer>(Reordering::Beforehand);
+    return std::make_unique<OneDnnPeer>(Reordering::OutsideTheTiming);
 }
 
 std::unique_ptr<Peer> make_reordering_onednn_peer() {

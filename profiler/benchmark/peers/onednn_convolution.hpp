@@ -1,12 +1,12 @@
-// oneDNN's forward convolution of f32, with x and y in the row's own channels-last layout.
+// oneDNN's convolutions of f32, with x and y in the row's own channels-last layout.
 #pragma once
 
 #include "common/buffers.hpp"
 
 namespace ck::profiler {
 
-/// When the weights are copied to the layout that oneDNN prefers.
-enum class Reordering : std::uint8_t { Beforehand, InEachCall };
+/// When the weights are copied to the layout that oneDNN prefers, or their gradient from it.
+enum class Reordering : std::uint8_t { OutsideTheTiming, InEachCall };
 
 /// `op` is a `plain_convolution_name`.
 bool is_onednn_convolution(const std::string& op);
