@@ -32,9 +32,12 @@ class GroupedKernel final : public core::GroupedKernel {
         const auto start_of = [&](long_index_t task) {
             return task < tasks ? all.cycles * real(task) / tasks : INFINITY;
         };
-        // A thread's `group`, which begins at `start`, stays where its last task ended.
+        // A thread's `group`, which begins at `start`, stays where its last task ended,
+        // unless the next lies before that.
         auto work = [&, group = problem.groups.begin(), start = 0.0](long_index_t task,
                                                                      int thread) mutable {
+            if (start > start_of(task))
+                std::tie(group, start) = std::pair(problem.groups.begin(), 0.0);
             for (; group != problem.groups.end(); ++group) {
                 const double cycles = rough_cycles(*group);
                 const double from = std::clamp((start_of(task) - start) / cycles, 0.0, 1.0);

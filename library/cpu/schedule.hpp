@@ -3,6 +3,8 @@
 
 #include <omp.h>
 
+#include <atomic>
+
 #include "core/arithmetic.hpp"
 #include "cpu/costs.hpp"
 #include "cpu/routines.hpp"
@@ -58,8 +60,9 @@ class Grid {
         // In multiply-adds for each step along K. Packing an element costs about eight.
         const auto duration = [&](const Cut& down, const Cut& across) {
             const double blocks = real(matrices) * real(down.parts() * across.parts());
-            return std::ceil(blocks / threads) * (down.capacity() * across.capacity() +
-                                                  8 * (down.capacity() + across.capacity()));
+            const double height = down.size(0);
+            const double width = across.size(0);
+            return std::ceil(blocks / threads) * (height * width + 8 * (height + width));
         };
         double best = duration(rows, columns);
         for (int extra = 0; extra < threads; extra += 1 + extra / 8) {
@@ -90,11 +93,12 @@ class Grid {
     Cut columns_;
 };
 
-/// With this many tasks, threads finish close together and rarely meet at the counter.
+/// With this many tasks, threads finish close together.
 constexpr int tasks_for(int threads) { return threads == 1 ? 1 : 32 * threads; }
 
-/// Calls `work(task, thread)` for every task, on up to `threads` threads. Each has its own copy of
-/// `work`, and takes its tasks in rising order.
+/// Calls `work(task, thread)` for every task, on up to `threads` threads, which each have their own
+/// copy of `work`. A thread goes through its own range of tasks, and then helps with the others'.
+/// So threads keep to memory of their own, often that which their caches hold from last time.
 template <class Work>
 void run_tasks(long_index_t tasks, int threads, Work work) {
     threads = std::min(threads, omp_get_max_threads());
@@ -102,8 +106,31 @@ void run_tasks(long_index_t tasks, int threads, Work work) {
         for (long_index_t task = 0; task < tasks; ++task) work(task, 0);
         return;
     }
-#pragma omp parallel for schedule(monotonic : dynamic) num_threads(threads) firstprivate(work)
-    for (long_index_t task = 0; task < tasks; ++task) work(task, omp_get_thread_num());
+    // Processors fetch cache lines in pairs.
+    struct alignas(128) Range {
+        long_index_t next;
+        long_index_t end;
+
+        long_index_t take() {
+            return std::atomic_ref(next).fetch_add(1, std::memory_order_relaxed);
+        }
+    };
+    constexpr int kMostRanges = 64;
+    Range ranges[kMostRanges];
+    const Cut cut(tasks, 1, std::min(threads, kMostRanges));
+    const auto count = static_cast<int>(cut.parts());
+    for (int i = 0; i < count; ++i) ranges[i] = {cut.start(i), cut.start(i + 1)};
+#pragma omp parallel num_threads(threads) firstprivate(work)
+    {
+        const int thread = omp_get_thread_num();
+        // Nothing is gained by taking a thread's only task from it.
+        const int turns = tasks > omp_get_num_threads() ? count : 1;
+        for (int turn = 0; turn < turns; ++turn) {
+            Range& range = ranges[(thread + turn) % count];
+            for (long_index_t task = range.take(); task < range.end; task = range.take())
+                work(task, thread);
+        }
+    }
 }
 
 }  // namespace ck::cpu

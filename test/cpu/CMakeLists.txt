@@ -6,6 +6,7 @@ add_executable(test_cpu
   exact_test.cpp
   math_test.cpp
   runner.cpp
+  schedule_test.cpp
   thread_test.cpp
   $<TARGET_OBJECTS:ck_instances>)
 target_include_directories(test_cpu PRIVATE $<TARGET_PROPERTY:ck_instances,INCLUDE_DIRECTORIES>)

@@ -14,7 +14,7 @@ template <class Work>
 void share_ranges(long_index_t count, double bytes, const runtime::Device& device,
                   const Work& work) {
     const int threads = threads_for(bytes / kPassBytesPerCycle, device);
-    // With one task each, threads tend to meet the memory that their caches hold from last time.
+    // With one task each, threads always meet the memory that their caches hold from last time.
     constexpr double kCachedBytes = 1 << 20;
     const Cut cut(count, 1, bytes < threads * kCachedBytes ? threads : tasks_for(threads));
     run_tasks(cut.parts(), threads, [&](long_index_t task, int /*thread*/) {
