@@ -27,10 +27,16 @@ struct Upload {
     }
 };
 
-/// Returns how many bytes it has sent.
-template <class Kernel>
+/// Returns how many bytes it has sent. A launch copies its whole argument, however little of it is
+/// used, so this takes the least that holds them.
+template <int kArgumentBytes = 4 << 10>
 std::size_t upload_some(std::span<const std::byte> bytes, std::byte* to,
                         const core::Launch& launch) {
+    using Kernel = Upload<kArgumentBytes>;
+    if constexpr (kArgumentBytes < kMaxArgumentBytes) {
+        if (bytes.size() > Kernel::kCapacity)
+            return upload_some<2 * kArgumentBytes>(bytes, to, launch);
+    }
     const std::size_t count = std::min(bytes.size(), Kernel::kCapacity);
     Kernel kernel{.to = to, .count = static_cast<long_index_t>(count), .bytes = {}};
     std::copy_n(bytes.data(), count, kernel.bytes);
@@ -41,14 +47,8 @@ std::size_t upload_some(std::span<const std::byte> bytes, std::byte* to,
 }  // namespace
 
 void upload(std::span<const std::byte> bytes, std::byte* to, const core::Launch& launch) {
-    // A launch copies its whole argument, however little of it is used.
-    using Small = Upload<4 << 10>;
-    using Large = Upload<kMaxArgumentBytes>;
-    for (std::size_t sent = 0; sent < bytes.size();) {
-        const auto rest = bytes.subspan(sent);
-        const auto send = rest.size() <= Small::kCapacity ? upload_some<Small> : upload_some<Large>;
-        sent += send(rest, to + sent, launch);
-    }
+    for (std::size_t sent = 0; sent < bytes.size();)
+        sent += upload_some(bytes.subspan(sent), to + sent, launch);
 }
 
 }  // namespace ck::gpu
