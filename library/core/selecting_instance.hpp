@@ -96,6 +96,9 @@ class SelectingInstance final : public Instance<Problem> {
     static constexpr std::size_t kMostMixedTensors = 10;
     /// Fewer are as quick to ask again.
     static constexpr std::size_t kLeastKernelsToRemember = 5;
+    /// They take longer to find than an answer does to remember.
+    static constexpr bool kHasSlowRecipes =
+        is_same_v<Problem, Contraction> || is_same_v<Problem, ComplexMatmul>;
 
     using Names = std::vector<std::string>;
 
@@ -129,11 +132,12 @@ class SelectingInstance final : public Instance<Problem> {
         if (!simple || writes_nothing(*simple)) return false;
         const Result<const runtime::Device*> device = runtime::current_device();
         if (!device) return false;
-        // Only its recipes take longer to find than an answer does to remember.
-        if (!is_same_v<Problem, Contraction>) return has_taker(*simple, **device);
+        if (!kHasSlowRecipes) return has_taker(*simple, **device);
         const RecentPlan recent(takers_id_, **device, &problem);
         if (recent.find()) return true;
-        if (!has_taker(*simple, **device)) return false;
+        // The first kernel may do the whole problem, and so need no recipe.
+        if (!roster_.apart.front()->plan(*simple, **device) && !has_taker(*simple, **device))
+            return false;
         recent.keep({});
         return true;
     }
