@@ -20,7 +20,7 @@ struct Pace {
     int rounds;
 };
 
-inline constexpr Pace kThorough{{.samples = 4096, .flops = 1e8}, 8e9, 2000, 10};
+inline constexpr Pace kThorough{{.samples = 4096, .flops = 2e7}, 8e9, 2000, 10};
 inline constexpr Pace kBrisk{{.samples = 512, .flops = 4e6}, 6e8, 500, 4};
 
 /// Waits for `stop`.

@@ -269,7 +269,9 @@ class Drawer {
     }
 
     Workload convolution(const std::string& name) {
-        const Layer layer = is_model_ ? model_layer() : arbitrary_layer();
+        Layer layer = is_model_ ? model_layer() : arbitrary_layer();
+        // No model needs the gradient of its input.
+        while (is_model_ && layer.c == 3 && name.starts_with("bwd_data")) layer = model_layer();
         const int c = std::max(layer.c / layer.groups, 1);
         const int k = std::max(layer.k / layer.groups, 1);
         // With one group, gnc is NCHW.

@@ -1,17 +1,20 @@
 #include "benchmark/host/callers.hpp"
 
 #include "ck/library/tensor_operation_instance/gpu/batched_gemm.hpp"
+#include "ck/library/tensor_operation_instance/gpu/cgemm.hpp"
 #include "ck/library/tensor_operation_instance/gpu/contraction.hpp"
 #include "ck/library/tensor_operation_instance/gpu/device_elementwise_instance.hpp"
 #include "ck/library/tensor_operation_instance/gpu/gemm.hpp"
 #include "ck/library/tensor_operation_instance/gpu/gemm_multiple_d.hpp"
 #include "ck/library/tensor_operation_instance/gpu/gemm_multiple_d_layernorm.hpp"
+#include "ck/library/tensor_operation_instance/gpu/gemm_reduce.hpp"
 #include "ck/library/tensor_operation_instance/gpu/grouped_convolution_backward_data.hpp"
 #include "ck/library/tensor_operation_instance/gpu/grouped_convolution_backward_weight.hpp"
 #include "ck/library/tensor_operation_instance/gpu/grouped_convolution_forward.hpp"
 #include "ck/library/tensor_operation_instance/gpu/grouped_gemm.hpp"
 #include "ck/library/tensor_operation_instance/gpu/normalization_fwd.hpp"
 #include "ck/library/tensor_operation_instance/gpu/pool2d_fwd.hpp"
+#include "ck/library/tensor_operation_instance/gpu/reduce/reduce.hpp"
 #include "ck/library/tensor_operation_instance/gpu/softmax.hpp"
 
 namespace ck::profiler {
@@ -62,6 +65,7 @@ Caller grouped_gemm(std::size_t groups, const Playground& playground) {
     constexpr index_t kSide = 128;
     std::vector<const void*> factors(groups, playground.in.GetDeviceBuffer());
     std::vector<void*> results;
+    results.reserve(groups);
     for (std::size_t group = 0; group < groups; ++group)
         results.push_back(static_cast<Half*>(playground.out.GetDeviceBuffer()) +
                           (group * kLargestSize * kSide));
@@ -118,6 +122,8 @@ std::vector<Caller> library_callers(const Playground& playground) {
     using Halves = Tuple<Half, Half>;
     const void* in = playground.in.GetDeviceBuffer();
     void* out = playground.out.GetDeviceBuffer();
+    void* second = static_cast<std::byte*>(out) + (Playground::kBytes / 4);
+    void* third = static_cast<std::byte*>(out) + (Playground::kBytes / 2);
 
     std::vector<Caller> all{
         caller<DeviceGemmMultipleD<Row, Column, Rows, Row, Half, Half, Halves, Half, Pass, Pass,
@@ -147,6 +153,20 @@ std::vector<Caller> library_callers(const Playground& playground) {
                 return op.MakeArgumentPointer(in, in, {in, in}, in, in, out, m, kW, kW, kW, kW,
                                               {0, kW}, kW, 1e-5, {}, {}, {}, {});
             }),
+        caller<DeviceGemmReduce<0, 2>>("gemm_reduce", playground,
+                                       [=, pass = Pass(), square = UnarySquare(),
+                                        divide = UnaryDivide(kW)](auto& op, int m) mutable {
+                                           return op.MakeArgumentPointer(
+                                               in, in, nullptr, {}, out, {second, third}, m, kW, kW,
+                                               kW, kW, kW, {}, {&pass, &pass, &pass}, {},
+                                               {&pass, &square}, {&divide, &divide}, 1);
+                                       }),
+        caller<DeviceCGemm<Pass, Pass, Pass>>("cgemm", playground,
+                                              [=](auto& op, int m) {
+                                                  return op.MakeArgumentPointer(
+                                                      in, in, in, in, out, second, nullptr, m, kW,
+                                                      kW, kW, kW, kW, {}, {}, {});
+                                              }),
         caller<
             DeviceContractionMultipleD<2, 2, 2, Half, Half, None, Half, Pass, Pass, Scale, Half>>(
             "contraction_scale", playground,
@@ -170,6 +190,12 @@ std::vector<Caller> library_callers(const Playground& playground) {
              [=](auto& op, int m) {
                  return op.MakeArgumentPointer({m, kW}, {kW, 1}, {0, 1}, {0, 1}, {kW, 1}, {1}, {1},
                                                {1}, 1e-5, in, in, in, out, nullptr, nullptr, {});
+             }),
+         caller<DeviceReduce<Half, float, Half, 2, 1, reduce::Add, Pass, Pass, false, false>>(
+             "reduce_rows", playground,
+             [=](auto& op, int m) {
+                 return op.MakeArgumentPointer({m, kW}, {kW, 1}, {m}, {1}, {1}, 1, 0, in, nullptr,
+                                               out, nullptr, {}, {});
              }),
          caller<
              DevicePoolFwd<4, 2, Half, Half, std::int32_t, NHWC, NHWC, ReduceTensorOp::MAX, false>>(

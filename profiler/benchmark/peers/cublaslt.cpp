@@ -153,8 +153,9 @@ class Matmul {
         const Fusion& fusion = gemm_.fusion;
         const Scalar alpha = scalar(fusion.bilinear ? kAlpha : 1);
         const Scalar beta = scalar(fusion.bilinear ? kBeta : fusion.residual ? 1 : 0);
-        const void* c =
-            fusion.bilinear || fusion.residual ? pointers.inputs.back() : pointers.outputs[0];
+        // Even if it is not read, C may be D only if their types agree.
+        const void* unread = gemm_.e.type == ElementType::F8Ocp ? workspace : pointers.outputs[0];
+        const void* c = fusion.bilinear || fusion.residual ? pointers.inputs.back() : unread;
         set_vectors(pointers);
         check(cublasLtMatmul(library_, operation_.get(), &alpha, pointers.inputs[1], a_.get(),
                              pointers.inputs[0], b_.get(), &beta, c, c_.get(), pointers.outputs[0],

@@ -36,6 +36,8 @@ def unfused(product: Callable[[], Tensor]) -> Sums:
             c = c if alpha == 1 else c * alpha
         elif alpha == beta == 1:
             c = (c if c.is_floating_point() else c.float()).add_(addend)
+        elif torch.compiler.is_compiling():  # Version 2.11 would drop the alpha of `torch.add`.
+            c = addend * beta + c * alpha
         else:  # The result is laid out as the first operand is, so it needs no further copy.
             c = torch.add(addend * beta, c, alpha=alpha)
         return c.relu_() if relu else c

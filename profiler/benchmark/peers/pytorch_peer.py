@@ -15,6 +15,7 @@ import socket
 import sys
 import time
 import traceback
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -158,8 +159,10 @@ class Helper:
         self.sets: list[Tensors] = []
         self.runners: dict[str, Runner] = {}
         # The libraries load in their first call, which all helpers can make at once.
-        images = torch.zeros(1, 8, 8, 8, device=device)
-        torch.conv2d(images @ images, images).cpu()
+        for dtype in (torch.float16, torch.bfloat16) if device == "cuda" else ():
+            square = torch.zeros(64, 64, dtype=dtype, device=device)
+            images = torch.addmm(square[0], square, square @ square).view(8, 8, 8, 8)
+            torch.conv2d(images.to(memory_format=torch.channels_last), images).cpu()
 
     def describe(self, mode: str) -> str:
         cudnn = f" with cuDNN {torch.backends.cudnn.version()}" if self.device == "cuda" else ""
@@ -212,6 +215,7 @@ class Helper:
 
 def main() -> None:
     torch.set_float32_matmul_precision("highest")  # No TF32.
+    warnings.filterwarnings("ignore", "TensorFloat32")
     torch.backends.cudnn.allow_tf32 = False
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.benchmark_limit = int(sys.argv[2])

@@ -44,10 +44,11 @@ def padded(matrix: Tensor, least_rows: int = 0, row_multiple: int = 1) -> Tensor
     """An 8-bit matrix in aligned rows, and scales with as many rows."""
     rows = max(least_rows - len(matrix), -len(matrix) % row_multiple)
     columns = -matrix.shape[1] % NARROW_ALIGNMENT if matrix.dtype.itemsize == 1 else 0
-    if rows == columns == 0:
-        return matrix.contiguous()
-    bits = matrix.view(torch.int8) if matrix.dtype.itemsize == 1 else matrix
-    return torch.nn.functional.pad(bits, (0, columns, 0, rows)).contiguous().view(matrix.dtype)
+    if rows or columns:
+        bits = matrix.view(torch.int8) if matrix.dtype.itemsize == 1 else matrix
+        matrix = torch.nn.functional.pad(bits, (0, columns, 0, rows)).view(matrix.dtype)
+    # Unless it is told the strides, the compiler chooses a layout of its own.
+    return matrix.contiguous().as_strided(matrix.shape, (matrix.shape[1], 1))
 
 
 def padded_columns(matrix: Tensor) -> Tensor:
