@@ -54,7 +54,9 @@ class Consumer {
                 }
             }
             if constexpr (tile.correlates()) {
-                if (leaves_parts() && owns_rows()) store_gradient_part<tile>(params_, target, sums);
+                if (leaves_parts() && owns_rows()) {
+                    store_gradient_part<tile>(params_, target, shared_.buffers_of(warp_), sums);
+                }
             }
             if constexpr (tile.normalizes()) {
                 if (finishes) epilogue.finish_normalized(sums, normalizer);

@@ -67,7 +67,7 @@ struct Figures {
     float odd_runs = 3.5F;      ///< A factor, if they leave an element at a time.
     float normalizing = 0.01F;  ///< For each sum of a thread.
     float reducing = 0.003F;
-    float exchange = 1.3F;          ///< Of a tile's moments with the blocks abreast,
+    float exchange = 0.9F;          ///< Of a tile's moments with the blocks abreast,
     float exchange_block = 0.025F;  ///< and for each of those.
     float upload = 3;
 };

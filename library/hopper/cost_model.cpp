@@ -204,11 +204,9 @@ class Model {
                tile_.stages(stage_bytes) * stage_bytes >= tile_.m * tile_.n * int{sizeof(float)};
     }
 
-    /// With two slabs, the moments of one travel while the other is worked on.
     float exchange_time() const {
         if (!tile_.normalizes() || first_.tile_columns == 1) return 0;
-        return figures_.exchange / real(tile_.slabs()) +
-               figures_.exchange_block * real(first_.tile_columns);
+        return figures_.exchange + figures_.exchange_block * real(first_.tile_columns);
     }
 
     float finish_time() const {

@@ -310,20 +310,6 @@ CK_DEVICE float2 load_pair(const float* from) {
     return pair;
 }
 
-/// One, or an aligned pair.
-template <int kCount>
-CK_DEVICE void store_floats_if(bool wanted, float* to, const float* values) {
-    if constexpr (kCount == 2) {
-        asm volatile("{ .reg .pred p; setp.ne.b32 p, %3, 0; @p st.global.v2.f32 [%0], {%1, %2}; }"
-                     :
-                     : "l"(to), "f"(values[0]), "f"(values[1]), "r"(int{wanted}));
-    } else {
-        asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.f32 [%0], %1; }"
-                     :
-                     : "l"(to), "f"(values[0]), "r"(int{wanted}));
-    }
-}
-
 CK_DEVICE void store_element_if(bool wanted, std::uint16_t* to, std::uint16_t value) {
     asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.b16 [%0], %1; }"
                  :

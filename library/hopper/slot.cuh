@@ -154,7 +154,8 @@ class Slot {
         }
         __syncwarp();
         const int own = lane_corner().column;
-        if (const int columns = to.columns + own - column; columns < kColumns) {
+        // Without the vote, ptxas fears a divided warp at `find`, and slows the whole kernel down.
+        if (const int columns = to.columns + own - column; __any_sync(~0U, columns < kColumns)) {
             return store_ragged(to, column, columns, find);
         }
 
@@ -195,7 +196,7 @@ class Slot {
     template <class Find>
     CK_DEVICE void store_ragged(const LaneView<Bits>& to, int column, int columns,
                                 Find find) const {
-        if (columns <= 0) return;
+        if (__any_sync(~0U, columns <= 0)) return;
         const int own = lane_corner().column;
         CK_NO_UNROLL
         for (int row = 0; row < kChunkRows; row += kPassRows) {

@@ -50,7 +50,6 @@ inline constexpr auto kTiles = [] {
 
         Tile{128, 192, PingPong,    64, 3, Float16, Normalizing},
         Tile{128, 128, PingPong,    64, 2, Float16, Normalizing},
-        Tile{128,  64, PingPong,    64, 2, Float16, Normalizing},
         Tile{ 64, 128, PingPong,    64, 2, Float16, Normalizing},
         Tile{128, 192, Cooperative, 64, 3, Float16, Normalizing},
         Tile{128, 128, Cooperative, 64, 2, Float16, Normalizing},
@@ -62,6 +61,8 @@ inline constexpr auto kTiles = [] {
         Tile{128, 192, PingPong,    64, 3, Float16, Reducing},
         Tile{128, 128, PingPong,    64, 3, Float16, Reducing},
         Tile{128, 256, Cooperative, 32, 3, Float16, Reducing},
+        Tile{128,  64, Cooperative, 64, 1, Float16, Reducing},
+        Tile{ 64,  64, Single,      64, 1, Float16, Reducing},
 
         Tile{128, 256, Cooperative, 32, 3, Float16, Complex},
         Tile{128, 128, PingPong,    64, 2, Float16, Complex},
