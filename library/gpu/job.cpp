@@ -17,6 +17,15 @@ Operand operand_of(const core::InputMatrix& matrix, core::ElementType type, long
 
 }  // namespace
 
+bool can_finish_pairs(const core::Matmul& problem) {
+    const core::StepKind last = problem.types.a == core::ElementType::F64
+                                    ? core::StepKind::Clamp
+                                    : core::StepKind::SigmoidGate;
+    return core::all_are(problem.types, problem.types.a) &&
+           std::all_of(problem.epilogue.steps, problem.epilogue.steps + problem.epilogue.count,
+                       [&](const core::Step& step) { return step.kind <= last; });
+}
+
 Operand a_operand(const core::Matmul& problem, const Figures& chip) {
     return operand_of(problem.a, problem.types.a, problem.m, problem.k, chip);
 }

@@ -33,7 +33,11 @@ struct MatmulArguments {
     Job job;
     PartialSums partials;
     Recipe recipe;
+    bool can_finish_pairs;
 };
+
+/// Whether finish_pairs.hpp has the code for these types and steps.
+bool can_finish_pairs(const core::Matmul& problem);
 
 Operand a_operand(const core::Matmul& problem, const Figures& chip);
 Operand b_operand(const core::Matmul& problem, const Figures& chip);

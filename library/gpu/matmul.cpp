@@ -23,7 +23,8 @@ void launch_tile(const CompiledTile& compiled, const core::Matmul& problem,
         .group_count = 0,
         .job = job_of(problem, compiled.tile, splits, launch.device),
         .partials = partial_sums(problem, splits > 1 ? launch.workspace : nullptr),
-        .recipe = recipe_of(problem)};
+        .recipe = recipe_of(problem),
+        .can_finish_pairs = can_finish_pairs(problem)};
     compiled.launch(arguments, arguments.job.order.blocks(), launch);
     if (splits > 1) launch_sum_of_splits(problem, arguments.partials, splits, launch);
 }
@@ -43,7 +44,8 @@ void launch_tile(const CompiledTile& compiled, const core::GroupedMatmul& proble
                      .group_count = static_cast<int>(jobs.size()),
                      .job = {},
                      .partials = {},
-                     .recipe = recipe_of(problem.groups.front())},
+                     .recipe = recipe_of(problem.groups.front()),
+                     .can_finish_pairs = can_finish_pairs(problem.groups.front())},
                     blocks, launch);
 }
 

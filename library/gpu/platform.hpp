@@ -8,6 +8,8 @@
 //   barrier()              waits for the block, and orders its LDS accesses
 //   swap_lanes(word, distance)   the word of the lane whose index differs by that bit, below 32
 //   prefetch(address)      asks for a line of global memory in the L2 cache, where that can be done
+//   await_turn()           waits until the previous kernel in the stream has ended
+//   admit_next()           lets the next kernel's blocks arrive, once all blocks have called it
 //   fast_exp2, fast_reciprocal, fast_rsqrt
 //   max_or_nan(a, b)       the larger, or a NaN if either is one
 //   kRoundsInHardware<T, Value>  whether it has `rounded_word<T>(values)`, which fills 32 bits
@@ -20,6 +22,8 @@
 // sm_90 on its launch overlaps the kernels before and after it.
 // Its `warm_up(block)`, if it has one, runs before the previous kernel has ended, and may only
 // prefetch.
+// A kernel with a true kTakesOwnTurn overlaps likewise, and until it calls `await_turn` may only
+// compute and prefetch.
 // Another kernel may hold that compiler to a number of its own on sm_90, kSm90Blocks.
 #pragma once
 

@@ -36,6 +36,15 @@ struct Tile {
     /// For a batch of many small matrices.
     CK_INLINE constexpr bool is_tiny() const { return threads <= 64; }
 
+    /// Whether its direct copies of chunks check their bounds. The slow products of f32 and f64
+    /// leave time for that, but on an H100 it would cost the largest tile 4%.
+    CK_INLINE constexpr bool checks_chunks() const {
+        return element_bytes >= 4 && stages > 2 && m < 128;
+    }
+
+    /// Whether single elements also lie in LDS as they do in memory, for three more loops.
+    CK_INLINE constexpr bool keeps_any_layout() const { return checks_chunks() && m == 64; }
+
     /// The part of one wave. The squarer it is, the less the wave reads from LDS.
     CK_INLINE constexpr Tile of_wave(int lanes) const {
         Tile part = *this;

@@ -42,20 +42,24 @@ inline constexpr TileRow kTileTable[] = {
     {Vendor::Any,    {  2,   32,  32,  32,   64,     8,      2,      12}},
 
     {Vendor::Nvidia, {  4,  128, 128,  32,  256,     1,      3}},
-    {Vendor::Nvidia, {  4,   64,  64,  32,  128,     2,      3}},
-    {Vendor::Nvidia, {  4,   32,  64,  32,  128,     3,      4}},
+    {Vendor::Nvidia, {  4,   64,  64,  32,  128,     2,      3,       3}},
+    {Vendor::Nvidia, {  4,   32,  64,  32,  128,     3,      4,       4}},
+    {Vendor::Nvidia, {  4,   32,  32,  32,  128,     3,      4,       6}},
+    {Vendor::Nvidia, {  4,   16,  32,  32,   64,     3,      4,       9}},
     {Vendor::Amd,    {  4,  128, 128,  32,  512,     1,      2}},
     {Vendor::Amd,    {  4,   64,  64,  32,  256,     2,      2}},
     {Vendor::Amd,    {  4,   32,  64,  64,  256,     1,      2}},
-    {Vendor::Any,    {  4,   32,  32,  16,   64,     8,      2}},
+    {Vendor::Amd,    {  4,   32,  32,  16,   64,     8,      2}},
 
     {Vendor::Nvidia, {  8,  128, 128,  16,  256,     1,      3}},
-    {Vendor::Nvidia, {  8,   64,  64,  16,  128,     2,      4}},
-    {Vendor::Nvidia, {  8,   32,  64,  16,  128,     3,      4}},
+    {Vendor::Nvidia, {  8,   64,  64,  16,  128,     2,      4,       3}},
+    {Vendor::Nvidia, {  8,   32,  64,  16,  128,     3,      4,       4}},
+    {Vendor::Nvidia, {  8,   32,  32,  16,  128,     3,      5,       5}},
+    {Vendor::Nvidia, {  8,   16,  32,  16,   64,     3,      4,       9}},
     {Vendor::Amd,    {  8,  128,  64,  16,  256,     1,      2}},
     {Vendor::Amd,    {  8,   64,  64,  16,  256,     2,      2}},
     {Vendor::Amd,    {  8,   32,  64,  32,  256,     1,      2}},
-    {Vendor::Any,    {  8,   32,  32,   8,   64,     8,      2}},
+    {Vendor::Amd,    {  8,   32,  32,   8,   64,     8,      2}},
 };
 // clang-format on
 

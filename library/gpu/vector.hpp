@@ -37,6 +37,9 @@ struct BlockShape {
     /// Of the kernel's `kLdsBytes`, how many no thread touches, at the end. NVIDIA's chips can give
     /// them to other blocks.
     int spare_lds_bytes = 0;
+    /// If not 0, no compute unit of sm_90 takes more of the blocks. Those that arrive while the
+    /// previous kernel ends would otherwise crowd onto the first units to fall idle.
+    int most_resident = 0;
 };
 
 /// One half of `a`, and above it the same half of `b`: one instruction, if spelled thus.

@@ -125,6 +125,10 @@ inline void cp_async_16(Lds lds, int offset, const void* source) {
     cp_async_or_zero<16>(lds, offset, source, true);
 }
 
+inline void cp_async_16_or_zero(Lds lds, int offset, const void* source, bool reads) {
+    cp_async_or_zero<16>(lds, offset, source, reads);
+}
+
 inline void cp_async_16_padded(Lds /*lds*/, int offset, const void* source, int bytes) {
     std::array<std::byte, kChunkBytes> chunk{};
     if (bytes < 0 || bytes > kChunkBytes) {

@@ -21,6 +21,8 @@ inline std::uint32_t swap_lanes(std::uint32_t word, int distance) {
 }
 
 inline void prefetch(const void* /*address*/) {}
+inline void await_turn() {}
+inline void admit_next() {}
 
 template <class T>
 const T* as_constant(const T* table) {

@@ -19,10 +19,12 @@
 //   multiply_add         the operation
 //   kMovesFirst          whether a slice's reads go before the last slice's product, into a second
 //                        set of registers. If so, `keep_order` holds the compiler to that
+//   kHasSumPairs         whether a lane's sums 2i and 2i + 1 are neighbours in a row, and are wide
+//                        enough to be written as they lie
 //   kCopiesToLds         whether it has the next four
 //   start_copy           of a chunk, from global memory to LDS
 //   start_partial_copy   likewise, of its first bytes and then zeros
-//   start_element_copy   of 4 or 8 bytes likewise, or of zeros if the element does not exist
+//   start_element_copy   of 4, 8 or 16 bytes likewise, or of zeros if the element does not exist
 //   await_copies<n>      ends a group of copies, and waits for all groups but the latest n
 //   kSquare              not 0 if it has `load_transposed_piece`, by which so many lanes together
 //                        read a square of elements that lies with k and the rows exchanged
@@ -55,6 +57,7 @@ struct PlainMultiplier : Wave {
     static constexpr int kAPieces = 1;
     static constexpr int kBPieces = 1;
     static constexpr bool kMovesFirst = false;
+    static constexpr bool kHasSumPairs = false;
     static constexpr bool kCopiesToLds = false;
     static constexpr int kSquare = 0;
 

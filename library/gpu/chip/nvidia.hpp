@@ -25,7 +25,11 @@ struct CopyingMultiplier : PlainMultiplier<NvidiaWave, Piece> {
     template <class Element>
     static CK_DEVICE void start_element_copy(Lds lds, int offset, const Element* source,
                                              bool exists) {
-        ptx::cp_async_or_zero<sizeof(Element)>(lds, offset, source, exists);
+        if constexpr (sizeof(Element) == kChunkBytes) {
+            ptx::cp_async_16_or_zero(lds, offset, source, exists);
+        } else {
+            ptx::cp_async_or_zero<sizeof(Element)>(lds, offset, source, exists);
+        }
     }
     template <int kPending>
     static CK_DEVICE void await_copies() {
@@ -84,6 +88,7 @@ struct DoubleMma : CopyingMultiplier<T> {
     static constexpr int kSliceK = 8;
     static constexpr int kAPieces = 4;
     static constexpr int kBPieces = 4;
+    static constexpr bool kHasSumPairs = true;
     using Sums = double[8];
 
     static CK_DEVICE Place a_place(int lane, int piece) {

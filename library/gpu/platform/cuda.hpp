@@ -15,9 +15,6 @@ inline constexpr int kSmVersion = __CUDA_ARCH__ / 10;
 inline constexpr int kSmVersion = 90;
 #endif
 
-template <class Kernel>
-concept Pass = Kernel::kIsPass;
-
 /// The tiles' resident blocks are reckoned for AMD's register files, and would spill here.
 template <class Kernel>
 constexpr int occupancy_bound(int resident_blocks) {
@@ -131,29 +128,38 @@ CK_DEVICE std::uint32_t rounded_word(const float* values) {
 
 inline constexpr int kMaxArgumentBytes = 32 << 10;
 
-/// Waits until the previous kernel in the stream has ended, and lets the next one's blocks arrive.
-template <class Kernel>
-CK_DEVICE void take_turn() {
+CK_DEVICE void await_turn() {
 #if __CUDA_ARCH__ >= 900
-    if constexpr (Pass<Kernel>) {
-        asm volatile("griddepcontrol.wait;\n griddepcontrol.launch_dependents;" ::: "memory");
-    }
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+CK_DEVICE void admit_next() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 
 template <class Kernel>
 hipError_t enqueue(const void* function, dim3 grid, BlockShape shape, void** arguments,
                    const core::Launch& launch) {
-    if constexpr (Kernel::kLdsBytes > 48 << 10) {
-        // At every launch: the setting belongs to a context, which a client may have reset.
+    constexpr int kSm90LdsBytes = 228 << 10;
+    const bool is_sm90 = launch.device.architecture.starts_with("sm_90");
+    int lds_bytes = Kernel::kLdsBytes - shape.spare_lds_bytes;
+    if (is_sm90 && shape.most_resident > 0)
+        lds_bytes = std::max(lds_bytes, kSm90LdsBytes / (shape.most_resident + 1));
+    if (lds_bytes > 48 << 10) {
+        // At every launch: the setting belongs to a context, which a client may have reset. All
+        // threads must ask for the same.
         runtime::check_cuda(
             cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 Kernel::kLdsBytes),
+                                 std::max(Kernel::kLdsBytes, is_sm90 ? kSm90LdsBytes / 2 : 0)),
             "asking for shared memory");
     }
     cudaLaunchAttribute attributes[2]{};
     unsigned count = 0;
-    if (Pass<Kernel> && !launch.device.architecture.starts_with("sm_8")) {
+    if (Pass<Kernel> ? !launch.device.architecture.starts_with("sm_8")
+                     : TakesOwnTurn<Kernel> && is_sm90) {
         attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
         attributes[count++].val.programmaticStreamSerializationAllowed = 1;
     }
@@ -161,10 +167,9 @@ hipError_t enqueue(const void* function, dim3 grid, BlockShape shape, void** arg
         attributes[count].id = cudaLaunchAttributeClusterDimension;
         attributes[count++].val.clusterDim = {static_cast<unsigned>(shape.cluster_blocks), 1, 1};
     }
-    const std::size_t lds_bytes = Kernel::kLdsBytes - shape.spare_lds_bytes;
     const cudaLaunchConfig_t config{.gridDim = grid,
                                     .blockDim = dim3(shape.threads),
-                                    .dynamicSmemBytes = lds_bytes,
+                                    .dynamicSmemBytes = static_cast<std::size_t>(lds_bytes),
                                     .stream = launch.stream,
                                     .attrs = attributes,
                                     .numAttrs = count};
@@ -193,6 +198,15 @@ CK_DEVICE void cp_async_16_padded(Lds lds, int offset, const void* source, int b
 }
 
 /// Unless `reads`, it writes zeros and leaves `source` alone.
+CK_DEVICE void cp_async_16_or_zero(Lds lds, int offset, const void* source, bool reads) {
+    asm volatile(
+        "{ .reg .pred skips; setp.eq.s32 skips, %2, 0; cp.async.cg.shared.global.L2::128B [%0], "
+        "[%1], 16, skips; }" ::"r"(shared_address(lds, offset)),
+        "l"(source), "r"(int{reads})
+        : "memory");
+}
+
+/// Likewise, for fewer bytes.
 template <int kBytes>
 CK_DEVICE void cp_async_or_zero(Lds lds, int offset, const void* source, bool reads) {
     asm volatile(

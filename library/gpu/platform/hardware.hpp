@@ -22,6 +22,11 @@ struct Lds {
 
 CK_DEVICE int thread_index() { return static_cast<int>(threadIdx.x); }
 
+template <class Kernel>
+concept Pass = Kernel::kIsPass;
+template <class Kernel>
+concept TakesOwnTurn = Kernel::kTakesOwnTurn;
+
 }  // namespace ck::gpu
 
 #ifdef __CUDACC__
@@ -39,7 +44,10 @@ __global__ void __launch_bounds__(Kernel::kThreads, occupancy_bound<Kernel>(kRes
     if constexpr (requires { kernel.warm_up(first_block); }) {
         first_argument(kernel).warm_up(first_block + blockIdx.x);
     }
-    take_turn<Kernel>();
+    if constexpr (Pass<Kernel> && !TakesOwnTurn<Kernel>) {
+        await_turn();
+        admit_next();
+    }
     first_argument(kernel).template run<TargetChip>(first_block + blockIdx.x, lds_of<Kernel>());
 }
 

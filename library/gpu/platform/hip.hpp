@@ -108,8 +108,8 @@ CK_DEVICE std::uint32_t rounded_word(const float* values) = delete;
 inline constexpr int kMaxArgumentBytes = 4 << 10;
 
 /// A stream's kernels never overlap.
-template <class Kernel>
-CK_DEVICE void take_turn() {}
+CK_DEVICE void await_turn() {}
+CK_DEVICE void admit_next() {}
 
 template <class Kernel>
 hipError_t enqueue(const void* function, dim3 grid, BlockShape shape, void** arguments,
