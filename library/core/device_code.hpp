@@ -8,8 +8,10 @@
 #define CK_DEVICE inline
 #define CK_INLINE_LAMBDA
 #define CK_NO_UNROLL
+#define CK_UNROLL_FOURFOLD
 #else
 #define CK_DEVICE __device__ inline __attribute__((always_inline))
 #define CK_INLINE_LAMBDA __attribute__((always_inline))
 #define CK_NO_UNROLL _Pragma("unroll 1")
+#define CK_UNROLL_FOURFOLD _Pragma("unroll 4")
 #endif

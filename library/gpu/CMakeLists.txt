@@ -1,5 +1,6 @@
 set(kernel_sources splits.cpp upload.cpp)
-list(APPEND kernel_sources map/flat.cpp map/patches.cpp map/pool.cpp)
+list(APPEND kernel_sources map/flat.cpp map/patches.cpp map/pool.cpp map/pool_lines.cpp
+  map/rows.cpp map/tiles.cpp)
 
 # Builds the matmul for one type, if DTYPES has it.
 set(adders "")
@@ -26,7 +27,9 @@ list(JOIN adders "," adders)
 set_source_files_properties(matmul.cpp TARGET_DIRECTORY ck_instances
   PROPERTIES COMPILE_DEFINITIONS CK_TILE_ADDERS=${adders})
 
-target_sources(ck_instances PRIVATE map/patch_jobs.cpp map/pool_job.cpp passes/cost.cpp)
+target_sources(ck_instances PRIVATE
+  map/global_pool.cpp map/line_job.cpp map/patch_jobs.cpp map/pool_job.cpp
+  map/tile_job.cpp passes/cost.cpp)
 target_sources(ck_instances PRIVATE
   ${kernel_sources} chip/figures.cpp cost_model.cpp job.cpp matmul.cpp output.cpp work.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_PORTABLE_KERNELS)

@@ -18,7 +18,7 @@ template <class Bits, int kLength = kRunLength>
 struct Run {
     using Word = std::conditional_t<sizeof(Bits) == 8, std::uint64_t, std::uint32_t>;
     static constexpr int kInWord = sizeof(Bits) < 4 ? 4 / sizeof(Bits) : 1;
-    static constexpr int kWords = kLength / kInWord;
+    static constexpr int kWords = ceil_div(kLength, kInWord);
 
     Word words[kWords];
 
@@ -32,7 +32,9 @@ struct Run {
     /// hoisting a lane mask for each element out of a loop, which spills scalar registers.
     static CK_DEVICE Run load(const Bits* source, std::uint32_t stride, int count, Access access) {
         Run run{};
-        if (access == Access::Wide && count >= kLength) {
+        if constexpr (kLength == 1) {
+            if (count > 0) run.words[0] = load_global<Bits>(source);
+        } else if (access == Access::Wide && count >= kLength) {
             run.template load_words<kWideWords>(source);
         } else if (kInWord > 1 && access == Access::Words && count >= kLength) {
             run.template load_words<1>(source);
@@ -71,7 +73,9 @@ struct Run {
 
     /// Writes the elements before `count`.
     CK_DEVICE void store(Bits* destination, std::uint32_t stride, int count, Access access) const {
-        if (access == Access::Wide && count >= kLength) {
+        if constexpr (kLength == 1) {
+            if (count > 0) store_global(destination, (*this)[0]);
+        } else if (access == Access::Wide && count >= kLength) {
             store_words<kWideWords>(destination);
         } else if (kInWord > 1 && access == Access::Words && count >= kLength) {
             store_words<1>(destination);

@@ -105,6 +105,49 @@ TEST_F(Maps, ChangeTheLayoutOfImages) {
     expect_right(case_of(map_functor("NormalizeInInfer"), BF16, {2, 40, 72}, {nhwc, nchw, {1}}));
 }
 
+TEST_F(Maps, TransposePlanesOfSeveralTiles) {
+    const long_index_t many = kOnEmulator ? 1 : 40;
+    for (const Numbers& lengths : {Numbers{many, 3, 3001},
+                                   {many, 3001, 5},
+                                   {many, 67, 401},
+                                   {many, 400, 136},
+                                   {many, 17, 700}}) {
+        for (const ElementType type : {I8, BF16, F32}) {
+            MapCase map = case_of(map_functor(type == BF16 ? "Scale" : "PassThrough"), type,
+                                  lengths, {{0, 2, 1}, {0, 1, 2}});
+            if (pick(0, 1) == 0)
+                map.tensors[Map::kY].placement = {strides_for(lengths, {0, 2, 1}, pick({0, 3})),
+                                                  pick(0, 3)};
+            expect_right(map);
+        }
+    }
+}
+
+TEST_F(Maps, TakeRowsAtEveryAlignment) {
+    const Numbers lengths{2, 5, 43};
+    for (int offset = 0; offset < 8; ++offset) {
+        for (const char* name : {"PassThrough", "Add"}) {
+            MapCase map = case_of(map_functor(name), pick({F16, BF16, F32}), lengths,
+                                  {{0, 1, 2}, {1, 0, 2}, {2}});
+            map.tensors[Map::kY].placement = {strides_for(lengths, {0, 1, 2}, offset), offset};
+            expect_right(map);
+        }
+    }
+}
+
+/// Enough for a thread to take several runs of the same channels.
+TEST_F(Maps, NormalizeManyPixelsByChannel) {
+    const long_index_t elements = kOnEmulator ? 70'000 : 1'200'000;
+    for (const ElementType type : {F16, F32}) {
+        for (const long_index_t channels : {3, 40}) {
+            expect_right(case_of(map_functor("NormalizeInInfer"), type,
+                                 {elements / channels + 1, channels}, {{0, 1}, {0, 1}, {1}}));
+        }
+        expect_right(case_of(map_functor("NormalizeInInfer"), type, {elements / 245, 5, 49},
+                             {{0, 1, 2}, {0, 1, 2}, {1}}));
+    }
+}
+
 TEST_F(Maps, TakeAnyRankStridesAndOffsets) {
     for (int round = 0; round < (kOnEmulator ? 150 : 500) && !HasFailure(); ++round)
         expect_right(random_case());

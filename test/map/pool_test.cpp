@@ -61,6 +61,21 @@ TEST_F(Pooling, TakesManyWindowsOrChannels) {
     }
 }
 
+TEST_F(Pooling, TakesLongLinesOfAnyChannels) {
+    for (const Kind kind : {Kind::Max, Kind::Average}) {
+        for (const long_index_t channels : {1, 18, 19, 64, 203}) {
+            PoolCase pool{pick({F16, BF16, F32}),
+                          kind,
+                          1,
+                          channels,
+                          {{{}, {6, 3, pick(1, 2), 1, 1}, {4400 / channels, 5, pick(1, 3), 1, 2}}}};
+            pool.padding = pick({0, 1});
+            expect_right(pool);
+        }
+        expect_right({F16, kind, 5, 7, {{{}, {9, 3, 1, 1, 1}, {21, 3, 1, 1, 1}}}, {0, 1, 2, 3, 4}});
+    }
+}
+
 TEST_F(Pooling, TakesWindowsThatLieWhollyInThePadding) {
     for (const Kind kind : kEveryKind) {
         expect_right({F16, kind, 1, 8, {{{}, {2, 2, 1, 1, 3}, {1, 2, 1, 2, 1}}}});

@@ -122,7 +122,7 @@ TEST_P(ReductionChoice, ContiguousRowsAreReadOnceAndALongOneIsSplit) {
     };
     EXPECT_EQ(kernel_for(4096, 1024), kBackend == "cpu" ? "rows" : "held_aligned");
     EXPECT_EQ(kernel_for(4096, 197), kBackend == "cpu" ? "rows" : "held");
-    EXPECT_EQ(kernel_for(1, 400000), "streamed_split");
+    EXPECT_EQ(kernel_for(1, 400001), "streamed_split");
 }
 
 }  // namespace

@@ -129,6 +129,21 @@ TEST_P(ReductionShapes, Groups) {
         expect_right(family(), groups(2, 6, kOnEmulator ? 2 : 32, channels));
 }
 
+TEST_P(ReductionShapes, ShortRowsOfEachLength) {
+    for (const index_t length : {2, 5, 12, 32, 49, 100, 128})
+        expect_right(family(), rows((kOnEmulator ? 2000 : 100000) / length + 1, length));
+}
+
+TEST_P(ReductionShapes, ColumnsOfSeveralSlicesAndParts) {
+    const index_t lines = kOnEmulator ? 70 : 3000;
+    for (Problem problem :
+         {columns(lines, 264), columns(lines, 77), groups(2, kOnEmulator ? 7 : 45, 12, 6)}) {
+        expect_right(family(), problem);
+        problem.x.padding = 8;
+        expect_right(family(), problem);
+    }
+}
+
 TEST_P(ReductionShapes, InPlace) {
     for (Problem problem : {rows(5, 197), rows(2, 4200), columns(40, 9), groups(1, 6, 2, 4)}) {
         problem.in_place = true;
@@ -150,6 +165,7 @@ TEST_P(ReductionLarge, MillionsOfShortRows) {
 
 TEST_P(ReductionLarge, ARowOfMillions) {
     expect_right(family(), rows(1, 5 * kMillion + 3));
+    expect_right(family(), rows(2, kOnEmulator ? 40'000 : 400'000));
     expect_right(family(), columns(kMillion + 1, 3));
 }
 

@@ -47,6 +47,7 @@ class Standardizer {
     CK_INLINE float of_distance(float distance) const {
         return distance * scale_ - excess_ * scale_;
     }
+    CK_INLINE float origin() const { return origin_; }
     CK_INLINE float mean() const { return origin_ + excess_; }
     CK_INLINE float inverse_deviation() const { return scale_; }
 

@@ -22,8 +22,10 @@ inline constexpr int kMostSplits = 1 << 21;
 template <class State>
 struct Partials {
     Partials(const Reduction& problem, const Walk& walk, int parts, std::byte* workspace)
-        : rows(row_count(problem)),
-          in_row(walk.columns_in_row() * parts),
+        : Partials(row_count(problem), walk.columns_in_row(), parts, workspace) {}
+    Partials(long_index_t row_count, long_index_t columns_in_row, int parts, std::byte* workspace)
+        : rows(row_count),
+          in_row(columns_in_row * parts),
           splits(parts),
           totals(reinterpret_cast<State*>(workspace)) {}
 

@@ -194,6 +194,7 @@ void PatchQueue::add_job(const Sweep& sweep, int rows) {
 
     const int index = waiting_.count++;
     waiting_.steps = sweep.steps;
+    waiting_.early_blocks = 8 * launch_.device.compute_units;
     waiting_.jobs[index] = job;
     waiting_.first_blocks[index + 1] =
         waiting_.first_blocks[index] + ceil_div(job.patches, kPatchThreads);

@@ -64,6 +64,8 @@ struct PatchJobs {
     /// Where each job's blocks start, and then where the last one's end.
     int first_blocks[kMaxJobs + 1];
     int count;
+    /// Those that may start before the previous kernel has ended.
+    int early_blocks;
     core::Epilogue steps;
     PatchJob jobs[kMaxJobs];
     PatchTensor tensors[kMaxTensors];

@@ -3,6 +3,7 @@
 // and writes whole sectors of the cache either way. This file is compiled for the device.
 #include "gpu/finish.hpp"
 #include "gpu/map/patch.hpp"
+#include "gpu/map/tiles.hpp"
 #include "gpu/passes/elements.hpp"
 
 namespace ck::gpu {
@@ -14,6 +15,7 @@ struct MapPatches {
     static constexpr int kLdsBytes = 0;
     static constexpr int kResidentBlocks = sizeof(Real) > 4 ? 2 : sizeof(Bits) <= 2 ? 5 : 4;
     static constexpr bool kIsPass = true;
+    static constexpr bool kTakesOwnTurn = true;
 
     using Runs = Run<Bits>[kRunLength];
     using Values = Real[kRunLength];
@@ -35,7 +37,7 @@ struct MapPatches {
         if (!patch.exists()) return;
 
         Runs runs{};
-        load_x(patch, runs);
+        load_x(patch, block < work.early_blocks, runs);
         CK_NO_UNROLL
         for (int d = core::Map::kD0; d < patch.job().tensor_count; ++d) {
             const PatchTensor& tensor = patch.tensor(d);
@@ -64,7 +66,7 @@ struct MapPatches {
         }
     }
 
-    static CK_DEVICE void load_x(const Patch& patch, Runs& runs) {
+    static CK_DEVICE void load_x(const Patch& patch, bool is_early, Runs& runs) {
         const PatchTensor& x = patch.tensor(core::Map::kX);
         PatchLines lines = patch.lines_in(x);
         int width = patch.width();
@@ -75,6 +77,10 @@ struct MapPatches {
             width = height;
             height = turned;
         }
+
+        if (is_early) prefetch_lines(x, lines, height);
+        await_turn();
+        admit_next();
 
         if (x.access == Access::Wide && !x.wraps && width >= kRunLength) {
             // Reading the last line again spares a branch, so all loads are in flight at once.
@@ -205,7 +211,18 @@ namespace {
 template <class Bits, class Real>
 void launch_share(std::span<const core::Sweep> sweeps, const core::Launch& launch) {
     const auto enqueue = [](const PatchJobs& jobs, const core::Launch& where) {
-        launch_kernel(MapPatches<Bits, Real>{jobs}, jobs.first_blocks[jobs.count], where);
+        // A plain transpose with all its blocks on an H100 would have more in flight than memory
+        // needs, and be 2% slower.
+        constexpr int kFewerResident = 3;
+        constexpr int kManyWaves = 8;
+        const int blocks = jobs.first_blocks[jobs.count];
+        const bool holds_back = sizeof(Bits) == 2 && jobs.count == 1 && jobs.jobs[0].transposes &&
+                                !jobs.jobs[0].converts && jobs.tensors[0].access == Access::Wide &&
+                                jobs.tensors[1].access == Access::Wide &&
+                                jobs.jobs[0].along.length >= 4 * kRunLength &&
+                                blocks > kManyWaves * kFewerResident * where.device.compute_units;
+        launch_kernel(MapPatches<Bits, Real>{jobs}, blocks, where,
+                      {.threads = kPatchThreads, .most_resident = holds_back ? kFewerResident : 0});
     };
     const auto is_ours = [](const core::Sweep& sweep) {
         return element_bytes(sweep, core::Map::kX) == sizeof(Bits) &&
@@ -223,6 +240,17 @@ void launch_share(std::span<const core::Sweep> sweeps, const core::Launch& launc
 }  // namespace ck::gpu
 
 void ck::core::launch_sweeps(std::span<const Sweep> sweeps, const Launch& launch) {
+    // Small sweeps do better to share a launch.
+    constexpr int kFewestAlone = 1 << 19;
+    for (const Sweep& sweep : sweeps) {
+        if (sweeps.size() > 1 && elements_of(sweep) < kFewestAlone) continue;
+        if (const std::optional job = gpu::tile_job(sweep, launch.device)) {
+            gpu::launch_tiles(*job, launch);
+            std::vector<Sweep> others(sweeps.data(), &sweep);
+            others.insert(others.end(), &sweep + 1, sweeps.data() + sweeps.size());
+            return launch_sweeps(others, launch);
+        }
+    }
     gpu::launch_share<std::uint8_t, float>(sweeps, launch);
     gpu::launch_share<std::uint16_t, float>(sweeps, launch);
     gpu::launch_share<std::uint32_t, float>(sweeps, launch);

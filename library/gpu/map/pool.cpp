@@ -57,15 +57,19 @@ struct Pooled {
     }
 };
 
-/// For elements as large as `Bits`. `kChannels` is `kRunLength` or 1.
-template <class Bits, int kChannels, bool kIndexed>
+/// For elements as large as `Bits`. A run has `kNeighbours` neighbouring channels, and unless
+/// they are `kRunLength`, `kSpacedLength` such words.
+template <class Bits, int kNeighbours, bool kIndexed>
 struct PoolWindows {
+    static constexpr bool kIsSpaced = kNeighbours < kRunLength;
+    static constexpr int kChannels = kNeighbours * (kIsSpaced ? kSpacedLength : 1);
     static constexpr int kThreads = kPoolThreads;
     static constexpr int kLdsBytes = 0;
-    static constexpr bool kHasLongRuns = sizeof(Bits) * kChannels > kChunkBytes;
+    static constexpr bool kHasLongRuns = sizeof(Bits) * kChannels > kChunkBytes || kIsSpaced;
     static constexpr int kResidentBlocks = kHasLongRuns || kIndexed ? 3 : 5;
-    static constexpr int kSm90Blocks = kHasLongRuns ? 4 : kIndexed ? 5 : 6;
+    static constexpr int kSm90Blocks = kIsSpaced ? 5 : kHasLongRuns ? 4 : kIndexed ? 5 : 6;
     static constexpr bool kIsPass = true;
+    static constexpr bool kTakesOwnTurn = true;
 
     PoolJob job;
 
@@ -77,6 +81,10 @@ struct PoolWindows {
   private:
     using Window = core::Window;
     using Result = Pooled<kChannels, kIndexed>;
+    /// One tap of each channel. Single ones have a word each, since packing them would wait for
+    /// them.
+    using Taps =
+        std::conditional_t<kChannels == kRunLength, Run<Bits>, Run<std::uint32_t, kChannels>>;
 
     /// The axes of a window.
     enum : int { kZ, kY, kX };
@@ -113,6 +121,9 @@ struct PoolWindows {
         if (!job.channels_first) channel = next_output(Window::kChannel);
         move<Window::kChannel>(column, channel, share);
         move<Window::kBatch>(column, job.axes[Window::kBatch].first + number, share);
+        if (block < job.early_blocks) prefetch_window(column, row, share);
+        await_turn();
+        admit_next();
 
         CK_NO_UNROLL
         for (int left = job.band_rows; left > 0 && row < job.y_height; --left, ++row) {
@@ -124,6 +135,25 @@ struct PoolWindows {
                 result.add_lane(is_sum(), distance);
             if (writes) store(place, result);
         }
+    }
+
+    /// Its first few rows and columns, which the windows beside it mostly complete.
+    CK_DEVICE void prefetch_window(Place place, int row, int share) const {
+        constexpr int kSide = 3;
+        move<Window::kHeight>(place, row, share);
+        if (place.counts[kZ] == 0) return;
+        const int columns = std::min({place.counts[kX], job.slides[kX].step, kSide});
+        CK_NO_UNROLL
+        for (int y = 0; y < std::min(place.counts[kY], int{kSide}); ++y) {
+            CK_NO_UNROLL
+            for (int x = 0; x < columns; ++x)
+                prefetch(static_cast<const Bits*>(job.x) + place.x + y * job.tap_steps[kY] +
+                         x * job.tap_steps[kX]);
+        }
+    }
+
+    CK_DEVICE long_index_t x_distance(int channel) const {
+        return channel / kNeighbours * job.x_spacing + channel % kNeighbours;
     }
 
     /// Moves a place from output 0 of an axis.
@@ -162,7 +192,8 @@ struct PoolWindows {
         CK_UNROLL
         for (int i = 0; i < kRunLength; ++i) {
             result.values[i] = is_sum() ? 0 : -INFINITY;
-            result.indices[i] = is_empty ? core::kNoIndex : static_cast<int>(place.x + i);
+            result.indices[i] =
+                is_empty ? core::kNoIndex : static_cast<int>(place.x + x_distance(i));
         }
         if (is_empty) return result;
         long_index_t plane = place.x;
@@ -201,7 +232,7 @@ struct PoolWindows {
             return tap / kSide * job.tap_steps[kY] + tap % kSide * job.tap_steps[kX];
         };
         const Bits* source = static_cast<const Bits*>(job.x) + corner;
-        Run<Bits> runs[kSide * kSide];
+        Taps runs[kSide * kSide];
         CK_UNROLL
         for (int tap = 0; tap < kSide * kSide; ++tap) {
             CK_UNROLL
@@ -216,12 +247,13 @@ struct PoolWindows {
                 CK_UNROLL
                 for (int tap = 0; tap < count; ++tap) {
                     CK_UNROLL
-                    for (int i = 0; i < ceil_div(kChannels, Run<Bits>::kInWord); ++i)
-                        pin(runs[tap].words[i]);
+                    for (std::uint32_t& word : runs[tap].words) pin(word);
                     float taps[kRunLength];
-                    widen<T>(runs[tap], taps);
+                    widen_taps<T>(runs[tap], taps);
+                    auto first = static_cast<int>(corner + offset_of(tap));
+                    if constexpr (kIndexed && kIsSpaced) pin(first);
                     result.add(sums, taps, [&](int i) CK_INLINE_LAMBDA {
-                        return static_cast<int>(corner + offset_of(tap) + i);
+                        return static_cast<int>(first + x_distance(i));
                     });
                 }
             };
@@ -236,13 +268,29 @@ struct PoolWindows {
         });
     }
 
+    template <class T>
+    static CK_DEVICE void widen_taps(const Taps& taps, float (&values)[kRunLength]) {
+        if constexpr (kChannels == kRunLength) {
+            widen<T>(taps, values);
+        } else {
+            Run<Bits> first{};
+            CK_UNROLL
+            for (int i = 0; i < kChannels; ++i) {
+                first.words[0] = taps.words[i];
+                float some[kRunLength];
+                widen<T>(first, some);
+                values[i] = some[0];
+            }
+        }
+    }
+
     /// Leaves the maxima in the first run, with a quarter of the instructions that f32 needs.
     template <class T, int kTaps>
-    static CK_DEVICE void fold_pairs(Run<Bits> (&runs)[kTaps]) {
+    static CK_DEVICE void fold_pairs(Taps (&runs)[kTaps]) {
         CK_UNROLL
         for (int tap = 1; tap < kTaps; ++tap) {
             CK_UNROLL
-            for (int i = 0; i < Run<Bits>::kWords; ++i)
+            for (int i = 0; i < Taps::kWords; ++i)
                 runs[0].words[i] = pair_max<T>(runs[0].words[i], runs[tap].words[i]);
         }
     }
@@ -263,11 +311,32 @@ struct PoolWindows {
         }
     }
 
-    static CK_DEVICE Run<Bits> load(const Bits* source) {
-        if constexpr (kChannels == kRunLength) {
-            return Run<Bits>::load(source, 1, kRunLength, Access::Wide);
+    CK_DEVICE Taps load(const Bits* source) const {
+        if constexpr (kIsSpaced) {
+            Taps taps;
+            CK_UNROLL
+            for (int i = 0; i < kSpacedLength; ++i, source += job.x_spacing) {
+                // Else AMD's compiler keeps each element's offset in scalar registers, and runs out
+                // of them.
+                pin(source);
+                taps.words[i] = load_global<Unsigned<kNeighbours * sizeof(Bits)>>(source);
+            }
+            return taps;
         } else {
-            return {{load_global<Bits>(source)}};
+            return Run<Bits>::load(source, 1, kRunLength, Access::Wide);
+        }
+    }
+
+    template <class To>
+    static CK_DEVICE void store(const Run<To>& run, To* destination, long_index_t spacing) {
+        if constexpr (kIsSpaced) {
+            using Word = Unsigned<kNeighbours * sizeof(To)>;
+            CK_UNROLL
+            for (int i = 0; i < kSpacedLength; ++i)
+                store_global(destination + i * spacing,
+                             static_cast<Word>(kNeighbours == 1 ? run[i] : run.words[i]));
+        } else {
+            run.store(destination, 1, kRunLength, Access::Wide);
         }
     }
 
@@ -279,26 +348,26 @@ struct PoolWindows {
         Run<Bits> run{};
         with_element_type([&]<class T>(std::type_identity<T>)
                               CK_INLINE_LAMBDA { run = narrowed<T>(result.values); });
-        run.store(static_cast<Bits*>(job.y) + place.y, 1, kChannels, Access::Wide);
+        store(run, static_cast<Bits*>(job.y) + place.y, job.y_spacing);
         if constexpr (kIndexed) {
             Run<std::uint32_t> indices;
             CK_UNROLL
             for (int i = 0; i < kRunLength; ++i) indices.words[i] = result.indices[i];
-            indices.store(reinterpret_cast<std::uint32_t*>(job.indices) + place.index, 1, kChannels,
-                          Access::Wide);
+            store(indices, reinterpret_cast<std::uint32_t*>(job.indices) + place.index,
+                  job.index_spacing);
         }
     }
 };
 
 namespace {
 
-template <int kChannels>
-void launch_pool(const PoolJob& job, long_index_t blocks, const core::Launch& launch) {
+template <int kNeighbours>
+void launch_any_type(const PoolJob& job, long_index_t blocks, const core::Launch& launch) {
     const auto launch_for = [&]<class Bits>(Bits /*bits*/) {
         if (job.kind == core::Window::Kind::IndexedMax) {
-            launch_kernel(PoolWindows<Bits, kChannels, true>{job}, blocks, launch);
+            launch_kernel(PoolWindows<Bits, kNeighbours, true>{job}, blocks, launch);
         } else {
-            launch_kernel(PoolWindows<Bits, kChannels, false>{job}, blocks, launch);
+            launch_kernel(PoolWindows<Bits, kNeighbours, false>{job}, blocks, launch);
         }
     };
     switch (core::facts_of(job.type).bytes) {
@@ -310,12 +379,12 @@ void launch_pool(const PoolJob& job, long_index_t blocks, const core::Launch& la
 
 }  // namespace
 
-void launch_wide_pool(const PoolJob& job, long_index_t blocks, const core::Launch& launch) {
-    launch_pool<kRunLength>(job, blocks, launch);
-}
-
-void launch_narrow_pool(const PoolJob& job, long_index_t blocks, const core::Launch& launch) {
-    launch_pool<1>(job, blocks, launch);
+void launch_pool(const PoolJob& job, long_index_t blocks, const core::Launch& launch) {
+    switch (job.neighbours) {
+        case 1: return launch_any_type<1>(job, blocks, launch);
+        case 2: return launch_kernel(PoolWindows<std::uint16_t, 2, false>{job}, blocks, launch);
+        default: return launch_any_type<kRunLength>(job, blocks, launch);
+    }
 }
 
 }  // namespace ck::gpu

@@ -7,6 +7,7 @@
 #include "core/passes.hpp"
 #include "core/with_type.hpp"
 #include "gpu/map/kernels.hpp"
+#include "gpu/vector.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::gpu {
@@ -53,31 +54,56 @@ core::Fault narrowness(const Window& window, const Figures& chip) {
                           " are not contiguous and aligned, as this kernel needs")};
 }
 
-std::uint32_t neutral_word(const Window& window) {
-    std::uint32_t word = 0;
-    if (window.kind == Window::Kind::Average) return word;
-    core::with_type(window.types.element, [&]<class T>(std::type_identity<T>) {
-        const T lowest = round_to<T>(-HUGE_VALF);
-        for (std::size_t byte = 0; byte + sizeof(T) <= sizeof(word); byte += sizeof(T)) {
-            std::memcpy(reinterpret_cast<std::byte*>(&word) + byte, &lowest, sizeof(T));
-        }
-    });
-    return word;
+/// Whether the channels are 16 bits, and can move in aligned pairs.
+bool has_pairs(const Window& window) {
+    const Window::Axis& channels = window.axes[Window::kChannel];
+    const auto is_even = [&](const Window::Axis& axis) {
+        return &axis == &channels || (axis.x_stride | axis.y_stride) % 2 == 0;
+    };
+    return core::facts_of(window.types.element).bytes == 2 && !has_indices(window) &&
+           channels.y_length % 2 == 0 && channels.x_stride == 1 && channels.y_stride == 1 &&
+           std::ranges::all_of(window.axes, is_even) && is_aligned(window.x, kChunkBytes) &&
+           is_aligned(window.y, kChunkBytes);
+}
+
+bool has_channels_last(const Window& window) {
+    return window.axes[Window::kChannel].x_stride <= window.axes[Window::kWidth].x_stride;
+}
+
+/// The elements of a run have windows alike, and so share the arithmetic of their taps. They lie a
+/// quarter of an axis apart. If that leaves a rest, some outputs are written twice, with the same
+/// bits.
+void space_runs(const Window& window, PoolJob& job) {
+    const auto length = [&](int axis) { return job.axes[axis].length.value(); };
+    const auto starts = [&](int axis) {
+        return length(axis) - (kSpacedLength - 1) * (length(axis) / kSpacedLength);
+    };
+    const auto work = [&](int axis) { return static_cast<double>(starts(axis)) / length(axis); };
+    // Fewer neighbouring channels would make a wave's reads more scattered.
+    const double scatter = has_channels_last(window) ? 1.3 : 1;
+    const int chosen =
+        scatter * work(Window::kChannel) < work(Window::kBatch) ? Window::kChannel : Window::kBatch;
+    PoolJob::Axis& axis = job.axes[chosen];
+    const long_index_t spacing = length(chosen) / kSpacedLength;
+    axis.length = Divisor(starts(chosen));
+    job.x_spacing = spacing * axis.x_stride;
+    job.y_spacing = spacing * axis.y_stride;
+    job.index_spacing = spacing * axis.index_stride;
 }
 
 /// The job for all outputs, but for its `count`, which may be too large.
-PoolJob job_of(const Window& window, int run_length, const runtime::Device& device) {
+PoolJob job_of(const Window& window, int neighbours, const runtime::Device& device) {
+    const int run_length = neighbours * (neighbours < kRunLength ? kSpacedLength : 1);
     // How many times over one thread for each window would fill the device.
     const double waves = output_count(window) / run_length / kBusyThreads / device.compute_units;
-    const Window::Axis& channels = window.axes[Window::kChannel];
-    const Window::Axis& width = window.axes[Window::kWidth];
     PoolJob job{};
     job.x = window.x;
     job.y = window.y;
     job.indices = static_cast<std::int32_t*>(window.indices);
     job.type = window.types.element;
     job.kind = window.kind;
-    job.channels_first = run_length > 1 || channels.x_stride <= width.x_stride;
+    job.neighbours = neighbours;
+    job.early_blocks = 6 * device.compute_units;
     job.tap_count = static_cast<float>(tap_count(window));
     job.neutral_word = neutral_word(window);
     // A band shares the arithmetic of its place, but the last wave of long bands leaves the memory
@@ -87,7 +113,7 @@ PoolJob job_of(const Window& window, int run_length, const runtime::Device& devi
     job.y_height = static_cast<int>(window.axes[Window::kHeight].y_length);
     for (int i = 0; i < Window::kRank; ++i) {
         const Window::Axis& axis = window.axes[i];
-        const int unit = i == Window::kChannel ? run_length : 1;
+        const int unit = i == Window::kChannel ? neighbours : 1;
         job.axes[i] = {.length = Divisor(static_cast<int>(
                            ceil_div(axis.y_length, i == Window::kHeight ? job.band_rows : unit))),
                        .first = 0,
@@ -98,6 +124,9 @@ PoolJob job_of(const Window& window, int run_length, const runtime::Device& devi
         job.slides[i - Window::kDepth] = core::Slide::along(axis);
         job.tap_steps[i - Window::kDepth] = axis.dilation * axis.x_stride;
     }
+
+    if (neighbours < kRunLength) space_runs(window, job);
+    job.channels_first = neighbours > 1 || has_channels_last(window);
 
     // The outermost axis with several taps, so that the shares follow each other in the window.
     while (job.shared_axis < 2 && job.slides[job.shared_axis].taps == 1) ++job.shared_axis;
@@ -125,25 +154,37 @@ class PoolKernel final : public core::Kernel<Window> {
             if (core::Fault fault = narrowness(window, figures_of(device)))
                 return *std::move(fault);
         }
-        // With few windows, the narrow kernel has eight times as many threads to walk through them.
+        // With few windows, the narrow kernel has twice as many threads to walk through them.
         constexpr double kTapMicroseconds = 0.05;
-        const PoolJob job = job_of(window, run_length(), device);
+        const PoolJob job = job_of(window, neighbours_in(window), device);
         const double walk =
-            tap_count(window) / (1 << job.share_bits) * kTapMicroseconds * (is_wide_ ? 1 : 0.7);
-        const double pass =
-            core::pass_microseconds(traffic_bytes(window) * (is_wide_ ? 1 : 4), device);
-        return core::Plan{.microseconds = pass + walk};
+            tap_count(window) / (1 << job.share_bits) * kTapMicroseconds * (is_wide_ ? 1 : 0.9);
+        const double output_bytes = 3.3 + tap_count(window) * tap_bytes(job);
+        return plan_pool(
+            window,
+            {.slowness = is_wide_ ? 1 : 1.05, .output_bytes = output_bytes, .waiting_us = walk},
+            device);
     }
 
     void launch(const Window& window, const core::Launch& launch) const override {
-        enqueue(job_of(window, run_length(), launch.device), launch);
+        enqueue(job_of(window, neighbours_in(window), launch.device), launch);
     }
 
   private:
-    int run_length() const { return is_wide_ ? kRunLength : 1; }
+    int neighbours_in(const Window& window) const {
+        if (is_wide_) return kRunLength;
+        return has_pairs(window) ? 2 : 1;
+    }
+
+    /// One tap of one output takes as long as moving so many bytes does.
+    static double tap_bytes(const PoolJob& job) {
+        if (job.neighbours < kRunLength) return job.neighbours == 1 ? 1.35 : 0.7;
+        if (job.type == core::ElementType::F32) return 0.8;
+        return job.kind == Window::Kind::Average ? 0.45 : 0.33;
+    }
 
     /// Halves the job until its outputs can be counted.
-    void enqueue(PoolJob job, const core::Launch& launch) const {
+    static void enqueue(PoolJob job, const core::Launch& launch) {
         const auto length_of = [](const PoolJob::Axis& axis) { return axis.length.value(); };
         double count = 1;
         for (const PoolJob::Axis& axis : job.axes) count *= length_of(axis);
@@ -158,7 +199,7 @@ class PoolKernel final : public core::Kernel<Window> {
         }
         job.count = static_cast<int>(count);
         const long_index_t blocks = ceil_div(job.count, kPoolThreads >> job.share_bits);
-        (is_wide_ ? launch_wide_pool : launch_narrow_pool)(job, blocks, launch);
+        launch_pool(job, blocks, launch);
     }
 
     bool is_wide_;
@@ -166,9 +207,29 @@ class PoolKernel final : public core::Kernel<Window> {
 
 }  // namespace
 
+std::uint32_t neutral_word(const Window& window) {
+    std::uint32_t word = 0;
+    if (window.kind == Window::Kind::Average) return word;
+    core::with_type(window.types.element, [&]<class T>(std::type_identity<T>) {
+        const T lowest = round_to<T>(-HUGE_VALF);
+        for (std::size_t byte = 0; byte + sizeof(T) <= sizeof(word); byte += sizeof(T)) {
+            std::memcpy(reinterpret_cast<std::byte*>(&word) + byte, &lowest, sizeof(T));
+        }
+    });
+    return word;
+}
+
+core::Plan plan_pool(const Window& window, const PoolCost& cost, const runtime::Device& device) {
+    const double bytes =
+        std::max(cost.slowness * traffic_bytes(window), cost.output_bytes * output_count(window));
+    return {.microseconds = core::pass_microseconds(bytes, device) + cost.waiting_us};
+}
+
 void add_window_kernels(core::WindowKernels& kernels) {
     for (const bool is_wide : {true, false})
         kernels.push_back(std::make_shared<PoolKernel>(is_wide));
+    add_line_pool_kernel(kernels);
+    add_global_pool_kernel(kernels);
 }
 
 }  // namespace ck::gpu

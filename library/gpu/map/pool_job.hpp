@@ -1,4 +1,4 @@
-// How pooling is divided among threads. A thread has a few neighbouring channels of a band of
+// How pooling is divided among threads. A thread has a few channels or images of a band of
 // windows, one below the other. Where windows are few and large, it has only a share of one.
 #pragma once
 
@@ -9,11 +9,14 @@ namespace ck::gpu {
 
 inline constexpr int kPoolThreads = 128;
 inline constexpr int kPoolLanes = 32;
+/// Of the narrow kernel's runs, whose elements or pairs lie far apart along the batch or the
+/// channels.
+inline constexpr int kSpacedLength = 4;
 
 /// Fewer than 2^31 threads' work. Strides are in elements.
 struct PoolJob {
     struct Axis {
-        /// In runs along the channels, in bands along the height, and else in outputs.
+        /// In runs along the batch or the channels, in bands along the height, and else in outputs.
         Divisor length;
         /// Where the job starts.
         int first;
@@ -29,8 +32,15 @@ struct PoolJob {
     core::Window::Kind kind;
     /// Whether neighbouring threads have neighbouring channels, and not neighbouring columns.
     bool channels_first;
+    /// The channels that a thread moves at once: `kRunLength`, or in a spaced run one or a pair.
+    int neighbours;
+    /// Within a run that is spaced.
+    long_index_t x_spacing;
+    long_index_t y_spacing;
+    long_index_t index_spacing;
+    /// Those that start before the previous kernel has ended.
+    int early_blocks;
     float tap_count;
-    /// The bits of an element that changes no result, repeated.
     std::uint32_t neutral_word;
     /// The product of the axes' lengths.
     int count;
@@ -45,8 +55,22 @@ struct PoolJob {
     long_index_t tap_steps[3];
 };
 
-/// A kernel that moves `kRunLength` channels at once, and one that moves single elements.
-void launch_wide_pool(const PoolJob& job, long_index_t blocks, const core::Launch& launch);
-void launch_narrow_pool(const PoolJob& job, long_index_t blocks, const core::Launch& launch);
+/// The bits of an element that changes no result, repeated.
+std::uint32_t neutral_word(const core::Window& window);
+
+/// Fitted to an H100.
+struct PoolCost {
+    /// Against the speed of memory.
+    double slowness;
+    /// An output's instructions take as long as moving so many bytes does.
+    double output_bytes;
+    /// For one load after another.
+    double waiting_us;
+};
+
+core::Plan plan_pool(const core::Window& window, const PoolCost& cost,
+                     const runtime::Device& device);
+
+void launch_pool(const PoolJob& job, long_index_t blocks, const core::Launch& launch);
 
 }  // namespace ck::gpu

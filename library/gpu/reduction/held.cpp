@@ -23,7 +23,7 @@ struct Setup<HeldSoftmax<T, kIsPlain>> {
                types.tensors[kY] == kElementType<T>;
     }
     static HeldSoftmax<T, kIsPlain> kernel_for(const Reduction& problem, const HeldJob& job) {
-        return {{job}, static_cast<float>(problem.formula.alpha)};
+        return {{job}, core::Exponentiator<ReductionMath>(problem.formula)};
     }
 };
 
@@ -34,22 +34,17 @@ struct Setup<HeldNormalization<X, Y, kIsPlain>> {
         return all.kind == Reduction::Kind::Normalize && types[kX] == kElementType<X> &&
                types[kY] == kElementType<Y> && types[kGamma] == types[kBeta] &&
                (types[kGamma] == types[kY] || (!kIsPlain && types[kGamma] == F32)) &&
-               (types[kD0] == Other || types[kD0] == types[kX]) && types[kD0 + 1] == Other;
+               has_at_most_an_addend(all);
     }
     static HeldNormalization<X, Y, kIsPlain> kernel_for(const Reduction& problem,
                                                         const HeldJob& job) {
-        const auto saved = [&](int tensor) {
-            return RowResult{row_tensor(problem, tensor), problem.types.tensors[tensor]};
-        };
         return {{job},
                 static_cast<float>(problem.formula.epsilon),
                 static_cast<float>(1.0 / job.length),
                 row_tensor(problem, kGamma),
                 row_tensor(problem, kBeta),
                 problem.types.tensors[kGamma] == F32,
-                problem.data[kMean] != nullptr || problem.data[kInverseDeviation] != nullptr,
-                saved(kMean),
-                saved(kInverseDeviation),
+                SavedMoments(problem),
                 problem.formula.after};
     }
 };
@@ -65,7 +60,7 @@ struct Setup<HeldFold<X, kIsPlain>> {
         return {{job},
                 core::Folder<float>(problem.formula),
                 problem.formula.term,
-                problem.types.tensors[kY],
+                RowTotals(problem),
                 row_tensor(problem, kIndices)};
     }
 };

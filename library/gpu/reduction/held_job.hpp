@@ -8,7 +8,10 @@ namespace ck::gpu {
 /// That a thread holds of a row's body.
 inline constexpr int kHeldValues = 32;
 
-/// A larger cluster has no more threads than this many of the largest blocks.
+/// In threads.
+inline constexpr int kLargestBlock = 1024;
+inline constexpr int kLargestTeam = 8 * kLargestBlock;
+/// A cluster of more blocks than this takes longer to start and to meet.
 inline constexpr int kFullClusterBlocks = 8;
 
 /// A row's indices along the two kept axes.
@@ -16,6 +19,12 @@ struct RowIndex {
     std::uint32_t outer;
     std::uint32_t inner;
 };
+
+/// Rows are numbered along the inner axis first.
+CK_INLINE RowIndex index_of(const Divisor& inner_rows, int row) {
+    const int inner = inner_rows.take_digit(row);
+    return {static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(inner)};
+}
 
 /// A tensor whose rows are contiguous.
 struct RowTensor {

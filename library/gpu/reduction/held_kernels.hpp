@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gpu/reduction/held_row.hpp"
+#include "gpu/reduction/row_results.hpp"
 #include "gpu/reduction/team.hpp"
 
 namespace ck::gpu {
@@ -14,12 +15,13 @@ struct HeldKernel : HeldJob {
     using RowTeam = Team<2>;
     using Row = RowT;
 
-    /// On NVIDIA's chips, a thread has 64 registers in a block of 1024, and 80 in one of 768.
+    /// On NVIDIA's chips, a thread has 64 registers in a block of 1024, 80 in one of 768, and 96 in
+    /// one of 640.
     static constexpr int kThreads = kMostThreads;
-    static constexpr int kLdsBytes =
-        RowTeam::lds_bytes(2 * sizeof(core::Moments), kFullClusterBlocks* kThreads, 1);
+    static constexpr int kLdsBytes = RowTeam::lds_bytes(2 * sizeof(core::Moments), kLargestTeam, 1);
     static constexpr int kResidentBlocks = 1;
     static constexpr bool kIsPass = true;
+    static constexpr bool kTakesOwnTurn = true;
 
     struct Place {
         RowIndex index;
@@ -34,14 +36,11 @@ struct HeldKernel : HeldJob {
         start(static_cast<unsigned>(block), lds);
     }
 
-    CK_DEVICE void warm_up(long_index_t block) const {
-        if (block < early_blocks) prefetch_row(static_cast<unsigned>(block), x);
-    }
-
   protected:
+    template <bool kIsAligned = false>
     CK_DEVICE void load_x(Row& row, RowIndex index) const {
         const auto take = [](float& value, float element) CK_INLINE_LAMBDA { value = element; };
-        row.template blend<X, Row::kRuns>(x.at<X>(index), take);
+        row.template blend<X, Row::kRuns, kIsAligned>(x.at<X>(index), take);
     }
 
     template <class T>
@@ -53,16 +52,12 @@ struct HeldKernel : HeldJob {
     }
 
   private:
-    CK_DEVICE RowIndex index_of(unsigned row) const {
-        const auto outer = static_cast<unsigned>(inner_rows.quotient(static_cast<int>(row)));
-        return {outer, row - outer * inner_rows.value()};
-    }
-
+    template <class T = X>
     CK_DEVICE void prefetch_row(unsigned block, const RowTensor& tensor) const {
-        constexpr int kSectorElements = 32 / sizeof(X);
+        constexpr int kSectorElements = 32 / sizeof(T);
         const unsigned row = teams.slot(block, thread_index());
         if (row >= static_cast<unsigned>(rows)) return;
-        const BitsOf<X>* first = tensor.at<X>(index_of(row));
+        const BitsOf<T>* first = tensor.at<T>(index_of(inner_rows, row));
         CK_NO_UNROLL
         for (int column = teams.member(block, thread_index()) * kSectorElements; column < length;
              column += teams.members() * kSectorElements) {
@@ -72,13 +67,23 @@ struct HeldKernel : HeldJob {
 
     CK_DEVICE void start(unsigned block, Lds lds) const {
         const Kernel& kernel = static_cast<const Kernel&>(*this);
+        if (block < static_cast<unsigned>(early_blocks)) prefetch_row(block, x);
         RowTeam team(teams, block, lds);
         const unsigned slot = teams.slot(block, thread_index());
         const int member = teams.member(block, thread_index());
         const bool exists = slot < static_cast<unsigned>(rows);
-        const Place place{index_of(exists ? slot : 0), exists, exists && member == 0};
+        const Place place{index_of(inner_rows, exists ? slot : 0), exists, exists && member == 0};
         Row row(kernel.aligned_row(place.index), exists ? length : 0, teams.members(), member,
                 alignment_mask);
+        if constexpr (Kernel::kAddsToX) {
+            // They are needed last, and would come from memory only then.
+            if (slot == 0) {
+                prefetch_row<typename Row::Element>(block, kernel.gamma);
+                prefetch_row<typename Row::Element>(block, kernel.beta);
+            }
+        }
+        await_turn();
+        admit_next();
         if (blocks_ahead > 0) prefetch_row(block + blocks_ahead, x);
         if (Kernel::kAddsToX && addend.data != nullptr) prefetch_row(block, addend);
         kernel.process(row, place, team);
@@ -86,32 +91,42 @@ struct HeldKernel : HeldJob {
 };
 
 template <class T, bool kIsPlain>
-struct HeldSoftmax
-    : HeldKernel<HeldSoftmax<T, kIsPlain>, T, HeldRow<T, kIsPlain ? 0 : 8 / sizeof(T)>,
-                 kIsPlain || sizeof(T) == 2 ? 1024 : 768> {
+struct HeldSoftmax : HeldKernel<HeldSoftmax<T, kIsPlain>, T,
+                                HeldRow<T, kIsPlain ? 0 : 8 / sizeof(T)>, kIsPlain ? 1024 : 768> {
     using Base = typename HeldSoftmax::HeldKernel;
     static constexpr bool kAddsToX = false;
 
-    float alpha;
+    core::Exponentiator<ReductionMath> reducer;
 
     CK_DEVICE BitsOf<T>* aligned_row(RowIndex index) const { return this->y.template at<T>(index); }
 
-    /// A NaN does not reach the maximum, but it does reach the sum.
+    /// A NaN does not reach the maximum, but it does reach the sum. Each group of lanes goes by its
+    /// own maximum, so that the team meets only once.
     CK_DEVICE void process(typename Base::Row& row, const typename Base::Place& place,
                            typename Base::RowTeam& team) const {
         this->load_x(row, place.index);
-        constexpr float kLeast = -core::kInfinite<float>;
         const auto larger = [](float a, float b) CK_INLINE_LAMBDA { return fmaxf(a, b); };
-        float largest = kLeast;
-        row.for_each([&](float value) CK_INLINE_LAMBDA { largest = larger(largest, value); });
-        largest = team.merged(largest, kLeast, larger);
-
-        float sum = 0;
+        auto own = reducer.identity();
+        row.for_each([&](float value)
+                         CK_INLINE_LAMBDA { own.largest = larger(own.largest, value); });
+        own.largest = team.merged_in_group(own.largest, larger);
         row.for_each([&](float& value) CK_INLINE_LAMBDA {
-            value = ReductionMath::exp(value - largest);
-            sum += value;
+            value = ReductionMath::exp(value - own.largest);
+            own.sum += value;
         });
-        const float scale = alpha * fast_reciprocal(team.merged(sum, 0.F, std::plus()));
+        own.sum = team.merged_in_group(own.sum, std::plus());
+
+        float scale = reducer.alpha;
+        if (team.spans_groups()) {
+            const auto share = team.share_of_groups(
+                own, reducer.identity(),
+                [&](auto a, auto b) CK_INLINE_LAMBDA { return reducer.merge(a, b); });
+            const float largest = team.merged_in_group(share.largest, larger);
+            own.sum = team.merged_in_group(share.sum * ReductionMath::exp(share.largest - largest),
+                                           std::plus());
+            scale *= ReductionMath::exp(own.largest - largest);
+        }
+        scale *= fast_reciprocal(own.sum);
         CK_UNROLL
         for (float& value : row.values) value *= scale;
         if (!kIsPlain) this->template add_addend<T>(row, place.index);
@@ -119,33 +134,12 @@ struct HeldSoftmax
     }
 };
 
-/// A tensor of f16, bf16 or f32 that has one element for each row. It may be null.
-struct RowResult {
-    RowTensor tensor;
-    core::ElementType type;
-
-    CK_DEVICE float load(RowIndex index) const {
-        float value = 0;
-        with_type_among<core::kHotTypes>(
-            type, [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
-                value =
-                    type_convert<float>(bit_cast<T>(load_global<BitsOf<T>>(tensor.at<T>(index))));
-            });
-        return value;
-    }
-
-    CK_DEVICE void store(RowIndex index, float value) const {
-        if (tensor.data == nullptr) return;
-        with_type_among<core::kHotTypes>(
-            type, [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
-                store_global(tensor.at<T>(index), rounded_bits<T>(value));
-            });
-    }
-};
-
 template <class X, class Y, bool kIsPlain>
-struct HeldNormalization : HeldKernel<HeldNormalization<X, Y, kIsPlain>, X,
-                                      HeldRow<Y, kIsPlain ? 0 : 2>, kIsPlain ? 1024 : 768> {
+struct HeldNormalization
+    : HeldKernel<HeldNormalization<X, Y, kIsPlain>, X, HeldRow<Y, kIsPlain ? 0 : 8 / sizeof(Y)>,
+                 kIsPlain                ? 1024
+                 : is_same_v<X, bhalf_t> ? 640
+                                         : 768> {
     using Base = typename HeldNormalization::HeldKernel;
     using Row = typename Base::Row;
     static constexpr bool kAddsToX = true;
@@ -156,9 +150,7 @@ struct HeldNormalization : HeldKernel<HeldNormalization<X, Y, kIsPlain>, X,
     RowTensor gamma;
     RowTensor beta;
     bool has_f32_weights;
-    bool saves;
-    RowResult mean;
-    RowResult inverse_deviation;
+    SavedMoments saved;
     core::Epilogue after;
 
     CK_DEVICE BitsOf<Y>* aligned_row(RowIndex index) const { return this->y.template at<Y>(index); }
@@ -187,40 +179,34 @@ struct HeldNormalization : HeldKernel<HeldNormalization<X, Y, kIsPlain>, X,
         };
         const core::Standardizer standardizer = core::Standardizer::in_two_passes<FastMath>(
             type_convert<float>(bit_cast<X>(guess)), share, epsilon, sum_about, moments_about);
-        if (saves && place.leads) {
-            mean.store(place.index, standardizer.mean());
-            inverse_deviation.store(place.index, standardizer.inverse_deviation());
-        }
+        if (place.leads) saved.store(place.index, standardizer);
         store(row, place.index, standardizer);
     }
 
   private:
     CK_DEVICE void store(Row& row, RowIndex index, const core::Standardizer& standardizer) const {
-        using Some = float[Row::kWidth];
-        const auto weigh = [&]<class T>(Stretch stretch, Some& some) CK_INLINE_LAMBDA {
-            Some factors;
-            row.template read<T>(gamma.at<T>(index), stretch,
-                                 [&](int i, float factor)
-                                     CK_INLINE_LAMBDA { factors[i] = factor; });
-            row.template read<T>(
-                beta.at<T>(index), stretch, [&](int i, float term) CK_INLINE_LAMBDA {
-                    some[i] = standardizer.of_distance(some[i]) * factors[i] + term;
-                });
-        };
         if constexpr (kIsPlain) {
-            row.store_body(aligned_row(index), [&](Stretch stretch, Some& some) CK_INLINE_LAMBDA {
-                weigh.template operator()<Y>(stretch, some);
-            });
+            row.store_weighed(aligned_row(index), gamma.at<Y>(index), beta.at<Y>(index),
+                              [&](float value)
+                                  CK_INLINE_LAMBDA { return standardizer.of_distance(value); });
         } else {
-            row.store_in_turn(aligned_row(index),
-                              [&](Stretch stretch, Some& some) CK_INLINE_LAMBDA {
-                                  if (is_same_v<Y, float> || has_f32_weights) {
-                                      weigh.template operator()<float>(stretch, some);
-                                  } else {
-                                      weigh.template operator()<Y>(stretch, some);
-                                  }
-                                  apply_after(after, some);
-                              });
+            const auto weigh = [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
+                constexpr int kInFlight = sizeof(T) == 2 ? 2 : 1;
+                row.template blend<T, kInFlight>(
+                    gamma.at<T>(index), [&](float& value, float factor) CK_INLINE_LAMBDA {
+                        value = standardizer.of_distance(value) * factor;
+                    });
+                row.template blend<T, kInFlight>(beta.at<T>(index),
+                                                 [](float& value, float term)
+                                                     CK_INLINE_LAMBDA { value += term; });
+            };
+            is_same_v<Y, float> || has_f32_weights ? weigh(std::type_identity<float>())
+                                                   : weigh(std::type_identity<Y>());
+            if (after.count > 0) {
+                row.in_turns([&](float(&some)[Row::kWidth])
+                                 CK_INLINE_LAMBDA { apply_after(after, some); });
+            }
+            row.store(aligned_row(index));
         }
     }
 };
@@ -234,14 +220,14 @@ struct HeldFold
 
     core::Folder<float> folder;
     core::Reduction::Term term;
-    core::ElementType y_type;
+    RowTotals totals;
     RowTensor indices;
 
     CK_DEVICE BitsOf<X>* aligned_row(RowIndex index) const { return this->x.template at<X>(index); }
 
     CK_DEVICE void process(typename Base::Row& row, const typename Base::Place& place,
                            typename Base::RowTeam& team) const {
-        this->load_x(row, place.index);
+        this->template load_x<true>(row, place.index);
         core::with_term(term, [&](auto term_of) CK_INLINE_LAMBDA {
             CK_UNROLL
             for (float& value : row.values) value = term_of(value);
@@ -264,11 +250,7 @@ struct HeldFold
             if (place.leads)
                 store_global(indices.at<int>(place.index), first < this->length ? first : 0);
         }
-        if (!place.leads) return;
-        float result = folder.finished(total);
-        if (this->addend.data != nullptr)
-            result += this->addend_weight * RowResult{this->addend, y_type}.load(place.index);
-        RowResult{this->y, y_type}.store(place.index, result);
+        if (place.leads) totals.store(place.index, folder.finished(total));
     }
 };
 
@@ -285,7 +267,7 @@ struct HeldMoments
 
     CK_DEVICE void process(typename Base::Row& row, const typename Base::Place& place,
                            typename Base::RowTeam& team) const {
-        this->load_x(row, place.index);
+        this->template load_x<true>(row, place.index);
         core::Moments own{};
         row.for_each([&](float value) CK_INLINE_LAMBDA { own.add(value); });
         const core::Moments all = team.merged(own, core::Moments{}, std::plus<>{});

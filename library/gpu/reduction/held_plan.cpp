@@ -19,28 +19,15 @@ bool has_whole_runs(const Reduction& problem, int tensor, int width) {
 }
 
 core::Fault bad_layout(const Reduction& problem) {
-    // Then blocks can be counted in 32 bits.
-    constexpr int kMostRows = 1 << 27;
-    const auto has_long_stride = [](const Reduction::Axis& axis) {
-        return std::ranges::max(axis.strides) > core::kMaxIndex;
-    };
     // One of the axes is the reduced one.
     if (core::has_contiguous_rows(problem) && problem.rank <= 3 &&
-        core::row_count(problem) <= kMostRows &&
-        std::none_of(problem.axes, problem.axes + problem.rank, has_long_stride)) {
+        core::row_count(problem) <= kMostHeldRows && has_short_strides(problem)) {
         return {};
     }
-    return Refusal{concat("this kernel needs at most ", kMostRows,
+    return Refusal{concat("this kernel needs at most ", kMostHeldRows,
                           " contiguous rows, along two axes at "
                           "most, but the problem is ",
                           core::describe(problem))};
-}
-
-core::Fault bad_prologue(const core::Epilogue& before) {
-    if (before.count == 0 || (before.count == 1 && before.steps[0].kind == core::StepKind::Add))
-        return {};
-    return Refusal{concat("the functor before the normalisation has ", before.count,
-                          " steps, but this kernel can only add one input")};
 }
 
 core::Fault bad_plain_rows(const Reduction& problem, int width) {
@@ -52,9 +39,7 @@ core::Fault bad_plain_rows(const Reduction& problem, int width) {
                               " that are aligned runs of ", width, " elements, but they start at ",
                               problem.data[tensor], " in ", core::describe(problem))};
     }
-    if (problem.types.kind == Reduction::Kind::Softmax && problem.formula.beta != 0) {
-        return Refusal{concat("beta is ", problem.formula.beta, ", but this kernel needs 0")};
-    }
+    if (core::Fault fault = bad_softmax_beta(problem)) return fault;
     if (problem.formula.after.count == 0) return {};
     return Refusal{concat("the functor after the normalisation has ", problem.formula.after.count,
                           " steps, but this kernel runs none")};
@@ -75,7 +60,9 @@ Teams teams_for(const Reduction& problem, const HeldFacts& facts, const runtime:
     // Small blocks that share a compute unit take turns at loading, computing and storing. On an
     // H100, softmax of 2048 x 32000 takes 103 us with one on each unit, and 90 us with four. With
     // only a few rows, a smaller cluster meets sooner.
-    const bool has_few_rows = core::row_count(problem) * kFullClusterBlocks <= device.compute_units;
+    const bool has_few_rows =
+        core::row_count(problem) * kFullClusterBlocks <= device.compute_units &&
+        members <= kFullClusterBlocks * facts.most_threads;
     const int wanted =
         members <= facts.most_threads / 2 ? 1 : ceil_div(members, facts.most_threads / 4);
     const int blocks =
@@ -115,7 +102,7 @@ Result<core::Plan> plan_held(const Reduction& problem, const HeldFacts& facts,
     if (!fault && facts.is_plain) fault = bad_plain_rows(problem, facts.width);
     if (fault) return *std::move(fault);
     const int most =
-        std::min(facts.most_cluster_blocks, kFullClusterBlocks) * facts.most_threads * kHeldValues;
+        std::min(facts.most_cluster_blocks * facts.most_threads, kLargestTeam) * kHeldValues;
     if (const long_index_t length = core::row_length(problem); length > most) {
         return Refusal{concat("a row has ", length, " elements, but this kernel holds ", most)};
     }
@@ -123,7 +110,19 @@ Result<core::Plan> plan_held(const Reduction& problem, const HeldFacts& facts,
     const double bytes = core::input_bytes(problem) + core::output_bytes(problem);
     // The other kernels reach the chip's figure, and these pass it.
     const double slowness = facts.is_plain ? 0.9 : 0.95;
-    return core::Plan{chip.launch_us + slowness * bytes / chip.memory_bytes_per_us};
+    // However few values a thread has, on an H100 it takes as long as so many bytes do.
+    using enum Reduction::Kind;
+    const Reduction::Kind kind = problem.types.kind;
+    const double thread_bytes = (kind == Normalize ? 75
+                                 : kind == Softmax ? 67
+                                                   : 42) *
+                                (facts.is_plain ? 0.4 : 1);
+    const int members = teams_for(problem, facts, device).members();
+    const double threads = members <= facts.fewest_members
+                               ? static_cast<double>(core::row_count(problem)) * members
+                               : 0;
+    return core::Plan{chip.launch_us + std::max(slowness * bytes, threads * thread_bytes) /
+                                           chip.memory_bytes_per_us};
 }
 
 HeldJob held_job(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
@@ -136,7 +135,7 @@ HeldJob held_job(const Reduction& problem, const HeldFacts& facts, const runtime
         .teams = teams,
         .rows = static_cast<int>(rows),
         .length = static_cast<int>(core::row_length(problem)),
-        .inner_rows = Divisor(static_cast<int>(kept_axes(problem)[0]->length)),
+        .inner_rows = inner_rows_of(problem),
         .alignment_mask = chip.wide_alignment - 1U,
         .early_blocks = resident,
         .blocks_ahead =
@@ -153,6 +152,33 @@ RowTensor row_tensor(const Reduction& problem, int tensor) {
     const auto [inner, outer] = kept_axes(problem);
     return {problem.data[tensor], static_cast<std::uint32_t>(outer->strides[tensor]),
             static_cast<std::uint32_t>(inner->strides[tensor])};
+}
+
+Divisor inner_rows_of(const Reduction& problem) {
+    return Divisor(static_cast<int>(kept_axes(problem)[0]->length));
+}
+
+bool has_short_strides(const Reduction& problem) {
+    return std::all_of(problem.axes, problem.axes + problem.rank, [](const Reduction::Axis& axis) {
+        return std::ranges::max(axis.strides) <= core::kMaxIndex;
+    });
+}
+
+bool has_at_most_an_addend(const Reduction::Types& types) {
+    return (!core::has_tensor(types, kD0) || types.tensors[kD0] == types.tensors[kX]) &&
+           !core::has_tensor(types, kD0 + 1);
+}
+
+core::Fault bad_prologue(const core::Epilogue& before) {
+    if (before.count == 0 || (before.count == 1 && before.steps[0].kind == core::StepKind::Add))
+        return {};
+    return Refusal{concat("the functor before the normalisation has ", before.count,
+                          " steps, but this kernel can only add one input")};
+}
+
+core::Fault bad_softmax_beta(const Reduction& problem) {
+    if (problem.types.kind != Reduction::Kind::Softmax || problem.formula.beta == 0) return {};
+    return Refusal{concat("beta is ", problem.formula.beta, ", but this kernel needs 0")};
 }
 
 }  // namespace ck::gpu

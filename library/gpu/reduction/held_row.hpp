@@ -5,22 +5,17 @@
 // length and alignment move by wide accesses, and no run needs a mask.
 #pragma once
 
+#include "gpu/platform/opaque.hpp"
 #include "gpu/reduction/held_job.hpp"
 #include "gpu/reduction/tensors.hpp"
 
 namespace ck::gpu {
 
-/// Up to a run of a row's columns.
-struct Stretch {
-    int column;
-    int stride;
-    int count;
-};
-
 /// `Y` is y's type, or x's if y has no such row. With no edges, every tensor must be aligned.
 template <class Y, int kEdges>
 class HeldRow {
   public:
+    using Element = Y;
     static constexpr bool kIsPlain = kEdges == 0;
     static constexpr int kHeldEdges = std::max(kEdges, 1);
     /// That hold any edges.
@@ -29,7 +24,7 @@ class HeldRow {
     static constexpr int kRuns = kHeldValues / kWidth;
     /// How many runs of `T` surely fit in the registers beside the values.
     template <class T>
-    static constexpr int kSpareRuns = 2 * kChunkBytes / (kWidth * sizeof(T));
+    static constexpr int kSpareRuns = kIsPlain ? 2 * kChunkBytes / (kWidth * sizeof(T)) : 1;
 
     float values[kHeldValues + kHeldEdges]{};
 
@@ -39,13 +34,13 @@ class HeldRow {
         const int gap = kIsPlain ? 0 : static_cast<int>(-low_bits(y) % kChunkBytes / sizeof(Y));
         const int head = gap < length ? gap : length;
         const int body = (length - head) & -kWidth;
-        first_ = head + member * kWidth;
-        left_ = body - member * kWidth;
+        first_ = kept(head + member * kWidth);
+        left_ = kept(body - member * kWidth);
         CK_UNROLL
         for (int edge = 0; edge < kHeldEdges; ++edge) {
             const int index = member + edge * members;
             const int column = index < head ? index : index + body;
-            edges_[edge] = !kIsPlain && column < length ? column : -1;
+            edges_[edge] = kIsPlain ? -1 : kept(column < length ? column : -1);
         }
     }
 
@@ -71,38 +66,32 @@ class HeldRow {
     }
 
     /// Calls `use(value, element)` with the elements of a row of another tensor. Those that
-    /// do not exist are zero. `kInFlight` runs are loaded before the first is awaited.
-    template <class T, int kInFlight = kSpareRuns<T>, class Use>
+    /// do not exist are zero. `kInFlight` runs are loaded before the first is awaited. `kIsAligned`
+    /// promises that the row is aligned as y's is.
+    template <class T, int kInFlight = kSpareRuns<T>, bool kIsAligned = false, class Use>
     CK_DEVICE void blend(const BitsOf<T>* source, const Use& use) {
+        source = kept(source);
         BitsOf<T> edges[kHeldEdges];
         CK_UNROLL
         for (int edge = 0; edge < kHeldEdges; ++edge) {
             edges[edge] = edges_[edge] >= 0 ? load_global<BitsOf<T>>(source + edges_[edge]) : 0;
         }
-        source += first_;
-        if (is_wide(source)) {
+        source = kept(source + first_);
+        CK_UNROLL
+        for (int first = 0; first < kRuns; first += kInFlight) {
+            Run<BitsOf<T>, kWidth> runs[kInFlight]{};
+            const auto load_all = [&](bool wide) CK_INLINE_LAMBDA {
+                CK_UNROLL
+                for (int i = 0; i < kInFlight; ++i) {
+                    if (!has_run(first + i)) continue;
+                    const BitsOf<T>* run = source + distance_of(first + i);
+                    runs[i] = wide ? load_wide(run) : load_misaligned<kWidth>(run);
+                }
+            };
+            kIsAligned || is_wide(source) ? load_all(true) : load_all(false);
             CK_UNROLL
-            for (int first = 0; first < kRuns; first += kInFlight) {
-                Run<BitsOf<T>, kWidth> runs[kInFlight];
-                CK_UNROLL
-                for (int i = 0; i < kInFlight; ++i) runs[i] = load(source, first + i, Access::Wide);
-                CK_UNROLL
-                for (int i = 0; i < kInFlight * kWidth; ++i) {
-                    use(values[first * kWidth + i], widened<T>(runs[i / kWidth][i % kWidth]));
-                }
-            }
-        } else {
-            // Unrolled, this would need a register for each element.
-            CK_NO_UNROLL
-            for (int run = 0; run < kRuns; ++run) {
-                float some[kWidth];
-                pop_front(some);
-                const auto elements = load(source, run, Access::Elements);
-                CK_UNROLL
-                for (int i = 0; i < kWidth; ++i) {
-                    use(some[i], widened<T>(elements[i]));
-                    values[kHeldValues - kWidth + i] = some[i];
-                }
+            for (int i = 0; i < kInFlight * kWidth; ++i) {
+                use(values[first * kWidth + i], widened<T>(runs[i / kWidth][i % kWidth]));
             }
         }
         CK_UNROLL
@@ -110,7 +99,54 @@ class HeldRow {
             use(values[kHeldValues + edge], widened<T>(edges[edge]));
     }
 
-    /// Stores each run of the body, after `finish(stretch, its values)`.
+    /// Stores `map(value)` gamma + beta, for a plain row.
+    template <class Map>
+    CK_DEVICE void store_weighed(BitsOf<Y>* y, const BitsOf<Y>* gamma, const BitsOf<Y>* beta,
+                                 const Map& map) const {
+        store_body(y, [&](int column, float* some) CK_INLINE_LAMBDA {
+            const auto factors = load_wide(gamma + column);
+            const auto terms = load_wide(beta + column);
+            CK_UNROLL
+            for (int i = 0; i < kWidth; ++i)
+                some[i] = map(some[i]) * widened<Y>(factors[i]) + widened<Y>(terms[i]);
+        });
+    }
+
+    /// Stores the whole row, as it is.
+    CK_DEVICE void store(BitsOf<Y>* y) const {
+        store_body(y, [](int /*column*/, float* /*some*/) {});
+        CK_UNROLL
+        for (int edge = 0; edge < kHeldEdges; ++edge) {
+            if (edges_[edge] < 0) continue;
+            store_global(y + edges_[edge], rounded_bits<Y>(values[kHeldValues + edge]));
+        }
+    }
+
+    /// Turns all values past one copy of `change`, which takes a run's worth. An index into
+    /// registers must be a constant, so they move up in turn.
+    template <class Change>
+    CK_DEVICE void in_turns(const Change& change) {
+        constexpr int kCount = kHeldValues + kHeldEdges;
+        constexpr int kTurned = round_up(kCount, kWidth);
+        float turned[kTurned]{};
+        CK_UNROLL
+        for (int i = 0; i < kCount; ++i) turned[i] = values[i];
+        CK_NO_UNROLL
+        for (int done = 0; done < kTurned; done += kWidth) {
+            float some[kWidth];
+            CK_UNROLL
+            for (int i = 0; i < kWidth; ++i) some[i] = turned[i];
+            change(some);
+            CK_UNROLL
+            for (int i = 0; i < kTurned; ++i)
+                turned[i] = i + kWidth < kTurned ? turned[i + kWidth] : some[i % kWidth];
+        }
+        CK_UNROLL
+        for (int i = 0; i < kCount; ++i) values[i] = turned[i];
+    }
+
+  private:
+    /// Stores each run of the body, after `finish(its first column, its values)`.
     template <class Finish>
     CK_DEVICE void store_body(BitsOf<Y>* y, const Finish& finish) const {
         CK_UNROLL
@@ -119,55 +155,17 @@ class HeldRow {
             float some[kWidth];
             CK_UNROLL
             for (int i = 0; i < kWidth; ++i) some[i] = values[run * kWidth + i];
-            finish(Stretch{first_ + distance_of(run), 1, kWidth}, some);
+            finish(first_ + distance_of(run), some);
             rounded(some).store(y + first_ + distance_of(run), 1, kWidth, Access::Wide);
         }
     }
 
-    /// Stores the whole row, as it is.
-    CK_DEVICE void store(BitsOf<Y>* y) const {
-        store_body(y, [](Stretch /*stretch*/, float* /*some*/) {});
-        CK_UNROLL
-        for (int edge = 0; edge < kHeldEdges; ++edge) {
-            if (edges_[edge] < 0) continue;
-            store_global(y + edges_[edge], rounded_bits<Y>(values[kHeldValues + edge]));
-        }
+    /// Short of registers, nvcc would work out a ragged row's places anew for each access.
+    template <class T>
+    static CK_DEVICE T kept(T value) {
+        return kIsPlain ? value : computed_once(value);
     }
 
-    /// As `store_body`, but for the edges too, and with one copy of `finish`.
-    template <class Finish>
-    CK_DEVICE void store_in_turn(BitsOf<Y>* y, const Finish& finish) {
-        static_assert(kEdges == 2, "only two are sure to be evenly spaced");
-        float some[kWidth] = {values[kHeldValues], values[kHeldValues + 1]};
-        Stretch stretch{edges_[0], edges_[1] - edges_[0],
-                        edges_[1] >= 0   ? 2
-                        : edges_[0] >= 0 ? 1
-                                         : 0};
-        CK_NO_UNROLL
-        for (int next = 0; next <= kRuns; ++next) {
-            if (stretch.count > 0) {
-                finish(stretch, some);
-                rounded(some).store(y + stretch.column, stretch.stride, stretch.count,
-                                    Access::Wide);
-            }
-            if (!has_run(next)) break;
-            stretch = {first_ + distance_of(next), 1, kWidth};
-            pop_front(some);
-        }
-    }
-
-    /// Calls `use(index, element)` for a stretch of a row of another tensor.
-    template <class T, class Use>
-    CK_DEVICE void read(const BitsOf<T>* source, Stretch stretch, const Use& use) const {
-        source += stretch.column;
-        const auto run =
-            Run<BitsOf<T>, kWidth>::load(source, stretch.stride, stretch.count,
-                                         is_wide(source) ? Access::Wide : Access::Elements);
-        CK_UNROLL
-        for (int i = 0; i < kWidth; ++i) use(i, widened<T>(run[i]));
-    }
-
-  private:
     static CK_DEVICE unsigned low_bits(const void* address) {
         return static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(address));
     }
@@ -181,17 +179,8 @@ class HeldRow {
     CK_DEVICE bool has_run(int run) const { return distance_of(run) < left_; }
 
     template <class Bits>
-    CK_DEVICE Run<Bits, kWidth> load(const Bits* first, int run, Access access) const {
-        if (!has_run(run)) return {};
-        return Run<Bits, kWidth>::load(first + distance_of(run), 1, kWidth, access);
-    }
-
-    /// An index into registers must be a constant, so in a rolled loop the runs move up in turn.
-    CK_DEVICE void pop_front(float (&front)[kWidth]) {
-        CK_UNROLL
-        for (int i = 0; i < kWidth; ++i) front[i] = values[i];
-        CK_UNROLL
-        for (int i = kWidth; i < kHeldValues; ++i) values[i - kWidth] = values[i];
+    static CK_DEVICE Run<Bits, kWidth> load_wide(const Bits* source) {
+        return Run<Bits, kWidth>::load(source, 1, kWidth, Access::Wide);
     }
 
     template <class T>

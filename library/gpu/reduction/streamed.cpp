@@ -7,6 +7,14 @@ namespace ck::gpu {
 namespace {
 
 template <class Reducer>
+void combine(const Reducer& reducer, const core::Partials<typename Reducer::State>& partials,
+             const Tensors& tensors, const core::Launch& launch) {
+    const Teams teams = combining_teams(partials.in_row);
+    launch_kernel(CombineRows<Reducer>{reducer, teams, partials, tensors},
+                  teams.blocks_for(partials.rows), launch);
+}
+
+template <class Reducer>
 void launch_stages(const Reducer& reducer, const core::Reduction& problem, bool is_split,
                    const core::Launch& launch) {
     const Tensors tensors(problem, is_split, figures_of(launch.device));
@@ -27,9 +35,7 @@ void launch_stages(const Reducer& reducer, const core::Reduction& problem, bool 
     launch_kernel(stream, blocks * shape.splits, launch);
     if (!is_split) return;
 
-    const Teams teams = combining_teams(stream.partials.in_row);
-    launch_kernel(CombineRows<Reducer>{reducer, teams, stream.partials, tensors},
-                  teams.blocks_for(stream.partials.rows), launch);
+    combine(reducer, stream.partials, tensors, launch);
     stream.stage = core::Stage::Map;
     if (Reducer::kMapsRows) launch_kernel(stream, blocks * shape.splits, launch);
 }
@@ -70,11 +76,20 @@ class Streamed final : public core::ReductionKernel {
 
 }  // namespace
 
+void launch_combining(const core::Reduction& problem, int parts, const core::Launch& launch) {
+    const Tensors tensors(problem, false, figures_of(launch.device));
+    core::with_reducer<ReductionMath>(problem.types, problem.formula, [&](const auto& reducer) {
+        combine(reducer, {problem, tensors.walk, parts, launch.workspace}, tensors, launch);
+    });
+}
+
 }  // namespace ck::gpu
 
 ck::core::ReductionKernels ck::core::reduction_kernels() {
     ReductionKernels kernels{std::make_shared<gpu::Streamed>(false),
                              std::make_shared<gpu::Streamed>(true)};
     gpu::add_held_kernels(kernels);
+    gpu::add_short_row_kernel(kernels);
+    gpu::add_column_kernels(kernels);
     return kernels;
 }

@@ -17,8 +17,9 @@ class Team {
         return kClusterRounds * Mailbox::kBytes + threads / kGroupLanes * abreast * state_bytes;
     }
 
-    CK_DEVICE Team(const Teams& teams, long_index_t block, Lds lds)
-        : teams_(teams), lds_(lds), rank_(teams.rank(block)) {
+    CK_DEVICE Team(const Teams& teams, long_index_t block, Lds lds,
+                   int posts_offset = kClusterRounds * Mailbox::kBytes)
+        : teams_(teams), lds_(lds), rank_(teams.rank(block)), free_offset_(posts_offset) {
         if (spans_cluster()) open_mailboxes(lds, kClusterRounds);
     }
 
@@ -26,7 +27,7 @@ class Team {
     template <class State, int kCount, class Merge>
     CK_DEVICE void merge(State (&states)[kCount], State identity, const Merge& merge_two) {
         merge_in_group(states, merge_two);
-        if (teams_.crew_ <= kGroupLanes) return;
+        if (!spans_groups()) return;
         merge_groups(states, identity, merge_two);
         merge_in_group(states, merge_two);
     }
@@ -35,6 +36,26 @@ class Team {
     CK_DEVICE State merged(State own, State identity, const Merge& merge_two) {
         State states[] = {own};
         merge(states, identity, merge_two);
+        return states[0];
+    }
+
+    // The parts of `merged`, for a kernel that works between them.
+
+    CK_DEVICE bool spans_groups() const { return teams_.crew_ > kGroupLanes; }
+
+    /// Among the members in the thread's group of lanes.
+    template <class State, class Merge>
+    CK_DEVICE State merged_in_group(State own, const Merge& merge_two) const {
+        State states[] = {own};
+        merge_in_group(states, merge_two);
+        return states[0];
+    }
+
+    /// Takes the group's state, and gives each lane its share of all groups' states.
+    template <class State, class Merge>
+    CK_DEVICE State share_of_groups(State own, State identity, const Merge& merge_two) {
+        State states[] = {own};
+        merge_groups(states, identity, merge_two);
         return states[0];
     }
 
@@ -62,8 +83,7 @@ class Team {
 
     template <class State, int kCount, class Merge>
     CK_DEVICE void merge_in_group(State (&states)[kCount], const Merge& merge_two) const {
-        CK_NO_UNROLL
-        for (int distance = teams_.abreast(); distance < teams_.crew_in_group_; distance *= 2) {
+        const auto merge_at = [&](int distance) CK_INLINE_LAMBDA {
             // Both partners put the lower lane's state first, and so round alike. A sum does
             // anyway.
             const bool is_upper =
@@ -81,7 +101,16 @@ class Team {
                 }
                 state = merged_in_turn<State>(lower, upper, merge_two);
             }
+        };
+        if (sizeof states <= 2 * kWordBytes && teams_.abreast() == 1 &&
+            teams_.crew_in_group_ == kGroupLanes) {
+            CK_UNROLL
+            for (int distance = 1; distance < kGroupLanes; distance *= 2) merge_at(distance);
+            return;
         }
+        CK_NO_UNROLL
+        for (int distance = teams_.abreast(); distance < teams_.crew_in_group_; distance *= 2)
+            merge_at(distance);
     }
 
     /// Each group of lanes posts its states. Then the lanes of every group share out the posts.
@@ -149,7 +178,7 @@ class Team {
     Lds lds_;
     int rank_;
     int round_ = 0;
-    int free_offset_ = kClusterRounds * Mailbox::kBytes;
+    int free_offset_;
 };
 
 }  // namespace ck::gpu

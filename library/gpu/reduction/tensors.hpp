@@ -162,20 +162,4 @@ struct Tensors : core::ReductionJob {
     }
 };
 
-/// For an epilogue that reads no operand.
-template <int kCount>
-CK_DEVICE void apply_after(const core::Epilogue& after, float (&values)[kCount]) {
-    CK_NO_UNROLL
-    for (int index = 0; index < after.count; ++index) {
-        const core::Step step = after.steps[index];
-        if (core::reads_operand(step.kind)) continue;
-        core::apply_any_step<FastMath, core::StepSet::Matmul>(step, values,
-                                                              [](float* d) CK_INLINE_LAMBDA {
-                                                                  CK_UNROLL
-                                                                  for (int i = 0; i < kCount; ++i)
-                                                                      d[i] = 0;
-                                                              });
-    }
-}
-
 }  // namespace ck::gpu
