@@ -2,6 +2,7 @@
 #include "gpu/map/pool_lines.hpp"
 
 #include "gpu/passes/elements.hpp"
+#include "gpu/platform/opaque.hpp"
 
 namespace ck::gpu {
 
@@ -84,7 +85,7 @@ struct PoolLines : LineJob {
         CK_NO_UNROLL
         for (int number = thread_index(); number < part.bands * band_chunks.value();
              number += kThreads) {
-            pool_down(part, number, lds, neutral, merge);
+            reread(*this).pool_down(part, number, lds, neutral, merge);
         }
         await_turn();
         barrier();
@@ -92,7 +93,7 @@ struct PoolLines : LineJob {
         for (int number = thread_index();
              number < part.bands * segment_width.value() * slice_channels.value();
              number += kThreads) {
-            pool_along(part, number, lds, merge);
+            reread(*this).pool_along(part, number, lds, merge);
         }
     }
 
@@ -197,6 +198,8 @@ struct PoolLines : LineJob {
     /// One tap of each of the band's windows.
     template <bool kIsAligned>
     CK_DEVICE void load(const Bits* plane, int line, int lines, Chunks& chunks) const {
+        // Else AMD's compiler keeps a mask for each line, and runs out of scalar registers.
+        pin(lines);
         const auto exists = [&](int i) CK_INLINE_LAMBDA {
             return i < lines && has_line(line + i * slides[kY].step);
         };

@@ -134,12 +134,18 @@ struct HeldSoftmax : HeldKernel<HeldSoftmax<T, kIsPlain>, T,
     }
 };
 
+/// As many as leave each thread enough registers.
+template <class X>
+#ifdef CK_BACKEND_HIP
+inline constexpr int kRaggedNormalizingThreads = 640;
+#else
+inline constexpr int kRaggedNormalizingThreads = is_same_v<X, bhalf_t> ? 640 : 768;
+#endif
+
 template <class X, class Y, bool kIsPlain>
 struct HeldNormalization
     : HeldKernel<HeldNormalization<X, Y, kIsPlain>, X, HeldRow<Y, kIsPlain ? 0 : 8 / sizeof(Y)>,
-                 kIsPlain                ? 1024
-                 : is_same_v<X, bhalf_t> ? 640
-                                         : 768> {
+                 kIsPlain ? 1024 : kRaggedNormalizingThreads<X>> {
     using Base = typename HeldNormalization::HeldKernel;
     using Row = typename Base::Row;
     static constexpr bool kAddsToX = true;
