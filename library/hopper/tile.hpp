@@ -18,7 +18,9 @@ inline constexpr int kChunkRows = 16;
 inline constexpr int kSharedBytes = 227 * 1024;
 inline constexpr int kMaxClusterSize = 8;
 inline constexpr int kMaxStages = 16;
-inline constexpr int kBarrierBytes = 2 * (kMaxStages + 1) * 8;
+/// What follows starts on a multiple of 128. With the warps' buffers 16 bytes off, a shallow
+/// convolution with a bias and a residual took 7% longer on an H100.
+inline constexpr int kBarrierBytes = round_up(2 * (kMaxStages + 1) * 8, 128);
 /// The swizzle pattern repeats after this many bytes, and a stage must start with it.
 inline constexpr int kSwizzleBytes = 1024;
 
