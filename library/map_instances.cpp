@@ -1,5 +1,6 @@
 // Where this build's kernels for maps and windows meet the core.
 #include "core/catalogue.hpp"
+#include "core/map/sweep.hpp"
 
 #ifdef CK_HAS_CPU_KERNELS
 #include "cpu/map/kernels.hpp"
@@ -34,6 +35,23 @@ std::vector<const Instance<Map>*> map_instances(const Map::Types& types) {
         return {};
     return instances<Map>(types, {std::begin(types.tensors), std::end(types.tensors)},
                           backend::add_map_kernels);
+}
+
+void launch_pass(const Map& map, const Launch& launch) {
+    static const auto& kernels = *[] {
+        auto* all = new Kernels<Map>;
+        backend::add_map_kernels(*all);
+        return all;
+    }();
+    Fastest fastest;
+    const Kernel<Map>* chosen = nullptr;
+    for (const auto& kernel : kernels) {
+        if (kernel->takes(map.types) && fastest.consider(kernel->plan(map, launch.device))) {
+            chosen = kernel.get();
+        }
+    }
+    if (chosen == nullptr) throw std::logic_error("no kernel takes " + describe(map));
+    chosen->launch(map, {launch.device, *fastest.plan(), nullptr, launch.stream});
 }
 
 std::vector<const Instance<Window>*> window_instances(const Window::Types& types) {

@@ -19,12 +19,12 @@ double microseconds_of(std::span<const Copy> copies, const runtime::Device& devi
 
 double Passes::microseconds(const runtime::Device& device) const {
     double total = microseconds_of(before, device) + microseconds_of(after, device);
-    for (const Sweep& sweep : first) total += pass_microseconds(traffic_bytes(sweep), device);
+    for (const Map& map : first) total += pass_microseconds(traffic_bytes(map), device);
     return total + (finish ? pass_microseconds(finish_bytes, device) : 0);
 }
 
 void Passes::launch_before(const Launch& launch) const {
-    for (const Sweep& sweep : first) launch_sweeps({&sweep, 1}, launch);
+    for (const Map& map : first) launch_pass(map, launch);
     if (!before.empty()) launch_copies(before, launch);
 }
 

@@ -17,7 +17,7 @@ struct Passes {
 
     Workspace workspace;
     /// Maps whose results the copies may read.
-    std::vector<Sweep> first;
+    std::vector<Map> first;
     std::vector<Copy> before;
     std::vector<Copy> after;
     /// A pass that is not a copy, if there is one, and how much it reads and writes.

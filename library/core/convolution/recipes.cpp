@@ -167,28 +167,28 @@ class Lowering {
         }
         const ElementType rounded = compute == ElementType::Other ? type : compute;
         const Output twin = twin_of(index, tensor, rounded);
-        if (!fault()) passes_.first.push_back(sweep_of(prologue, tensor, type, twin, rounded));
+        if (!fault()) passes_.first.push_back(map_of(prologue, tensor, type, twin, rounded));
         return input(index, as_input(twin), rounded, ElementType::Other);
     }
 
-    static Sweep sweep_of(const Convolution::Prologue& prologue, const Input& from,
-                          ElementType from_type, const Output& to, ElementType to_type) {
-        Sweep sweep{{.types = {{to_type, from_type}},
-                     .steps = prologue.steps,
-                     .data = {to.data, const_cast<void*>(from.data)},
-                     .rank = kRank}};
+    static Map map_of(const Convolution::Prologue& prologue, const Input& from,
+                      ElementType from_type, const Output& to, ElementType to_type) {
+        Map map{.types = {{to_type, from_type}},
+                .steps = prologue.steps,
+                .data = {to.data, const_cast<void*>(from.data)},
+                .rank = kRank};
         for (int operand = 0; operand < operand_count(prologue.steps); ++operand) {
-            sweep.types.tensors[Map::kD0 + operand] = from_type;
-            sweep.data[Map::kD0 + operand] = const_cast<void*>(prologue.operands[operand]);
+            map.types.tensors[Map::kD0 + operand] = from_type;
+            map.data[Map::kD0 + operand] = const_cast<void*>(prologue.operands[operand]);
         }
         for (int dimension = 0; dimension < kRank; ++dimension) {
-            Map::Axis& axis = sweep.axes[dimension];
+            Map::Axis& axis = map.axes[dimension];
             axis.length = from.lengths[dimension];
             std::ranges::fill(axis.strides, from.strides[dimension]);
             axis.strides[Map::kY] = to.strides[dimension];
         }
-        put_in_order(sweep);
-        return sweep;
+        put_in_order(map);
+        return map;
     }
 
     Input input(int index, const Input& tensor, ElementType type, ElementType through) {

@@ -19,6 +19,9 @@ struct Sweep : Map {
 /// a launch. Each back end implements it.
 void launch_sweeps(std::span<const Sweep> sweeps, const Launch& launch);
 
+/// Enqueues a map that is in order, on whichever kernel should be fastest.
+void launch_pass(const Map& map, const Launch& launch);
+
 /// The kernel that takes every map, by `launch_sweeps`.
 std::shared_ptr<const Kernel<Map>> sweeping_kernel(std::string name);
 
