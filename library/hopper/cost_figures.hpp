@@ -78,7 +78,7 @@ inline constexpr Figures kMatmulFigures;
 inline constexpr Figures kSlidingFigures{
     .launch = 2.32F,
     .split = 0.37F,
-    .split_sum = 0.0028F,
+    .split_sum = 0.0018F,
     .step_floor = 0.124F,
     .tensor = 1.36e-5F,
     .tensor_row = 0.000248F,
@@ -98,7 +98,7 @@ inline constexpr Figures kSlidingFigures{
     .rereading = 1.02F,
     .result_byte = 2.52e-7F,
     .idle_memory = 0.526F,
-    .split_memory = 0.0517F,
+    .split_memory = 0.01F,
     .power_tensor = 7.03e-8F,
     .power_a_request = 9.2e-6F,
     .power_b_request = 5.77e-6F,
