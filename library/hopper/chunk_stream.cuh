@@ -21,7 +21,9 @@ class ChunkStream {
   public:
     static constexpr bool kInLine = route != Route::Interpreted;
     static constexpr int kColumns = tile.chunk_columns;
-    using Pairs = typename Slot<kColumns>::Pairs;
+    using OwnSlot =
+        Slot<kColumns, !kInLine || tile.normalizes() || (tile.slides() && tile.slabs() == 3)>;
+    using Pairs = typename OwnSlot::Pairs;
     static constexpr int kChunksPerSlab = tile.n / kColumns;
     static constexpr int kChunks = tile.slabs() * kChunksPerSlab;
 
@@ -69,7 +71,7 @@ class ChunkStream {
     }
 
     CK_DEVICE void store(Chunk chunk, const Pairs& pairs) const {
-        const Slot<kColumns> way_out = slot(chunk, count() - 1);
+        const OwnSlot way_out = slot(chunk, count() - 1);
         const auto e = tile.scatters_chunks()
                            ? view_of<Bits>(scattered(chunk), target_.tensors.e, params_.e)
                            : e_;
@@ -80,11 +82,13 @@ class ChunkStream {
     CK_DEVICE int count() const { return kInLine ? 1 : params_.per_chunk.value(); }
 
     static CK_DEVICE Access access_of(const Rows& rows) {
-        if (kInLine) return route == Route::AlignedLine ? Access::Aligned : Access::Shifted;
-        return rows.access;
+        if (route == Route::RaggedLine) return Access::Ragged;
+        const bool is_aligned =
+            kInLine ? route == Route::AlignedLine : rows.access == Access::Aligned;
+        return is_aligned ? Access::Aligned : Access::Shifted;
     }
 
-    CK_DEVICE Slot<kColumns> slot(Chunk chunk, int matrix) const {
+    CK_DEVICE OwnSlot slot(Chunk chunk, int matrix) const {
         const unsigned item =
             (chunk.slab * (kChunksPerSlab % tile.slots) + chunk.across) * count() + matrix;
         return first_slot_.after(item % tile.slots * tile.slot_bytes());
@@ -92,7 +96,7 @@ class ChunkStream {
 
     /// The rows and columns from this lane's first vector on.
     static CK_DEVICE Corner left_in(const Target& target) {
-        const Corner own = Slot<kColumns>::lane_corner();
+        const Corner own = OwnSlot::lane_corner();
         return {opaque(target.rows_left() - (tile.slides() ? 0 : own.row)),
                 opaque(target.columns_left() - own.column)};
     }
@@ -100,22 +104,22 @@ class ChunkStream {
     template <class Element, class Matrix>
     CK_DEVICE LaneView<Element> view_of(const Target& target, const Matrix& matrix,
                                         const Rows& rows) const {
-        const Corner own = Slot<kColumns>::lane_corner();
+        const Corner own = OwnSlot::lane_corner();
         const Corner left = tile.scatters_chunks() ? left_in(target) : left_;
         Element* const row = target.at<Element>(matrix, tile.slides() ? 0 : own.row);
         return {.first = opaque(row + target.corner.column + own.column),
                 .pitch = static_cast<unsigned>(matrix.row_stride) * kElementBytes,
                 .rows = left.row,
                 .columns = left.column,
-                .overrunning_rows = rows.overrunning_rows};
+                .overrunning_rows = rows.overrunning_rows - (target.tensors.m - target.end.row),
+                .lead = -target.corner.column};
     }
 
     template <class Element>
     CK_DEVICE auto rows_of(const LaneView<Element>& view, Chunk chunk) const {
         if constexpr (tile.slides()) {
             return [this, view, chunk](int row) {
-                const int index =
-                    target_.e_row<tile>(chunk.slab, Slot<kColumns>::lane_corner().row + row);
+                const int index = target_.e_row<tile>(chunk.slab, OwnSlot::lane_corner().row + row);
                 return ViewRow{index >= 0, index, view.shift(index)};
             };
         } else {
@@ -150,7 +154,7 @@ class ChunkStream {
 
     const EpilogueParams& params_;
     const Target& target_;
-    Slot<kColumns> first_slot_;
+    OwnSlot first_slot_;
     Corner left_;
     LaneView<Bits> e_;
     LaneView<const Bits> first_matrix_;

@@ -40,13 +40,13 @@ class Consumer {
                 if (!schedule_.is_first(unit)) named_barrier_sync(kTurnBarrier + consumer(), 256);
             }
             const int lead = leading_steps(steps);
-            if (lead > 0) multiply_in_layout(sums, lead, false);
+            if (lead > 0) multiply_in_width(sums, lead, false);
             if (tile.duty == Duty::Complex && unit.matrix == 0) {  // So far they are Ai Bi.
                 CK_UNROLL
                 for (Sum& sum : sums) sum = -sum;
             }
             if (!kPingPong && finishes) epilogue.start_loads();
-            multiply_in_layout(sums, steps - lead, kPingPong && !schedule_.is_last(unit));
+            multiply_in_width(sums, steps - lead, kPingPong && !schedule_.is_last(unit));
             if (tile.may_split_k() && params_.cluster.k > 1) add_other_parts(sums, inside);
             if constexpr (tile.slides() && !tile.has_bytes()) {
                 if (finishes && params_.channel_table.values != nullptr) [[unlikely]] {
@@ -75,14 +75,21 @@ class Consumer {
     static constexpr bool kInPieces = tile.factors == Factors::Float8;
     static constexpr bool kPingPong = tile.crew == Crew::PingPong;
     /// Cooperating consumers load the Ds only this many steps before the end, so that A and B come
-    /// first. It saves up to 10% of a one-wave problem on an H100.
+    /// first. It saves up to 10% of a one-wave problem on an H100. The second loads half as early,
+    /// so that one multiplies while the other pauses, which saves 4% more.
     static constexpr int kStepsAfterLoads = 6;
 
     CK_DEVICE Target target_of(Unit unit) const {
         Corner corner = schedule_.corner(unit);
+        const gpu::Output& tensors = schedule_.product(unit).tensors;
+        Corner end{tensors.m, tensors.n};
+        if constexpr (tile.is_movable()) {
+            const int rows = tensors.m - (unit.matrix < params_.skew.full_classes ? 0 : 1);
+            end = {min(rows, corner.row + params_.spacing.m),
+                   min(tensors.n, corner.column + params_.spacing.n)};
+        }
         corner.row += first_row() + warp_ % 4 * kChunkRows;
-        Target target{schedule_.product(unit).tensors, params_.folds, schedule_.batch_place(unit),
-                      corner};
+        Target target{tensors, params_.folds, schedule_.batch_place(unit), corner, end};
         if constexpr (tile.slides()) {
             const int own = lane_index() / kChunkRows * kWgmmaM + lane_index() % kChunkRows;
             CK_UNROLL
@@ -102,10 +109,11 @@ class Consumer {
     }
 
     /// The main loop pauses after these.
-    static CK_DEVICE int leading_steps(int steps) {
+    CK_DEVICE int leading_steps(int steps) const {
         if (tile.duty == Duty::Complex) return steps / 2;
         if (tile.correlates()) return 0;
-        return tile.crew == Crew::Cooperative ? max(steps - kStepsAfterLoads, 0) : 0;
+        if (tile.crew != Crew::Cooperative) return 0;
+        return max(steps - (kStepsAfterLoads >> consumer()), 0);
     }
 
     CK_DEVICE int first_row() const { return kPingPong ? 0 : consumer() * tile.consumer_rows(); }
@@ -151,29 +159,38 @@ class Consumer {
         return B(start);
     }
 
-    /// A layout is a flag in the instruction, so each has its own loop. They share all the rest.
-    CK_DEVICE void multiply_in_layout(Sums& sums, int steps, bool pass_turn) {
-        if constexpr (tile.has_bytes()) {
-            multiply<true, true>(sums, steps, pass_turn);
-        } else if constexpr (tile.correlates()) {
-            multiply<false, false>(sums, steps, pass_turn);
-        } else if (const bool b_k_major = params_.factors[1].k_major;
-                   tile.slides() || params_.factors[0].k_major) {
-            b_k_major ? multiply<true, true>(sums, steps, pass_turn)
-                      : multiply<true, false>(sums, steps, pass_turn);
+    CK_DEVICE void multiply_in_width(Sums& sums, int steps, bool pass_turn) {
+        if (tile.narrow_n() < tile.n && params_.spacing.n <= tile.narrow_n()) {
+            multiply_in_layout<tile.narrow_n()>(sums, steps, pass_turn);
         } else {
-            b_k_major ? multiply<false, true>(sums, steps, pass_turn)
-                      : multiply<false, false>(sums, steps, pass_turn);
+            multiply_in_layout<tile.n>(sums, steps, pass_turn);
         }
     }
 
-    template <bool kAKMajor, bool kBKMajor, int kSlices = kWgmmasInStep>
+    /// A layout is a flag in the instruction, so each has its own loop. They share all the rest.
+    template <int kN>
+    CK_DEVICE void multiply_in_layout(Sums& sums, int steps, bool pass_turn) {
+        if constexpr (tile.has_bytes()) {
+            multiply<kN, true, true>(sums, steps, pass_turn);
+        } else if constexpr (tile.correlates()) {
+            multiply<kN, false, false>(sums, steps, pass_turn);
+        } else if (const bool b_k_major = params_.factors[1].k_major;
+                   tile.slides() || params_.factors[0].k_major) {
+            b_k_major ? multiply<kN, true, true>(sums, steps, pass_turn)
+                      : multiply<kN, true, false>(sums, steps, pass_turn);
+        } else {
+            b_k_major ? multiply<kN, false, true>(sums, steps, pass_turn)
+                      : multiply<kN, false, false>(sums, steps, pass_turn);
+        }
+    }
+
+    template <int kN, bool kAKMajor, bool kBKMajor, int kSlices = kWgmmasInStep>
     CK_DEVICE void multiply(Sums& sums, int steps, bool pass_turn) {
         if constexpr (tile.slides() && kSlices == kWgmmasInStep) {
             if (params_.depth_bytes < kStepBytes) {
                 return params_.depth_bytes == kStepBytes / 2
-                           ? multiply<kAKMajor, kBKMajor, 2>(sums, steps, pass_turn)
-                           : multiply<kAKMajor, kBKMajor, 1>(sums, steps, pass_turn);
+                           ? multiply<kN, kAKMajor, kBKMajor, 2>(sums, steps, pass_turn)
+                           : multiply<kN, kAKMajor, kBKMajor, 1>(sums, steps, pass_turn);
             }
         }
         using A = SharedOperand<kAKMajor, kWgmmaM, kSlices>;
@@ -195,7 +212,7 @@ class Consumer {
             if constexpr (kInPieces) {
                 add_step_in_pieces(sums, piece, a, b, [&] { release(position_.index); });
             } else {
-                start_step<kSlices>(sums, a, b);
+                start_step<kN, kSlices>(sums, a, b);
                 wgmma_wait<1>();
                 if (previous >= 0) release(previous);
                 previous = position_.index;
@@ -211,16 +228,16 @@ class Consumer {
         }
     }
 
-    template <int kSlices, class A, class B>
+    template <int kN, int kSlices, class A, class B>
     static CK_DEVICE void start_step(Sums& sums, A a, B b) {
         wgmma_begin();
         CK_UNROLL
         for (int slice = 0; slice < kSlices; ++slice) {
             CK_UNROLL
             for (int slab = 0; slab < tile.slabs(); ++slab) {
-                wgmma<kType, tile.n>(sums + slab * tile.n / 2,
-                                     a.after(slab * kWgmmaM * A::kDepthBytes).slice(slice),
-                                     b.slice(slice));
+                wgmma<kType, kN>(sums + slab * tile.n / 2,
+                                 a.after(slab * kWgmmaM * A::kDepthBytes).slice(slice),
+                                 b.slice(slice));
             }
         }
         wgmma_commit();

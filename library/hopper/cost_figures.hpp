@@ -5,35 +5,39 @@
 
 namespace ck::hopper {
 
-/// Microseconds, fitted together to timings of the tiles and clusters on 500 random problems, on an
+/// Microseconds, fitted together to timings of the tiles and clusters on 370 random problems, on an
 /// H100 80GB HBM3. They rank well as a set; one alone is not a measurement of the hardware.
 struct Figures {
-    float launch = 1.77F;
-    float split = 0.45F;
-    float split_sum = 0.004F;  ///< For each sum that a thread collects.
+    float launch = 1.88F;
+    float shared_launch = 0.12F;  ///< If blocks share their loads.
+    float split = 0.382F;
+    float split_sum = 0.00249F;  ///< For each sum that a thread collects.
 
     // One step on one multiprocessor.
-    float step_floor = 0.107F;
-    float tensor = 1.46e-5F;  ///< For each element of the tile.
+    float step_floor = 0.111F;
+    float tensor = 1.71e-5F;  ///< For each element of the tile.
     float tensor_row = 0;     ///< For each of its rows, which wgmma reads again for each tap.
-    float stage_row = 0.000847F;
-    float request = 0.000943F;     ///< For each cache line that the block itself asks for.
-    float l2_a_request = 7.5e-6F;  ///< For each that the whole device asks for.
-    float l2_b_request = 4.31e-6F;
-    float sharing = 1.15F;     ///< A factor: blocks that share loads wait for each other.
-    float straddling = 1.53F;  ///< A factor on requests, if rows do not start on cache lines.
-    float half_lines = 1.41F;  ///< A factor on requests, if a box's rows are 64 bytes.
+    float stage_row = 0.00095F;
+    float request = 0.000663F;      ///< For each cache line that the block itself asks for.
+    float l2_a_request = 5.19e-6F;  ///< For each that the whole device asks for.
+    float l2_b_request = 4.66e-6F;
+    float sharing = 1.11F;     ///< A factor: blocks that share loads wait for each other.
+    float straddling = 1.92F;  ///< A factor on requests, if rows do not start on cache lines.
+    float cut_lines = 2.29F;   ///< A factor on requests, if A ends within the rows of its boxes.
+    float half_lines = 1.55F;  ///< A factor on requests, if a box's rows are 64 bytes.
 
     // One tile's epilogue, for each sum of a thread.
-    float finish = 0.0121F;
-    float finish_step = 0.00329F;
-    float finish_shifted = 0.0101F;  ///< For each matrix that is not aligned.
-    float interpreting = 2.0F;       ///< A factor.
-    float narrow_chunks = 1.24F;     ///< A factor.
-    float cooperating = 1.76F;       ///< A factor: two warps share each scheduler.
-    float hiding = 1.84F;            ///< A factor: the other consumer's wgmmas take shared memory.
-    float last_finish = 0.613F;      ///< A factor: it has the multiprocessor to itself.
-    float tile_change = 0.483F;
+    float finish = 0.006F;
+    float finish_step = 0.00357F;
+    float finish_shifted = 0.0103F;  ///< For each matrix that is not aligned.
+    float finish_ragged = 0.006F;
+    float interpreting = 2.0F;    ///< A factor.
+    float narrow_chunks = 1.27F;  ///< A factor.
+    float cooperating = 1.67F;    ///< A factor: two warps share each scheduler.
+    float hiding = 1.96F;         ///< A factor: the other consumer's wgmmas take shared memory.
+    float last_finish = 0.6F;     ///< A factor: it has the multiprocessor to itself.
+    float lone_finish = 1.5F;     ///< A factor on that, if the other consumer never has a tile.
+    float tile_change = 0.369F;
 
     // The kernel that adds the parts of a weight gradient.
     float summing = 1.18F;
@@ -41,24 +45,25 @@ struct Figures {
     float summed_byte = 3.35e-7F;
 
     // Traffic to memory.
-    float factor_byte = 2.38e-7F;
-    float rereading = 1.23F;  ///< A factor, if more than one cluster reads it.
-    float result_byte = 1.57e-7F;
-    float idle_memory = 0.708F;    ///< How much slower it is for the share that idles.
-    float split_memory = 0.0564F;  ///< And for each part of a split K.
-    float repack = 1.95F;
-    float repack_byte = 5.9e-7F;
+    float factor_byte = 2.36e-7F;
+    float rereading = 1.12F;  ///< A factor, if more than one cluster reads it.
+    float result_byte = 2.19e-7F;
+    float late_matrix = 1.1F;      ///< A factor on that, if the slots hold only part of a D.
+    float idle_memory = 0.527F;    ///< How much slower it is for the share that idles.
+    float split_memory = 0.0713F;  ///< And for each part of a split K.
+    float repack = 1.94F;
+    float repack_byte = 5.67e-7F;
 
     // At the power limit, for the whole device.
-    float power_tensor = 7.25e-8F;  ///< For each element of a tile, at each step.
-    float power_a_request = 9.49e-6F;
-    float power_b_request = 7.55e-6F;
-    float power_memory = 0.356F;  ///< A factor on the time of the traffic to memory.
-    float power_pause = 0.156F;   ///< A factor on the epilogues that no main loop hides.
-    float power_gap = 0.375F;     ///< What each of those costs besides.
-    float power_spared = 0.786F;  ///< How much of an idle multiprocessor's power the others get.
+    float power_tensor = 3.93e-8F;  ///< For each element of a tile, at each step.
+    float power_a_request = 6.57e-6F;
+    float power_b_request = 5.47e-6F;
+    float power_memory = 0.727F;  ///< A factor on the time of the traffic to memory.
+    float power_pause = 0.106F;   ///< A factor on the epilogues that no main loop hides.
+    float power_gap = 0.409F;     ///< What each of those costs besides.
+    float power_spared = 1.02F;   ///< How much of an idle multiprocessor's power the others get.
 
-    float rounding = 0.311F;
+    float rounding = 0.305F;
 
     // These are estimates, from a few timings each.
     float in_pieces = 1.12F;    ///< A factor on a step's wgmmas.
@@ -77,6 +82,7 @@ inline constexpr Figures kMatmulFigures;
 /// Fitted in the same way to 300 forward and backward-data convolutions.
 inline constexpr Figures kSlidingFigures{
     .launch = 2.32F,
+    .shared_launch = 0,
     .split = 0.37F,
     .split_sum = 0.0018F,
     .step_floor = 0.124F,

@@ -1,7 +1,7 @@
-// Estimates how long a job takes on a tile, and picks the tile's cluster.
+// Estimates how long a job takes on a tile, and picks the way to run it.
 #pragma once
 
-#include "hopper/job.hpp"
+#include "hopper/way.hpp"
 
 namespace ck::hopper {
 
@@ -11,13 +11,10 @@ using Residency = std::array<int, kMaxClusterSize + 1>;
 
 struct Estimate {
     float microseconds;
-    int cluster;  ///< For `cluster_for`.
+    Way way;
 };
 
 /// Nothing if the device can run no cluster that the tile needs.
-std::optional<Estimate> fastest_cluster(const Job& job, const Tile& tile,
-                                        const Residency& residency);
-
-Cluster cluster_for(int index);
+std::optional<Estimate> fastest_way(const Job& job, const Tile& tile, const Residency& residency);
 
 }  // namespace ck::hopper

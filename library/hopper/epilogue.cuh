@@ -26,7 +26,7 @@ class Epilogue {
         if (!tile.scatters_chunks() && params_.bias_index >= 0) load_bias();
         if constexpr (tile.has_bytes()) scales().start_loads();
         commit_copies();
-        with_stream([](const auto& chunks) { chunks.start(); });
+        with_stream<GeneralStream>([](const auto& chunks) { chunks.start(); });
     }
 
     CK_DEVICE void finish(SumOf<kType> (&sums)[tile.sums_per_thread()]) const {
@@ -86,6 +86,9 @@ class Epilogue {
     using Values = float[kValues];
     using MainStream =
         ChunkStream<tile, tile.is_unaligned ? Route::ShiftedLine : Route::AlignedLine>;
+    /// It also serves the aligned tiles that have no hot line, which spares their code.
+    using GeneralStream = std::conditional_t<has_route(tile, Route::RaggedLine),
+                                             ChunkStream<tile, Route::RaggedLine>, MainStream>;
     using InterpretedStream = ChunkStream<tile, Route::Interpreted>;
 
     CK_DEVICE bool takes_runs() const {
@@ -105,12 +108,17 @@ class Epilogue {
         return {params_, target_, buffers_ + tile.slots_offset()};
     }
 
-    template <class Use>
+    CK_DEVICE bool is_at_ragged_edge() const {
+        return has_route(tile, Route::RaggedLine) &&
+               (target_.corner.column < 0 || target_.columns_left() % kVectorElements != 0);
+    }
+
+    template <class Usual = MainStream, class Use>
     CK_DEVICE void with_stream(Use use) const {
         if constexpr (!has_route(tile, Route::ShiftedLine) || tile.is_unaligned) {
-            use(stream<MainStream>());
-        } else if (params_.route == Route::AlignedLine) [[likely]] {
-            use(stream<MainStream>());
+            use(stream<Usual>());
+        } else if (params_.route <= Route::RaggedLine) [[likely]] {
+            use(stream<Usual>());
         } else if (!has_route(tile, Route::Interpreted) || params_.route == Route::ShiftedLine) {
             use(stream<ChunkStream<tile, Route::ShiftedLine>>());
         } else if constexpr (has_route(tile, Route::Interpreted)) {
@@ -121,24 +129,29 @@ class Epilogue {
     /// A constant for `taken` leaves no branch in the line.
     template <int kHot = 0, Route route>
     CK_DEVICE void finish(const ChunkStream<tile, route>& chunks, Sums& sums) const {
-        const auto line = [&](std::uint32_t taken) {
-            return [&, taken](Chunk chunk, Values& values) {
-                apply_line(chunks, taken, chunk, values);
-            };
+        const auto line = [&](const auto& from, std::uint32_t taken) {
+            return
+                [&, taken](Chunk chunk, Values& values) { apply_line(from, taken, chunk, values); };
         };
         if constexpr (route == Route::Interpreted) {
             by_chunks(chunks, sums,
                       [&](Chunk chunk, Values& values) { interpret(chunks, chunk, values); });
+        } else if constexpr (kHot == hot_count(route) && route == Route::AlignedLine) {
+            const auto general = stream<GeneralStream>();
+            by_chunks(general, sums, line(general, params_.line.taken));
         } else if constexpr (kHot == hot_count(route)) {
-            by_chunks(chunks, sums, line(params_.line.taken));
+            by_chunks(chunks, sums, line(chunks, params_.line.taken));
         } else if (constexpr std::uint32_t kTaken =
                        (tile.slides() ? kHotSlidingLines : kHotLines)[kHot];
-                   params_.line.taken != kTaken) {
+                   params_.line.taken != kTaken ||
+                   (route == Route::AlignedLine && is_at_ragged_edge())) {
             finish<kHot + 1>(chunks, sums);
-        } else if constexpr (route == Route::AlignedLine) {
-            by_slabs(chunks, sums, line(kTaken));
+        } else if constexpr (route == Route::AlignedLine &&
+                             !(tile.reduces() &&
+                               tile.sums_per_thread() > 128)) {  // That would spill registers.
+            by_slabs(chunks, sums, line(chunks, kTaken));
         } else {
-            by_chunks(chunks, sums, line(kTaken));
+            by_chunks(chunks, sums, line(chunks, kTaken));
         }
     }
 
@@ -197,7 +210,7 @@ class Epilogue {
             if ((taken & 1U << kPosition) != 0) {
                 core::apply_step<kStep.kind, FastMath>(
                     line.steps[kPosition], values,
-                    [&](auto& operand) { fetch(chunks, chunk, kStep.of_bias, 0, operand); });
+                    [&](auto& operand) { fetch(chunks, chunk, kStep.of_bias, taken, 0, operand); });
             }
             apply_line<kPosition + 1>(chunks, taken, chunk, values);
         }
@@ -227,16 +240,18 @@ class Epilogue {
         int matrix = 0;
         core::apply_epilogue<FastMath>(params_.recipe.epilogue, values, [&](Values& operand) {
             const bool is_bias = d++ == params_.bias_index;
-            fetch(chunks, chunk, is_bias, matrix, operand);
+            fetch(chunks, chunk, is_bias, params_.line.taken, matrix, operand);
             if (!is_bias) ++matrix;
         });
     }
 
     template <class Stream>
-    CK_DEVICE void fetch(const Stream& chunks, Chunk chunk, bool is_bias, int matrix,
-                         Values& operand) const {
+    CK_DEVICE void fetch(const Stream& chunks, Chunk chunk, bool is_bias, std::uint32_t taken,
+                         int matrix, Values& operand) const {
         typename Stream::Pairs pairs;
-        if (is_bias) {
+        if (is_bias && has_bias_of_rows(taken)) {
+            read_bias_of_rows(chunk.slab, pairs);
+        } else if (is_bias) {
             read_bias(Stream::place(chunk).column, pairs);
         } else {
             chunks.pop(chunk, matrix, pairs);
@@ -274,13 +289,39 @@ class Epilogue {
         }
     }
 
+    static CK_DEVICE bool has_bias_of_rows(std::uint32_t taken) {
+        return tile.duty == Duty::Batched && (taken & kBiasOfRows) != 0;
+    }
+
+    /// Each row's value fills a pair.
+    CK_DEVICE void load_bias_of_rows() const {
+        CK_UNROLL
+        for (int first = 0; first < tile.slabs() * kChunkRows; first += 32) {
+            const int own = first + lane_index();
+            const int row = own / kChunkRows * kWgmmaM + own % kChunkRows;
+            if (own >= tile.slabs() * kChunkRows || row >= target_.rows_left()) return;
+            shared_at<std::uint32_t>(buffers_ + own * 4) =
+                *target_.at<const Bits>(target_.tensors.ds[kBiasPlace], row) * 0x10001U;
+        }
+    }
+
+    template <int kPairs>
+    CK_DEVICE void read_bias_of_rows(int slab, std::uint32_t (&pairs)[kPairs]) const {
+        const SharedAddress upper = buffers_ + (slab * kChunkRows + lane_index() / 4) * 4;
+        CK_UNROLL
+        for (int i = 0; i < kPairs; ++i) pairs[i] = shared_at<std::uint32_t>(upper + i % 2 * 32);
+    }
+
     CK_DEVICE void load_bias() const {
+        if (has_bias_of_rows(params_.line.taken)) [[unlikely]] {
+            return load_bias_of_rows();
+        }
         const core::InputMatrix& matrix = target_.tensors.ds[kBiasPlace];
         const Bits* bias = target_.at<const Bits>(matrix, 0);
         const int first = target_.corner.column;
         const int columns = min(target_.columns_left(), tile.n);
-        const bool has_vectors =
-            params_.ds[kBiasPlace].access != Access::Strided && is_aligned(bias, sizeof(uint4));
+        const bool has_vectors = params_.ds[kBiasPlace].access != Access::Strided && first >= 0 &&
+                                 is_aligned(bias + first, sizeof(uint4));
         const int in_vectors = has_vectors ? columns & -kVectorElements : 0;
         const int own = lane_index() * kVectorElements;
         start_copy_if(own < in_vectors, buffers_ + own * kElementBytes, bias + first + own);
@@ -296,7 +337,8 @@ class Epilogue {
             }
         };
         for_each_single([&](Bits& value, int column) {
-            value = load_element_if(column < columns, bias + matrix.offset(0, first + column));
+            value = load_element_if(column < columns && first + column >= 0,
+                                    bias + matrix.offset(0, first + column));
         });
         for_each_single([&](Bits value, int column) {
             if (column < columns) shared_at<Bits>(buffers_ + column * kElementBytes) = value;

@@ -1,5 +1,7 @@
 #include "hopper/job.hpp"
 
+#include <bit>
+
 #include "hopper/repack.hpp"
 
 namespace ck::hopper {
@@ -57,6 +59,41 @@ Job::Job(const Task& described, const Tile& tile)
             if (!tma_can_address(view)) repacked_bytes += hopper::repacked_bytes(view);
         }
     }
+}
+
+std::optional<Job> Job::skewed(const Tile& tile) const {
+    const core::Matmul& matmul = task.matmuls.front();
+    // TMA can start a box at any row, but only at some columns.
+    if (!tile.is_movable() || epilogue.params.route <= Route::RaggedLine || !k_major[1] ||
+        count_of(matmul.batch) > 1) {
+        return {};
+    }
+    const auto step = static_cast<unsigned>(matmul.e.row_stride % kVectorElements);
+    Skew found{.class_bits = 3 - std::countr_zero(step | kVectorElements),
+               .first = static_cast<int>(reinterpret_cast<std::uintptr_t>(matmul.e.data) /
+                                         kElementBytes % kVectorElements),
+               .step = static_cast<int>(step)};
+    if (found.classes() > 1 && (!k_major[0] || m < kChunkRows * found.classes())) return {};
+    if (m % found.classes() != 0) found.full_classes = m % found.classes();
+    // The epilogue keeps a pitch in 32 bits.
+    const auto is_wide = [&](const auto& matrix) {
+        return matrix.row_stride > kMaxSize >> found.class_bits;
+    };
+    if (is_wide(matmul.e) || std::any_of(matmul.ds, matmul.ds + matmul.types.d_count, is_wide))
+        return {};
+
+    Job job = *this;
+    job.epilogue = route_epilogue(task.matmuls, tile, true);
+    if (job.epilogue.params.route != Route::RaggedLine) return {};
+    job.skew = found;
+    job.m = ceil_div(m, found.classes());
+    job.n = n + kVectorElements - 1;
+    return job;
+}
+
+Size Job::size(const core::Matmul& matmul, const Tile& tile) const {
+    const Size whole = size_of(task, matmul, tile);
+    return skew ? Size{m, n, whole.k_steps, skew->classes()} : whole;
 }
 
 std::array<View, 2> Job::along_k(const core::Matmul& matmul) const {

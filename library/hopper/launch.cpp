@@ -12,17 +12,22 @@ cudaLaunchConfig_t configure(const LaunchShape& shape, cudaStream_t stream,
     const dim3 cluster = shape.cluster;
     attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[0].val.programmaticStreamSerializationAllowed = 1;
-    attributes[1].id = cudaLaunchAttributeCooperative;
-    attributes[1].val.cooperative = shape.all_resident ? 1 : 0;
-    attributes[2].id = cudaLaunchAttributeClusterDimension;
-    attributes[2].val.clusterDim = {cluster.x, cluster.y, cluster.z};
+    unsigned count = 1;
+    if (shape.all_resident) {
+        attributes.at(count).id = cudaLaunchAttributeCooperative;
+        attributes.at(count++).val.cooperative = 1;
+    }
+    if (cluster.x * cluster.y * cluster.z > 1) {
+        attributes.at(count).id = cudaLaunchAttributeClusterDimension;
+        attributes.at(count++).val.clusterDim = {cluster.x, cluster.y, cluster.z};
+    }
     return {
         .gridDim = {shape.clusters * cluster.x, cluster.y, cluster.z},
         .blockDim = shape.threads,
         .dynamicSmemBytes = static_cast<std::size_t>(shape.shared_bytes),
         .stream = stream,
         .attrs = attributes.data(),
-        .numAttrs = cluster.x * cluster.y * cluster.z > 1 ? 3U : 2U,
+        .numAttrs = count,
     };
 }
 

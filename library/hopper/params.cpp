@@ -1,4 +1,6 @@
 // Lays a job out for one tile and cluster.
+#include <bit>
+
 #include "hopper/job.hpp"
 
 namespace ck::hopper {
@@ -22,16 +24,28 @@ Factor make_factor(const Tile& tile, const core::InputMatrix& matrix, bool k_maj
             .slice_bytes = box_bytes / sharers};
 }
 
-Grid make_grid(const Size& size, const Tile& tile, Cluster cluster) {
-    // With bands of 2048 rows, one wave of tiles is about square. A weight gradient has only one
-    // wave, and on an H100 high bands cost that of 2048 x 512 a quarter more.
-    const int band_height = tile.correlates() ? 256 : 2048;
-    const int unit_height = tile.m * cluster.m;
+/// With bands of 2048 rows, one wave of tiles is about square, which suits A and B. Low ones suit
+/// the Ds and E, whose rows they keep long: on an H100 that saves 10% of 2048 x 50257 x 768.
+int band_height(const Size& size, const Tile& tile) {
+    // A weight gradient has only one wave, and high bands cost that of 2048 x 512 a quarter more.
+    if (tile.correlates()) return 256;
+    if (!tile.is_movable()) return 2048;
+    constexpr long_index_t kBytesThatStayInL2 = 8 << 20;
+    const bool rereads_b = size.n * size.k_steps > kBytesThatStayInL2 / kStepBytes;
+    const auto depth = std::bit_ceil(static_cast<std::uint64_t>(size.k_steps * kStepElements));
+    return static_cast<int>(std::clamp<std::uint64_t>(depth, rereads_b ? 1024 : 256, 2048));
+}
+
+Grid make_grid(const Size& size, const Layout& layout) {
+    const Tile& tile = layout.tile;
+    const int unit_height = layout.spacing.m * layout.cluster.m;
+    const int classes = layout.job.skew.value_or(Skew{}).classes();
+    const int most_rows = std::max(band_height(size, tile) / (unit_height * classes), 1);
     const int rows = ceil_div(static_cast<int>(size.m), unit_height);
-    const int columns = ceil_div(static_cast<int>(size.n), tile.n * cluster.n);
-    const int band_rows =
-        tile.normalizes() ? 1 : ceil_div(rows, ceil_div(rows, band_height / unit_height));
+    const int columns = ceil_div(static_cast<int>(size.n), layout.spacing.n * layout.cluster.n);
+    const int band_rows = tile.normalizes() ? 1 : ceil_div(rows, ceil_div(rows, most_rows));
     return {.units = Divisor(rows * columns),
+            .rows = rows,
             .columns = columns,
             .full_bands = rows / band_rows,
             .band_units = Divisor(band_rows * columns),
@@ -56,24 +70,26 @@ Params Layout::make_params() const {
     const core::Matmul& first = job.task.matmuls.front();
     Params params{};
     auto& [a, b] = params.factors;
-    a = make_factor(tile, first.a, job.k_major[0], job.a_rows(tile, cluster), kStepElements,
-                    cluster.n, job.depth_bytes);
-    b = make_factor(tile, first.b, job.k_major[1], tile.n, tile.b_span(), cluster.m,
+    a = make_factor(tile, first.a, job.k_major[0], a_rows(), kStepElements, cluster.n,
+                    job.depth_bytes);
+    b = make_factor(tile, first.b, job.k_major[1], b_rows(), tile.b_span(), cluster.m,
                     job.depth_bytes);
     if (job.overlaps_b(tile)) {
-        b.slice_rows = job.b_rows(tile);
+        b.slice_rows = b_rows();
         b.step_bytes = b.box_bytes = b.slice_bytes = b.slice_rows * kStepBytes;
     }
     b.stage_offset = a.step_bytes;
 
-    params.batch_inner = Divisor(static_cast<int>(first.batch.inner));
+    params.spacing = spacing;
+    params.skew = job.skew.value_or(Skew{});
+    a.has_inner |= params.skew.classes() > 1;
+    params.batch_inner = Divisor(static_cast<int>(first.batch.inner) * params.skew.classes());
     params.part_steps =
         job.part_steps(tile, cluster, static_cast<int>(size_of(job.task, first, tile).k_steps));
     params.stage_bytes = a.step_bytes + b.step_bytes;
-    params.stages = tile.stages(params.stage_bytes);
+    params.stages = tile.stages(params.stage_bytes, tile.is_movable() ? tile.n - b_rows() : 0);
     params.cluster = cluster;
-    // On an H100 it saves 0.2 us if each part of B is read once, and costs up to 0.8 us if not.
-    params.prefetches = job.m <= tile.m * cluster.m && count_of(first.batch) == 1;
+    params.prefetches = params.batch_inner.value() * first.batch.outer == 1;
     params.epilogue = job.epilogue.params;
     params.epilogue.per_chunk = Divisor(std::max(params.epilogue.matrix_count, 1));
     params.epilogue.recipe = gpu::recipe_of(first);
@@ -93,13 +109,18 @@ std::array<CUtensorMap, 2> make_maps(std::span<const View, 2> factors, const Par
 
 Product Layout::make_product(const core::Matmul& matmul, const std::array<CUtensorMap, 2>& maps,
                              const runtime::Device& device) const {
-    const Size size = size_of(job.task, matmul, tile);
+    const Size size = job.size(matmul, tile);
     Product product{.maps = {maps[0], maps[1]},
-                    .grid = make_grid(size, tile, cluster),
+                    .grid = make_grid(size, *this),
                     .k_steps = static_cast<int>(size.k_steps),
                     .tensors = gpu::output_of(matmul, device)};
     for (int d = 0; d < matmul.types.d_count; ++d) {
         product.tensors.ds[job.epilogue.places.at(d)] = matmul.ds[d];
+    }
+    if (job.skew) {
+        product.tensors.m = job.m;
+        product.tensors.e = in_classes(product.tensors.e, *job.skew);
+        for (core::InputMatrix& d : product.tensors.ds) d = in_classes(d, *job.skew);
     }
     return product;
 }

@@ -3,6 +3,8 @@
 
 #include <cuda.h>
 
+#include <limits>
+
 #include "gpu/output.hpp"
 #include "hopper/straight_line.hpp"
 #include "hopper/tile.hpp"
@@ -20,10 +22,36 @@ struct Cluster {
     constexpr int size() const { return m * n * k; }
 };
 
+/// How far apart tiles start. Less than their size evens out the multiprocessors' loads, and spares
+/// TMA the rows beyond a matrix, which take it twice as long as real ones. The sums between one
+/// tile's end and its size are dropped.
+struct TileSpacing {
+    int m;
+    int n;  ///< A multiple of a vector.
+};
+
+/// Rows of E that are a period apart start equally far into a vector, and form a class. A skewed
+/// job takes each class as a matrix of its batch, and starts its tiles that many columns early, so
+/// that the epilogue moves whole vectors.
+struct Skew {
+    int class_bits = 0;
+    /// Class c starts `first + c * step` elements into a vector.
+    int first = 0;
+    int step = 0;
+    /// The others have one row less.
+    int full_classes = std::numeric_limits<int>::max();
+
+    constexpr int classes() const { return 1 << class_bits; }
+    constexpr int lead_of(int index) const {
+        return (first + index * step) & (kVectorElements - 1);
+    }
+};
+
 /// One output in units, each of which is one cluster's tiles. They are walked in bands of rows, so
 /// that a band of A stays in L2.
 struct Grid {
     Divisor units;
+    int rows;
     int columns;
     int full_bands;
     Divisor band_units;
@@ -49,6 +77,7 @@ struct Factor {
 /// How the rows of a 16-bit D or E can be moved.
 enum class Access {
     Aligned,  ///< In vectors of 16 bytes.
+    Ragged,   ///< The same, but a row's first and last vector may reach beyond it.
     Shifted,  ///< Rows are contiguous, but need not start or end with a vector.
     Strided,  ///< An element at a time.
 };
@@ -62,10 +91,11 @@ struct Rows {
 /// The epilogue moves elements without caring which 16-bit float they are.
 using Bits = std::uint16_t;
 
-/// Which code runs an epilogue. The first three stream the Ds and E through slots, and need them
+/// Which code runs an epilogue. All but the last stream the Ds and E through slots, and need them
 /// all to be the same 16-bit float, with contiguous rows.
 enum class Route {
     AlignedLine,  ///< It fits `kLine`, and E and its one matrix, if any, are aligned.
+    RaggedLine,   ///< The same, but they may be ragged. Only tiles at their edges take longer.
     ShiftedLine,  ///< The same, but they need not be aligned.
     Interpreted,
     Runs,  ///< The portable kernels' epilogue, for any types and strides.
@@ -76,6 +106,8 @@ constexpr bool has_route(const Tile& tile, Route route) {
     const bool has_halves = tile.factors == Factors::Float16;
     switch (route) {
         case Route::AlignedLine: return !tile.is_unaligned;
+        case Route::RaggedLine:  // With the most sums, converting them would spill registers.
+            return tile.duty == Duty::Batched && (has_halves || tile.sums_per_thread() <= 128);
         case Route::ShiftedLine:
             if (tile.slides() || tile.correlates()) {  // The widest would spill registers.
                 return has_halves && tile.sums_per_thread() <= 128 && tile.n < 256;
@@ -90,7 +122,7 @@ constexpr bool has_route(const Tile& tile, Route route) {
 /// With 8-bit factors, the first steps may multiply by f32 vectors.
 inline constexpr int kRowScalesPlace = 2;
 inline constexpr int kColumnScalesPlace = 3;
-/// The first D whose rows are all the same is loaded once for each tile.
+/// The first D whose rows, or columns, are all the same is loaded once for each tile.
 inline constexpr int kBiasPlace = 4;
 
 /// Where a tile leaves the sums of its part of each row, and those of the squares.
@@ -152,7 +184,8 @@ inline constexpr int kGroupsAtOnce = 32;
 
 struct Params {
     Product product;  ///< Unless there are groups.
-    CUtensorMap imaginary_maps[2];
+    /// The imaginary parts of A and B, or else the short classes of a skewed A.
+    CUtensorMap second_maps[2];
     const Product* groups;
     /// Each group's first unit, and then `kGroupsAtOnce` times the largest int.
     const int* group_starts;
@@ -165,6 +198,8 @@ struct Params {
     int stages;
     int stage_bytes;
     Cluster cluster;
+    TileSpacing spacing;
+    Skew skew;
     bool prefetches;  ///< Whether to fetch the first steps while the previous kernel ends.
     EpilogueParams epilogue;
     NormalizationParams normalization;

@@ -42,7 +42,7 @@ class Producer {
                 CK_NO_UNROLL
                 for (int term = 0; term < 2; ++term) {
                     const bool imaginary = term == (is_a_ ? 0 : unit.matrix);
-                    load(imaginary ? params_.imaginary_maps[is_a_ ? 0 : 1] : map_of(unit), first,
+                    load(imaginary ? params_.second_maps[is_a_ ? 0 : 1] : map_of(unit), first,
                          schedule_.steps(unit) / 2);
                 }
             } else {
@@ -53,21 +53,32 @@ class Producer {
     }
 
     /// Fetches the first steps into L2 while the previous kernel may still run. L2 is coherent, so
-    /// that is safe even if that kernel writes them.
+    /// that is safe even if that kernel writes them. The units that read the same boxes take turns.
     CK_DEVICE void prefetch() const {
         const Unit unit = schedule_.first();
-        const Corner corner = schedule_.corner(unit);
-        if ((is_a_ ? corner.column : corner.row) != 0) return;  // Another block has the same boxes.
+        const Corner cell = schedule_.cell(unit);
+        const int readers = is_a_ ? params_.product.grid.columns : params_.product.grid.rows;
+        const int steps = min(schedule_.steps(unit), kPrefetchedSteps);
+        int turn = is_a_ ? cell.column : cell.row;
+        if (turn >= steps) return;
         Box box = first_box(unit);
         CK_NO_UNROLL
-        for (int step = 0; step < min(schedule_.steps(unit), kMaxStages); ++step, advance(box)) {
+        for (int step = 0; step < steps; ++step, advance(box)) {
+            if (step != turn) continue;
+            turn += readers;
             if (!elect_one()) continue;
             for_each_box(box, [&](Box each, int /*offset*/) { tma_prefetch(map_of(unit), each); });
         }
     }
 
   private:
+    /// On an H100, twice as many are no faster.
+    static constexpr int kPrefetchedSteps = tile.n > 32 ? 8 : 16;
+
     CK_DEVICE const CUtensorMap& map_of(Unit unit) const {
+        if (tile.is_movable() && is_a_ && unit.matrix >= params_.skew.full_classes) {
+            return params_.second_maps[0];
+        }
         return schedule_.product(unit).maps[is_a_ ? 0 : 1];
     }
 

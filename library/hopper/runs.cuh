@@ -54,10 +54,13 @@ CK_DEVICE void finish_in_runs(const gpu::Recipe& recipe, const Target& target, S
 
         const Target chunk = target.from<tile>(place);
         const auto e_row = [&](int own) -> unsigned {
-            return tile.slides() ? target.e_row<tile>(place.row / kWgmmaM, own)
-                                 : chunk.corner.row + own;
+            if (tile.slides()) return target.e_row<tile>(place.row / kWgmmaM, own);
+            return !tile.is_movable() || own < chunk.rows_left() ? chunk.corner.row + own : ~0U;
         };
-        const unsigned column = chunk.corner.column + run * gpu::kRunLength;
+        const int along = run * gpu::kRunLength;
+        const unsigned column = !tile.is_movable() || along < chunk.columns_left()
+                                    ? chunk.corner.column + along
+                                    : target.tensors.n;
         const gpu::RunPlaces<2> places{
             chunk.batch_index(), {e_row(row), e_row(row + 8)}, {column, column}};
         gpu::finish<gpu::FastMath>(recipe, target.tensors, places, values);

@@ -20,6 +20,7 @@ class Scales {
             for (int first = 0; first < tile.n; first += 32) {
                 const int column = first + lane_index();
                 if (column >= target_.columns_left()) break;
+                if (tile.is_movable() && target_.corner.column + column < 0) continue;
                 start_copy(columns_ + column * kBytes,
                            scales + matrix.offset(0, target_.corner.column + column));
             }

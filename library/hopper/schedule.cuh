@@ -70,24 +70,35 @@ class Schedule {
         return {outer, unit.matrix - outer * params_.batch_inner.value()};
     }
 
-    CK_DEVICE Corner corner(Unit unit) const {
+    /// Where a unit lies in its grid.
+    CK_DEVICE Corner cell(Unit unit) const {
         const Grid& grid = product(unit).grid;
         if constexpr (tile.normalizes()) {  // Each band is one row of units, and none runs
                                             // backwards.
             int row = unit.index;
             const int column = grid.band_units.take_digit(row);
-            return corner_at(row, column);
+            return {row, column};
         }
-        const int index = without_phase(unit.index) - (kGrouped ? params_.group_starts[unit.matrix]
-                                                                : unit.matrix * grid.units.value());
+        const int index =
+            tiles_of(unit.index) - (kGrouped ? params_.group_starts[unit.matrix]
+                                             : (unit.matrix >> class_bits()) * grid.units.value());
         const int band = grid.band_units.quotient(index);
         const int within = index - band * grid.band_units.value();
         const Divisor height = band < grid.full_bands ? grid.band_rows : grid.last_band_rows;
         const int along = height.quotient(within);
         const int row = band * grid.band_rows.value() + within - along * height.value();
         // Every other band runs backwards, and so starts on the part of B that is still in L2.
-        const int column = (band & 1) == 0 ? along : grid.columns - 1 - along;
-        const Corner corner = corner_at(row, column);
+        return {row, (band & 1) == 0 ? along : grid.columns - 1 - along};
+    }
+
+    /// Of this block's tile in a unit.
+    CK_DEVICE Corner corner(Unit unit) const {
+        const auto [row, column] = cell(unit);
+        const TileSpacing spacing =
+            tile.is_movable() ? params_.spacing : TileSpacing{tile.m, tile.n};
+        const int lead = tile.is_movable() ? params_.skew.lead_of(unit.matrix) : 0;
+        const Corner corner{(row * params_.cluster.m + rank_m) * spacing.m,
+                            (column * params_.cluster.n + rank_n) * spacing.n - lead};
         return kGrouped ? Corner{uniform(corner.row), uniform(corner.column)} : corner;
     }
 
@@ -104,27 +115,27 @@ class Schedule {
   private:
     static constexpr bool kGrouped = tile.duty == Duty::Grouped;
 
-    /// Of this block's tile in a unit.
-    CK_DEVICE Corner corner_at(int row, int column) const {
-        return {(row * params_.cluster.m + rank_m) * tile.m,
-                (column * params_.cluster.n + rank_n) * tile.n};
-    }
+    CK_DEVICE int class_bits() const { return tile.is_movable() ? params_.skew.class_bits : 0; }
 
-    CK_DEVICE int without_phase(int index) const {
+    /// Phases, and the classes of a skew, take turns at each place in the grid.
+    CK_DEVICE int tiles_of(int index) const {
         if constexpr (tile.slides()) return params_.phase_count.quotient(index);
-        return index;
+        return index >> class_bits();
     }
 
     /// No group before `group` holds the unit.
     CK_DEVICE Unit unit_at(int index, int group) const {
         if constexpr (tile.slides()) {
             // Phases differ in their work, so each wave turns them by one.
-            const int tiles = without_phase(index);
+            const int tiles = tiles_of(index);
             int turned = index + params_.wave.quotient(tiles * params_.phase_count.value());
             return {index, params_.product.grid.units.quotient(tiles),
                     params_.phase_count.take_digit(turned)};
         } else if constexpr (!kGrouped) {
-            return {index, tile.normalizes() ? 0 : params_.product.grid.units.quotient(index)};
+            if (tile.normalizes()) return {index, 0};
+            const int tiles = tiles_of(index);  // A skewed job has no batch of its own.
+            return {index,
+                    params_.product.grid.units.quotient(tiles) + index - (tiles << class_bits())};
         }
         int passed = 0;
         do {

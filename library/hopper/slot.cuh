@@ -20,9 +20,10 @@ template <class Element>
 struct LaneView {
     Element* first;
     unsigned pitch;  ///< In bytes.
-    int rows;        ///< From here to the matrix's end; none if not positive.
+    int rows;        ///< From here to the target's end; none if not positive.
     int columns;
     int overrunning_rows;
+    int lead;  ///< The columns of the warp's first chunk that come before the matrix.
 
     CK_DEVICE Element* at(int row, int column) const {
         return add_product(first, pitch, row) + column;
@@ -45,7 +46,8 @@ struct LaneView {
 
 /// Every member is called by the whole warp. `column` is a chunk's first within the view, and
 /// `find(row)` gives the view's row for one of the chunk's, which count from this lane's first.
-template <int kColumns>
+/// If it `kSparesRegisters`, it works out a lane's places afresh at each use.
+template <int kColumns, bool kSparesRegisters>
 class Slot {
   public:
     static constexpr int kPairs = kChunkRows * kColumns / 64;
@@ -58,8 +60,7 @@ class Slot {
 
     CK_DEVICE explicit Slot(SharedAddress start)
         : start_(start),
-          vector_(opaque(lane_corner().row * kPitch + lane_corner().column * kElementBytes)),
-          matrix_row_(opaque(lane_index() % 16 * kPitch + lane_index() / 16 * 16)) {}
+          vector_(opaque(lane_corner().row * kPitch + lane_corner().column * kElementBytes)) {}
 
     CK_DEVICE Slot after(int bytes) const {
         Slot later = *this;
@@ -70,21 +71,33 @@ class Slot {
     template <class Find>
     CK_DEVICE void start_load(Access access, const LaneView<const Bits>& from, int column,
                               Find find) const {
-        if (access != Access::Aligned) return start_shifted_load(from, column, find);
+        if (access == Access::Shifted) return start_shifted_load(from, column, find);
         for_each_pass([&](int row) {
             const ViewRow found = find(row);
-            start_copy_if(found.exists && column < from.columns, vector(row),
+            start_copy_if(found.exists && has_vector(access, from, column), aligned_vector(row),
                           from.at(found.index, column));
+        });
+        for_each_end(access, from, column, [&](int along, bool inside) {
+            Bits values[kPasses];
+            for_each_pass([&](int row) {
+                const ViewRow found = find(row);
+                values[row / kPassRows] =
+                    load_element_if(inside && found.exists, from.at(found.index, column + along));
+            });
+            for_each_pass([&](int row) {
+                shared_at<Bits>(aligned_element(row, along)) = values[row / kPassRows];
+            });
         });
     }
 
     /// The copies of `start_load` must have landed.
     template <class Find>
     CK_DEVICE void read(Access access, Find find, Pairs& pairs) const {
-        if (access == Access::Aligned) {
+        if (access != Access::Shifted) {
+            const SharedAddress row = matrix_row();
             CK_UNROLL
             for (int i = 0; i < kPairs; i += 4) {
-                load_matrices(&pairs[i], start_ + matrix_row_ + 8 * i);
+                load_matrices(&pairs[i], row ^ 8 * i);
             }
             return;
         }
@@ -101,16 +114,25 @@ class Slot {
     CK_DEVICE void store(Access access, const LaneView<Bits>& to, int column, Find find,
                          const Pairs& pairs) const {
         __syncwarp();  // Every lane has read what the slot held.
-        if (access != Access::Aligned) return store_shifted(to, column, find, pairs);
+        if (access == Access::Shifted) return store_shifted(to, column, find, pairs);
+        const SharedAddress first = matrix_row();
         CK_UNROLL
-        for (int i = 0; i < kPairs; i += 4) store_matrices(start_ + matrix_row_ + 8 * i, &pairs[i]);
+        for (int i = 0; i < kPairs; i += 4) store_matrices(first ^ 8 * i, &pairs[i]);
         __syncwarp();
         uint4 vectors[kPasses];
-        for_each_pass([&](int row) { vectors[row / kPassRows] = load_shared_vector(vector(row)); });
+        for_each_pass(
+            [&](int row) { vectors[row / kPassRows] = load_shared_vector(aligned_vector(row)); });
         for_each_pass([&](int row) {
             const ViewRow found = find(row);
-            store_vector_if(found.exists && column < to.columns, to.at(found.index, column),
-                            vectors[row / kPassRows]);
+            store_vector_if(found.exists && has_vector(access, to, column),
+                            to.at(found.index, column), vectors[row / kPassRows]);
+        });
+        for_each_end(access, to, column, [&](int along, bool inside) {
+            for_each_pass([&](int row) {
+                const ViewRow found = find(row);
+                store_element_if(inside && found.exists, to.at(found.index, column + along),
+                                 shared_at<Bits>(aligned_element(row, along)));
+            });
         });
     }
 
@@ -129,6 +151,57 @@ class Slot {
     }
 
     CK_DEVICE SharedAddress vector(int row) const { return start_ + vector_ + row * kPitch; }
+
+    static CK_DEVICE unsigned own_lane() {
+        return kSparesRegisters ? fresh_lane_index() : lane_index();
+    }
+
+    /// Aligned rows have no padding, because cp.async is slower if it parts a line. Their vectors
+    /// change places instead. Offsets for separate bits of a row or a column combine by xor.
+    static constexpr int swizzled(unsigned row, unsigned column) {
+        const unsigned start = row * kColumns * kElementBytes;
+        return start + (column * kElementBytes ^ start / kStepBytes % kRowVectors * 16);
+    }
+    CK_DEVICE SharedAddress aligned_vector(int row) const {
+        const unsigned lane = own_lane();
+        const int own = swizzled(lane / kRowVectors, lane % kRowVectors * kVectorElements);
+        const int whole_lines = swizzled(row, 0) & -kStepBytes;
+        return start_ + (own ^ swizzled(row, 0) % kStepBytes) + whole_lines;
+    }
+    /// The first row that this lane names to ldmatrix and stmatrix.
+    CK_DEVICE SharedAddress matrix_row() const {
+        const unsigned lane = own_lane();
+        return start_ + swizzled(lane % 16, lane / 16 * kVectorElements);
+    }
+    CK_DEVICE SharedAddress aligned_element(int row, int along) const {
+        const int own = lane_corner().column;
+        return aligned_vector(row) ^ (own ^ (own + along)) * kElementBytes;
+    }
+
+    /// Whether this lane's vector of a chunk lies wholly in the rows.
+    template <class Element>
+    static CK_DEVICE bool has_vector(Access access, const LaneView<Element>& view, int column) {
+        if (access == Access::Aligned) return column < view.columns;
+        return column + kVectorElements <= view.columns &&
+               column + lane_corner().column >= view.lead;
+    }
+
+    /// The lanes of a row share out the elements of its ragged ends. Calls `visit(along, inside)`
+    /// for each of this lane's, which lies `along` its own vector, and may be outside the row.
+    template <class Element, class Visit>
+    static CK_DEVICE void for_each_end(Access access, const LaneView<Element>& view, int column,
+                                       Visit visit) {
+        if (access != Access::Ragged) return;
+        const int own = lane_corner().column;
+        const int begin = view.lead - column;
+        const int end = view.columns + own - column;
+        const bool has_tail = end > 0 && end < kColumns && end % kVectorElements != 0;
+        CK_NO_UNROLL
+        for (int i = begin > 0 ? 0 : kSingles; i < (has_tail ? 2 : 1) * kSingles; ++i) {
+            const int element = single(i % kSingles) + (i < kSingles ? 0 : end & -kVectorElements);
+            visit(element - own, element >= begin && element < end);
+        }
+    }
 
     /// Where this lane's pairs of the wgmma layout lie among shifted rows: those of the chunk's
     /// upper or lower half.
@@ -265,8 +338,7 @@ class Slot {
     }
 
     SharedAddress start_;
-    int vector_;      ///< The offset of this lane's first vector.
-    int matrix_row_;  ///< That of the first row which it names to ldmatrix and stmatrix.
+    int vector_;  ///< The offset of this lane's first vector.
 };
 
 }  // namespace ck::hopper

@@ -37,6 +37,9 @@ inline constexpr std::array<std::uint32_t, 3> kHotSlidingLines{
 /// The one that does before a normalisation: bias, ReLU, residual.
 inline constexpr std::uint32_t kHotNormalizedLine = 0b101010;
 
+/// Among the bits of the steps that are taken: the bias has a value for each row, not each column.
+inline constexpr std::uint32_t kBiasOfRows = 1U << kLine.size();
+
 /// An epilogue laid over `kLine`.
 struct StraightLine {
     std::uint32_t taken;  ///< A bit for each entry of `kLine`.

@@ -11,6 +11,7 @@ struct Target {
     const Folds& folds;
     BatchPlace batch;
     Corner corner;  ///< Of the warp's first chunk. If chunks are scattered, only `from` can use it.
+    Corner end;     ///< The first row and column that are beyond the tile or the matrix.
     /// A sliding tile's rows are scattered over E, and its corner is in row 0. The lanes hold the
     /// row of E, or -1, for each row of the warp's first two slabs, and then of the next two.
     int e_rows[2]{};
@@ -23,8 +24,8 @@ struct Target {
         return __shfl_sync(~0U, held_row, slab % 2 * kChunkRows + row);
     }
 
-    CK_DEVICE int rows_left() const { return tensors.m - corner.row; }
-    CK_DEVICE int columns_left() const { return tensors.n - corner.column; }
+    CK_DEVICE int rows_left() const { return end.row - corner.row; }
+    CK_DEVICE int columns_left() const { return end.column - corner.column; }
 
     /// The target that starts at one of this one's chunks.
     template <Tile tile>
@@ -36,16 +37,18 @@ struct Target {
                 tensors,
                 folds,
                 {box.tap, batch.inner},
-                {box.exists ? moved.row : tensors.m, box.channel + moved.column % kStepElements}};
+                {box.exists ? moved.row : tensors.m, box.channel + moved.column % kStepElements},
+                end};
         }
-        if constexpr (!tile.folds()) return {tensors, folds, batch, moved};
+        if constexpr (!tile.folds()) return {tensors, folds, batch, moved, end};
         const BatchPlace cell{folds.rows.quotient(moved.row), folds.columns.quotient(moved.column)};
         const bool exists = cell.outer < folds.outer_rows && cell.inner < folds.outer_columns;
         return {tensors,
                 folds,
                 cell,
                 {exists ? moved.row - cell.outer * folds.rows.value() : tensors.m,
-                 moved.column - cell.inner * folds.columns.value()}};
+                 moved.column - cell.inner * folds.columns.value()},
+                end};
     }
 
     CK_DEVICE core::BatchIndex batch_index() const {

@@ -18,9 +18,7 @@ inline constexpr int kChunkRows = 16;
 inline constexpr int kSharedBytes = 227 * 1024;
 inline constexpr int kMaxClusterSize = 8;
 inline constexpr int kMaxStages = 16;
-/// What follows starts on a multiple of 128. With the warps' buffers 16 bytes off, a shallow
-/// convolution with a bias and a residual took 7% longer on an H100.
-inline constexpr int kBarrierBytes = round_up(2 * (kMaxStages + 1) * 8, 128);
+inline constexpr int kBarrierBytes = round_up(2 * (kMaxStages + 1) * 8, kStepBytes);
 /// The swizzle pattern repeats after this many bytes, and a stage must start with it.
 inline constexpr int kSwizzleBytes = 1024;
 
@@ -92,6 +90,10 @@ struct Tile {
     constexpr bool correlates() const { return duty == Duty::Correlating; }
     /// Whether each chunk has a place of its own in E: see `Target::from`.
     constexpr bool scatters_chunks() const { return folds() || correlates(); }
+    /// Whether it follows a `TileSpacing` and a `Skew`.
+    constexpr bool is_movable() const { return duty == Duty::Batched; }
+    /// The width of a second main loop, for tiles that are spaced no further apart.
+    constexpr int narrow_n() const { return is_movable() && !has_bytes() && n >= 128 ? n - 32 : n; }
     constexpr bool may_split_k() const {
         return (duty == Duty::Batched || slides()) && crew != Crew::PingPong;
     }
@@ -118,7 +120,8 @@ struct Tile {
     // the same bytes instead.
     constexpr int scales_offset() const { return n * kElementBytes; }
     constexpr int slots_offset() const {
-        return scales_offset() + (has_bytes() ? (n + slabs() * kChunkRows) * 4 : 0);
+        const int scales = has_bytes() ? (n + slabs() * kChunkRows) * 4 : 0;
+        return round_up(scales_offset() + scales, kStepBytes);
     }
     constexpr int slot_bytes() const { return kChunkRows * chunk_pitch(chunk_columns); }
     constexpr int warp_bytes() const {
@@ -138,10 +141,10 @@ struct Tile {
 
     constexpr int ring_bytes() const { return kSharedBytes - ring_offset(); }
 
-    /// A step of A may be shorter than the tile: see `Job::a_rows`. wgmma still reads a whole tile,
+    /// A step may be shorter than the tile: see `Layout::a_rows`. wgmma still reads a whole tile,
     /// so the last stage needs that much room.
-    constexpr int stages(int stage_bytes) const {
-        const int overhang = std::max(m * kStepBytes - stage_bytes, 0);
+    constexpr int stages(int stage_bytes, int missing_b_rows = 0) const {
+        const int overhang = std::max(m * kStepBytes - stage_bytes, missing_b_rows * kStepBytes);
         return std::min((ring_bytes() - overhang) / stage_bytes, kMaxStages);
     }
 };

@@ -84,16 +84,21 @@ Result<core::Plan> TileKernel::plan(const Task& task, const runtime::Device& dev
     const Job job(task, tile_);
     if (core::Fault fault = cannot_repack(job)) return *std::move(fault);
     if (core::Fault fault = lacks_route(job, tile_)) return *std::move(fault);
-    const std::optional<Estimate> estimate = fastest_cluster(job, tile_, residency(device));
+    std::optional<Estimate> estimate = fastest_way(job, tile_, residency(device));
     if (!estimate) return Refusal{"the device cannot run the blocks that hold a whole row"};
+    if (const std::optional<Job> skewed = job.skewed(tile_)) {
+        const std::optional<Estimate> other = fastest_way(*skewed, tile_, residency(device));
+        if (other && other->microseconds < estimate->microseconds) estimate = other;
+    }
     const std::size_t table = tile_.duty == Duty::Grouped ? table_bytes(task.matmuls.size()) : 0;
     return core::Plan{.microseconds = estimate->microseconds,
                       .workspace_bytes = table + static_cast<std::size_t>(job.repacked_bytes),
-                      .variant = estimate->cluster};
+                      .variant = estimate->way.number()};
 }
 
 void TileKernel::launch(const Task& task, const core::Launch& launch) const {
-    const Job job(task, tile_);
+    const Job plain(task, tile_);
+    const Job job = Way::from(launch.plan.variant).skews ? plain.skewed(tile_).value() : plain;
     const Layout layout = this->layout(job, launch.plan.variant);
     Params params = layout.make_params();
     if (tile_.duty == Duty::Grouped) {
@@ -105,7 +110,7 @@ void TileKernel::launch(const Task& task, const core::Launch& launch) const {
 }
 
 Layout TileKernel::layout(const Job& job, int variant) const {
-    return {job, tile_, cluster_for(variant)};
+    return Way::from(variant).layout(job, tile_);
 }
 
 int TileKernel::clusters_for(const Params& params, const runtime::Device& device) const {
@@ -120,6 +125,8 @@ int TileKernel::clusters_for(const Params& params, const runtime::Device& device
 void TileKernel::enqueue(Params& params, const core::Launch& launch) const {
     load(launch.device);
     params.clusters = clusters_for(params, launch.device);
+    // On an H100 that saves about 0.2 us, and costs more if the blocks have several tiles to share.
+    params.prefetches &= params.units == params.clusters || params.product.grid.rows == 1;
     LaunchShape blocks = shape(params.cluster, params.clusters);
     blocks.all_resident = params.normalization.abreast > 1;
     launch_overlapped(entry_point_, &params, blocks, launch.stream);
@@ -129,13 +136,27 @@ void TileKernel::describe_batch(const Layout& layout, Params& params, const core
     const core::Matmul& matmul = layout.job.task.matmuls.front();
     std::array<View, 2> factors = layout.job.factors_of(matmul);
     repack(factors, launch.workspace, launch);
+    if (const std::optional<Skew>& skew = layout.job.skew) {
+        View& a = factors[0];
+        if (skew->classes() > 1)
+            a = {in_classes(a.matrix, *skew),
+                 a.rows / skew->classes(),
+                 a.columns,
+                 {1, skew->classes()},
+                 a.type};
+        if (skew->full_classes < skew->classes()) {
+            params.second_maps[0] = make_maps(factors, params)[0];
+            ++a.rows;
+            a.batch.inner = skew->full_classes;
+        }
+    }
     params.product = layout.make_product(matmul, make_maps(factors, params), launch.device);
-    params.units = static_cast<int>(size_of(layout.job.task, matmul, layout.tile).count) *
+    params.units = static_cast<int>(layout.job.size(matmul, layout.tile).count) *
                    params.product.grid.units.value();
     if (layout.tile.duty != Duty::Complex) return;
     factors[0].matrix.data = layout.job.task.imaginary[0];
     factors[1].matrix.data = layout.job.task.imaginary[1];
-    std::ranges::copy(make_maps(factors, params), params.imaginary_maps);
+    std::ranges::copy(make_maps(factors, params), params.second_maps);
 }
 
 void TileKernel::describe_groups(const Layout& layout, Params& params, const core::Launch& launch) {

@@ -14,9 +14,8 @@ inline constexpr auto kTiles = [] {
     return std::array{
         //     m    n  crew    chunk slots
         Tile{128, 192, PingPong,    64, 3},
-        Tile{128, 160, PingPong,    32, 4},
+        Tile{192, 128, PingPong,    64, 3},
         Tile{128, 128, PingPong,    64, 3},
-        Tile{ 64, 256, PingPong,    64, 3},
         Tile{ 64, 192, PingPong,    64, 3},
         Tile{ 64, 128, PingPong,    64, 2},
         Tile{128, 256, Cooperative, 32, 3},

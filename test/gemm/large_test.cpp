@@ -32,6 +32,34 @@ TEST_P(Large, ManyTilesUnaligned) {
     expect_right_periodic(fused(), {.m = 2301, .n = 2101, .k = 203, .ds = {kBroadcast}});
 }
 
+// Each odd or even pitch, and each start, makes other classes of rows. Some have one row less.
+TEST_P(Large, ClassesOfUnalignedRows) {
+    for (const index_t spare : {0, 1, 2, 4, 7}) {
+        const Storage rows{.offset = (spare + 3) % 8};
+        Storage in_place = rows;
+        in_place.is_e = true;
+        expect_right_periodic(fused(), {.m = 2040 + 3 * spare,
+                                        .n = 1528 + spare,
+                                        .k = 136,
+                                        .ds = {kBroadcast, spare % 2 == 0 ? rows : in_place},
+                                        .e = rows,
+                                        .tight = true});
+    }
+}
+
+// Tiles start closer together than their size, so each route must stop short of its neighbour's.
+TEST_P(Large, CloselySpacedTiles) {
+    for (const char* name : {"AddAddFastGelu RC,RR>R", "AddAddFastGelu RR,RR>R",
+                             "AddAddFastGelu RC,CR>R", "FiveOperands RC,RRRRR>R"}) {
+        for (const Storage& first : {kBroadcast, Storage{.padding = 1}}) {
+            for (const auto& [m, n] : {std::pair{137, 2056}, {40, 17'928}, {1100, 1112}}) {
+                expect_right_periodic(named(name),
+                                      {.m = m, .n = n, .k = 520, .ds = {first, kInPlace}});
+            }
+        }
+    }
+}
+
 // Where two tiles share their loads of A, the second may start any distance beyond the last column.
 TEST_P(Large, TilesBeyondARaggedBias) {
     for (const index_t n : {323, 381, 571, 637, 949}) {
@@ -109,10 +137,12 @@ TEST_P(ScaledLarge, ByRowAndColumn) {
 }
 
 TEST_P(ScaledLarge, WithABiasAndRaggedTiles) {
-    expect_right_periodic(
-        named(&type() == &f8() ? "DequantiseAddFastGelu RC,CRR>R f8*f8,f32,f32,bf16>bf16"
-                               : "DequantiseAddFastGelu RC,RCR>R i8*i8,f32,f32,bf16>bf16"),
-        {.m = 4101, .n = 1096, .k = 144, .ds = {kBroadcast, kBroadcast, kBroadcast}});
+    for (const index_t n : {1096, 1099}) {
+        expect_right_periodic(
+            named(&type() == &f8() ? "DequantiseAddFastGelu RC,CRR>R f8*f8,f32,f32,bf16>bf16"
+                                   : "DequantiseAddFastGelu RC,RCR>R i8*i8,f32,f32,bf16>bf16"),
+            {.m = 4101, .n = n, .k = 144, .ds = {kBroadcast, kBroadcast, kBroadcast}});
+    }
 }
 
 TEST_P(ScaledLarge, IntoEightBits) {

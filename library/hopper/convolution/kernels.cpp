@@ -20,7 +20,7 @@ struct Variant {
     /// Of a weight gradient's walk, each for one block.
     int parts = 1;
 
-    static constexpr int kClusters = 8;
+    static constexpr int kClusters = hopper::kClusters.size();
 
     int number() const { return cluster + kClusters * (2 * parts + (shares_taps ? 1 : 0)); }
     static Variant from(int number) {
