@@ -59,8 +59,8 @@ class Bundling {
         return count() + (is_ragged ? 0.7 : 0);
     }
 
-    /// Cuts the groups into blocks whose weights stay in the L1 cache. Depthwise ones leave room for
-    /// as many lines of pixels as they have of taps.
+    /// Cuts the groups into blocks whose weights stay in the L1 cache. Depthwise ones leave room
+    /// for as many lines of pixels as they have of taps.
     Cut blocks() const {
         const int most_vectors = spreads() ? 320 : 200;
         constexpr int kMostBundles = 16;
