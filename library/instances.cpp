@@ -25,6 +25,7 @@ MatmulKernels matmul_kernels() {
 #endif
 #ifdef CK_HAS_HOPPER_KERNELS
     hopper::add_matmul_kernels(kernels);
+    hopper::add_streaming_kernels(kernels);
 #endif
 #ifdef CK_HAS_PORTABLE_KERNELS
     gpu::add_matmul_kernels(kernels);

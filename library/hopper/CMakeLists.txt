@@ -1,11 +1,13 @@
 target_sources(ck_instances PRIVATE
   cost_model.cpp job.cpp launch.cpp matmul.cpp normalizing.cpp params.cpp reducing.cpp
   routing.cpp task.cpp tensor_map.cpp tile_kernel.cpp
-  convolution/kernels.cpp convolution/unfolding.cpp)
+  convolution/kernels.cpp convolution/unfolding.cpp
+  streaming/cost_model.cpp streaming/kernels.cpp streaming/layout.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_HOPPER_KERNELS)
 
 # A target of their own, because these are for one architecture whatever else GPU_TARGETS holds.
-add_library(ck_hopper_kernels OBJECT repack.cu row_parts.cu convolution/channel_steps.cu)
+add_library(ck_hopper_kernels OBJECT
+  repack.cu row_parts.cu convolution/channel_steps.cu streaming/entry_points.cu)
 set_target_properties(ck_hopper_kernels PROPERTIES
   CUDA_ARCHITECTURES 90a-real
   CUDA_VISIBILITY_PRESET hidden

@@ -5,6 +5,7 @@
 namespace ck::hopper {
 
 void add_matmul_kernels(core::MatmulKernels& kernels);
+void add_streaming_kernels(core::MatmulKernels& kernels);
 void add_grouped_kernels(core::GroupedKernels& kernels);
 void add_normalizing_kernels(core::NormalizingKernels& kernels);
 void add_reducing_kernels(core::Kernels<core::ReducingMatmul>& kernels);

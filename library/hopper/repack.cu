@@ -119,7 +119,7 @@ void repack_pair(std::span<View> views, std::byte* to, hipStream_t stream) {
         std::byte* const start = to;
         return plan_copy(redirect(view, to), start);
     };
-    const Copies copies{copy_of(views[0]), copy_of(views[1])};
+    const Copies copies{copy_of(views[0]), views.size() > 1 ? copy_of(views[1]) : Copy{}};
     const auto blocks = static_cast<unsigned>(copies.first.blocks + copies.second.blocks);
     launch_overlapped(reinterpret_cast<const void*>(&repack_kernel), &copies,
                       {.clusters = blocks, .threads = kThreads}, stream);
@@ -130,7 +130,7 @@ void repack_pair(std::span<View> views, std::byte* to, hipStream_t stream) {
 void repack(std::span<View> views, std::byte* to, const core::Launch& launch) {
     if (std::ranges::all_of(views, tma_can_address)) return;
     // The core's copies are slower on unaligned rows, but take groups and transpose bytes.
-    if (views.size() == 2 && views.front().element_bytes() == kElementBytes) {
+    if (views.size() <= 2 && views.front().element_bytes() == kElementBytes) {
         return repack_pair(views, to, launch.stream);
     }
     std::vector<core::Copy> copies;

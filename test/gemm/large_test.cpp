@@ -157,5 +157,17 @@ TEST_P(Large, ManyTilesOfMixedFactors) {
                           {.m = 33, .n = 4099, .k = 2051, .ds = {kBroadcast}});
 }
 
+TEST_P(Large, QuantisedWeightsInEveryLayout) {
+    for (const char* layouts : {"RR", "RC", "CR", "CC"}) {
+        for (const char* types : {"f16*i8", "f16*f8"}) {
+            const Family& family =
+                named(std::string("PassThrough ") + layouts + ">R " + types + ">f16");
+            expect_right_periodic(family, {.m = 3, .n = 1040, .k = 2096});
+            expect_right_periodic(family, {.m = 72, .n = 8720, .k = 1168});
+            expect_right_periodic(family, {.m = 17, .n = 1027, .k = 2051});
+        }
+    }
+}
+
 }  // namespace
 }  // namespace ck::test
