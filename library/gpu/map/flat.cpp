@@ -118,7 +118,7 @@ struct MapFlat : FlatJob {
             }
             CK_UNROLL
             for (int run = 0; run < kRuns; ++run)
-                widen_hot(x.type, runs[run], &values[run * kLength]);
+                widen_hot(x.type, runs[run], &values[std::ptrdiff_t{run} * kLength]);
         });
     }
 
@@ -134,7 +134,7 @@ struct MapFlat : FlatJob {
             using Bits = Unsigned<kChunkBytes / kLength>;
             CK_UNROLL
             for (int run = 0; run < kRuns; ++run) {
-                narrowed_hot<Bits, kLength>(y_type, &values[run * kLength])
+                narrowed_hot<Bits, kLength>(y_type, &values[std::ptrdiff_t{run} * kLength])
                     .store(static_cast<Bits*>(y) + first + distance_of(run), 1,
                            elements - first - distance_of(run), Access::Wide);
             }

@@ -243,7 +243,7 @@ struct PoolLines : LineJob {
             const auto next = lds.load<Column>(offset_of(element));
             CK_UNROLL
             for (int line = 0; line < kBandLines; ++line)
-                result[line] = merge(float{result[line]}, float{next[line]});
+                result[line] = merge(+result[line], next[line]);
         }
 
         float values[kBandLines];

@@ -116,7 +116,7 @@ struct ReduceColumns : ColumnJob<Reducer> {
     static constexpr int kInbox = kPosts + Team<>::lds_bytes(kChunkBytes, kThreads, 1);
     static constexpr int kScalers = kInbox + kInboxBytes;
     static constexpr int kStates = kScalers + (Reducer::kMapsRows ? kThreads * kChunkBytes : 0);
-    static constexpr int kLdsBytes = kStates + kWidth * (kThreads + 1) * sizeof(State);
+    static constexpr int kLdsBytes = kStates + kWidth * (kThreads + 1) * int{sizeof(State)};
 
     template <class Chip>
     CK_DEVICE void run(long_index_t block, Lds lds) const {
@@ -398,7 +398,7 @@ struct ReduceColumns : ColumnJob<Reducer> {
             Bits* destination = address(job().y, place, first);
             CK_UNROLL
             for (int line = 0; line < kLines; ++line, destination += step_of(job().y)) {
-                narrowed_hot<Bits, kWidth>(job().type, &mapped[line * kWidth])
+                narrowed_hot<Bits, kWidth>(job().type, &mapped[std::ptrdiff_t{line} * kWidth])
                     .store(destination, 1, line < count ? kWidth : 0, Access::Wide);
             }
         }

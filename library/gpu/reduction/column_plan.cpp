@@ -122,7 +122,7 @@ class Planner {
         const long_index_t batches = ceil_div(rounds, kColumnValues / shape.width);
         if (facts_.is_split) {
             // On an H100, a fourth block on each unit makes sums 3% slower.
-            constexpr int kUnitBlocks = 3;
+            constexpr long_index_t kUnitBlocks = 3;
             return consider(std::max(std::min(kUnitBlocks * device_.compute_units / sets, batches),
                                      ceil_div(rounds, core::kMostStepsInLane)));
         }
