@@ -126,7 +126,7 @@ class LinePool final : public core::Kernel<Window> {
         const double taps_down = tap_count(window) / static_cast<double>(width.taps);
         const bool is_f32 = window.types.element == core::ElementType::F32;
         const double staged = static_cast<double>(width.step) * (0.4 + 0.35 * taps_down) *
-                              (job->is_aligned || is_f32 ? 1 : 1.3);
+                              (job->is_aligned || is_f32 ? 1 : 1.15);
         return plan_pool(
             window,
             {.slowness = 1.12,

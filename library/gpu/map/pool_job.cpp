@@ -66,6 +66,16 @@ bool has_pairs(const Window& window) {
            is_aligned(window.y, kChunkBytes);
 }
 
+/// With those that only fill a patch of 3 x 3, on which a spaced run spends as much.
+double patched_taps(const Window& window) {
+    const auto patched = [&](int axis) {
+        const long_index_t taps = window.axes[axis].taps;
+        return static_cast<double>(taps <= 2 ? taps : round_up(taps, 3));
+    };
+    return static_cast<double>(window.axes[Window::kDepth].taps) * patched(Window::kHeight) *
+           patched(Window::kWidth);
+}
+
 bool has_channels_last(const Window& window) {
     return window.axes[Window::kChannel].x_stride <= window.axes[Window::kWidth].x_stride;
 }
@@ -159,7 +169,8 @@ class PoolKernel final : public core::Kernel<Window> {
         const PoolJob job = job_of(window, neighbours_in(window), device);
         const double walk =
             tap_count(window) / (1 << job.share_bits) * kTapMicroseconds * (is_wide_ ? 1 : 0.9);
-        const double output_bytes = 3.3 + tap_count(window) * tap_bytes(job);
+        const double output_bytes =
+            3.3 + (is_wide_ ? tap_count(window) : patched_taps(window)) * tap_bytes(job);
         return plan_pool(
             window,
             {.slowness = is_wide_ ? 1 : 1.05, .output_bytes = output_bytes, .waiting_us = walk},

@@ -40,8 +40,7 @@ void choose_tile(TileJob& job, int loads, int chunk, bool is_x_whole, bool is_y_
     constexpr int kUsualRows = 64;
     const int x_unit = is_x_whole ? 2 * chunk : 1;
     // Longer rows have less overlap.
-    const int usual_rows =
-        job.rows <= kUsualRows || (is_y_whole && chunk > 4) ? kUsualRows : kUsualRows / 2;
+    const int usual_rows = job.rows <= kUsualRows || is_y_whole ? kUsualRows : kUsualRows / 2;
     job.moves_across = job.row_length <= kShortRow && job.rows > kTileThreads;
     job.tile_length = job.row_length;
     if (job.moves_across) {
@@ -53,7 +52,7 @@ void choose_tile(TileJob& job, int loads, int chunk, bool is_x_whole, bool is_y_
     }
     const int whole_rows = kTileThreads / ceil_div(job.row_length, loads);
     const bool takes_whole_rows =
-        whole_rows >= std::min(job.rows, is_y_whole ? usual_rows : kFewestWholeRows);
+        whole_rows >= std::min(job.rows, is_y_whole && chunk > 4 ? usual_rows : kFewestWholeRows);
     job.tile_rows = even_part(job.rows, takes_whole_rows ? whole_rows : usual_rows, x_unit);
     job.grid_rows = Divisor(job.tile_rows);
     job.grid_columns = kTileThreads / job.tile_rows;

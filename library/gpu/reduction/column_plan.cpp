@@ -141,7 +141,7 @@ class Planner {
         const int cluster_blocks = facts_.is_split ? 1 : shape.parts;
         const double share = cluster_blocks > 2 ? kClusterShare : 1;
         const int piece_bytes = shape.slice_columns() * bytes_;
-        const bool has_sectors = piece_bytes % kSectorBytes == 0 && shape.width > 1;
+        const bool has_sectors = piece_bytes % (2 * kSectorBytes) == 0 && shape.width > 1;
         const bool wastes = shape.slices > 1 && (!has_sectors || piece_bytes < 4 * kSectorBytes);
         const double waste = wastes ? 1 + (has_sectors ? 9.0 : 23.0) / piece_bytes : 1;
         // The second reading starts with the last lines, which the cache still has.
