@@ -18,6 +18,8 @@ inline constexpr int kChunkRows = 16;
 inline constexpr int kSharedBytes = 227 * 1024;
 inline constexpr int kMaxClusterSize = 8;
 inline constexpr int kMaxStages = 16;
+/// The slots that follow must start on a line: 16 bytes off, a shallow GEMM with a residual takes a
+/// tenth longer on an H100.
 inline constexpr int kBarrierBytes = round_up(2 * (kMaxStages + 1) * 8, kStepBytes);
 /// The swizzle pattern repeats after this many bytes, and a stage must start with it.
 inline constexpr int kSwizzleBytes = 1024;

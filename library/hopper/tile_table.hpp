@@ -14,7 +14,6 @@ inline constexpr auto kTiles = [] {
     return std::array{
         //     m    n  crew    chunk slots
         Tile{128, 192, PingPong,    64, 3},
-        Tile{192, 128, PingPong,    64, 3},
         Tile{128, 128, PingPong,    64, 3},
         Tile{ 64, 192, PingPong,    64, 3},
         Tile{ 64, 128, PingPong,    64, 2},

@@ -15,6 +15,9 @@
 
 namespace ck::hopper::streaming {
 
+/// __syncthreads has 0, and the teams have the next.
+inline constexpr int kRingsLeftBarrier = 1 + kMostWarpgroups;
+
 template <core::ElementType kType, int kThin>
 __global__ void __launch_bounds__(most_warpgroups(kThin) * kThreadsForWarpgroup, 1)
     streaming_kernel(const __grid_constant__ Params params) {
@@ -36,7 +39,7 @@ __global__ void __launch_bounds__(most_warpgroups(kThin) * kThreadsForWarpgroup,
     const bool is_split = params.cluster_blocks > 1;
     const auto leave_rings = [&] {
         if (is_split) cluster_arrive_relaxed();
-        named_barrier_sync(0, static_cast<int>(blockDim.x));
+        named_barrier_sync(kRingsLeftBarrier, static_cast<int>(blockDim.x));
     };
     if (producer >= 0) {
         Producer(params, place, Post(params, shared, producer)).run();

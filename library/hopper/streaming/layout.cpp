@@ -167,6 +167,8 @@ Factor Layout::factor_of(const Operand& operand, const Panel& panel) const {
         return static_cast<int>(k_bytes == 0 ? problem.k
                                              : std::min(problem.k, ceil_div(reach, k_bytes)));
     };
+    const long_index_t last = matrix.offset({problem.batch.outer - 1, problem.batch.inner - 1}) +
+                              matrix.offset(operand.rows - 1, problem.k - 1);
     const long_index_t last_rows = (operand.rows - 1) % panel.rows + 1;
     const long_index_t overshoot = long_index_t{panel.line_vectors} * kVectorBytes -
                                    (operand.is_along_k ? step_k : last_rows) * bytes;
@@ -182,6 +184,7 @@ Factor Layout::factor_of(const Operand& operand, const Panel& panel) const {
                         operand.lines.batch.outer > 1 ? ~0 : 0},
         .pitch = panel.pitch,
         .data = static_cast<const std::byte*>(matrix.data),
+        .end = static_cast<const std::byte*>(matrix.data) + (last + 1) * bytes,
         .batch_bytes = {matrix.batch_stride.outer * bytes, matrix.batch_stride.inner * bytes},
         .row_bytes = in_bytes(matrix.row_stride),
         .k_bytes = in_bytes(matrix.column_stride),

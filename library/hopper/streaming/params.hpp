@@ -74,6 +74,7 @@ struct Factor {
     // For threads.
     int pitch;
     const std::byte* data;
+    const std::byte* end;  ///< Of its last matrix.
     core::BatchIndex batch_bytes;
     std::uint32_t row_bytes;
     std::uint32_t k_bytes;

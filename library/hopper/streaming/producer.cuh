@@ -47,14 +47,20 @@ class Copier {
             const int wanted = lines_left > missing_lines ? bytes_left + place_in_vector(from) : 0;
             return max(0, min(wanted, kVectorBytes));
         };
+        const auto overhangs = [&](const std::byte* vector, int bytes) CK_INLINE_LAMBDA {
+            return bytes > 0 && (vector < factor.data || vector + kVectorBytes > factor.end);
+        };
+        bool leaves_some = false;
         for_each_line(factor, stage, k, [&](int left, const std::byte* from, SharedAddress to) {
-            const std::byte* vector = vector_of(from);
-            if (vector >= factor.data)
-                start_vector_copy<kThroughL1>(to, vector, bytes_of(left, from));
+            const int bytes = bytes_of(left, from);
+            const bool leaves = overhangs(vector_of(from), bytes);
+            leaves_some |= leaves;
+            if (!leaves) start_vector_copy<kThroughL1>(to, vector_of(from), bytes);
         });
-        if (vector_of(add_product(source_, factor.k_bytes, k)) >= factor.data) return;
+        if (!leaves_some) return;
         for_each_line<1>(factor, stage, k, [&](int left, const std::byte* from, SharedAddress to) {
-            if (vector_of(from) < factor.data) copy_first_vector(factor, to, bytes_of(left, from));
+            const int bytes = bytes_of(left, from);
+            if (overhangs(vector_of(from), bytes)) copy_singly(factor, vector_of(from), to, bytes);
         });
     }
 
@@ -77,14 +83,15 @@ class Copier {
         }
     }
 
-    /// It starts before the tensor.
-    static CK_DEVICE void copy_first_vector(const Factor& factor, SharedAddress to, int bytes) {
-        const auto* vector = reinterpret_cast<const std::uint8_t*>(vector_of(factor.data));
+    /// For a vector that starts before the tensor, or ends after it.
+    static CK_DEVICE void copy_singly(const Factor& factor, const std::byte* vector,
+                                      SharedAddress to, int bytes) {
+        const int first = vector < factor.data ? place_in_vector(factor.data) : 0;
         std::uint32_t words[4]{};
         CK_UNROLL
-        for (int i = 1; i < kVectorBytes; ++i) {
+        for (int i = 0; i < kVectorBytes; ++i) {
             const std::uint32_t byte =
-                i >= place_in_vector(factor.data) && i < bytes ? vector[i] : 0;
+                i >= first && i < bytes ? static_cast<std::uint32_t>(vector[i]) : 0;
             words[i / 4] |= byte << i % 4 * 8;
         }
         shared_at<uint4>(to) = {words[0], words[1], words[2], words[3]};
