@@ -7,40 +7,40 @@ set_source_files_properties(${tuning_sources}
   PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 add_library(ck_instances SHARED
-  convolution_instances.cpp
-  instances.cpp
-  map_instances.cpp
-  named_lists.cpp
-  core/complex.cpp
-  core/contraction.cpp
-  core/contraction_recipes.cpp
-  core/conversion.cpp
   core/convolution/implicit_matmul.cpp
   core/convolution/patches.cpp
   core/convolution/problem.cpp
   core/convolution/recipes.cpp
-  core/grouped.cpp
   core/limits.cpp
   core/map/map.cpp
   core/map/sweep.cpp
   core/map/window.cpp
-  core/matmul.cpp
-  core/modes.cpp
-  core/normalizing.cpp
-  core/recent_plans.cpp
-  core/recipe.cpp
-  core/reducing.cpp
+  core/matmul/complex.cpp
+  core/matmul/contraction.cpp
+  core/matmul/contraction_recipes.cpp
+  core/matmul/conversion.cpp
+  core/matmul/grouped.cpp
+  core/matmul/modes.cpp
+  core/matmul/normalizing.cpp
+  core/matmul/problem.cpp
+  core/matmul/reducing.cpp
+  core/recipe/recipe.cpp
+  core/recipe/workspace.cpp
   core/reduction/instances.cpp
   core/reduction/problem.cpp
   core/reduction/walk.cpp
+  core/selection/recent_plans.cpp
+  core/selection/timing.cpp
   core/tensor_use.cpp
-  core/timing.cpp
   core/tuning/fields.cpp
   core/tuning/key.cpp
   core/tuning/log.cpp
   core/tuning/table.cpp
   ${tuning_sources}
-  core/workspace.cpp
+  instances/convolution.cpp
+  instances/map.cpp
+  instances/matmul.cpp
+  instances/named_lists.cpp
   runtime/device_name.cpp)
 add_library(composable_kernel::ck_instances ALIAS ck_instances)
 

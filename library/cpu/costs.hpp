@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/arithmetic.hpp"
-#include "core/matmul.hpp"
+#include "core/matmul/problem.hpp"
 
 namespace ck::cpu {
 

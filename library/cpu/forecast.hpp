@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "core/matmul.hpp"
+#include "core/matmul/problem.hpp"
 #include "cpu/cache.hpp"
 
 namespace ck::cpu {

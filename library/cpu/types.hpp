@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/element_types.hpp"
-#include "core/matmul.hpp"
+#include "core/matmul/problem.hpp"
 #include "cpu/routines.hpp"
 
 namespace ck::cpu {

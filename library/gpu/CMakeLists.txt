@@ -1,4 +1,4 @@
-set(kernel_sources splits.cpp upload.cpp)
+set(kernel_sources epilogue/splits.cpp upload.cpp)
 list(APPEND kernel_sources map/flat.cpp map/patches.cpp map/pool.cpp map/pool_lines.cpp
   map/rows.cpp map/tiles.cpp)
 
@@ -6,7 +6,7 @@ list(APPEND kernel_sources map/flat.cpp map/patches.cpp map/pool.cpp map/pool_li
 set(adders "")
 macro(ck_add_factor type enabled)
   if(${enabled})
-    list(APPEND kernel_sources factors/${type}.cpp)
+    list(APPEND kernel_sources matmul/factors/${type}.cpp)
     list(APPEND adders add_${type}_tiles)
   endif()
 endmacro()
@@ -24,14 +24,13 @@ if(CK_BACKEND_EMULATOR OR GPU_TARGETS MATCHES "gfx94")
   ck_add_factor(bf8_fnuz CK_ENABLE_BF8)
 endif()
 list(JOIN adders "," adders)
-set_source_files_properties(matmul.cpp TARGET_DIRECTORY ck_instances
+set_source_files_properties(matmul/kernels.cpp TARGET_DIRECTORY ck_instances
   PROPERTIES COMPILE_DEFINITIONS CK_TILE_ADDERS=${adders})
 
 target_sources(ck_instances PRIVATE
-  map/global_pool.cpp map/line_job.cpp map/patch_jobs.cpp map/pool_job.cpp
-  map/tile_job.cpp passes/cost.cpp)
-target_sources(ck_instances PRIVATE
-  ${kernel_sources} chip/figures.cpp cost_model.cpp job.cpp matmul.cpp output.cpp work.cpp)
+  ${kernel_sources} chip/figures.cpp epilogue/output.cpp passes/cost.cpp product/work.cpp
+  map/global_pool.cpp map/line_job.cpp map/patch_jobs.cpp map/pool_job.cpp map/tile_job.cpp
+  matmul/cost_model.cpp matmul/job.cpp matmul/kernels.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_PORTABLE_KERNELS)
 set_source_files_properties(${kernel_sources} TARGET_DIRECTORY ck_instances
   PROPERTIES LANGUAGE ${CK_KERNEL_LANGUAGE} COMPILE_OPTIONS "${CK_KERNEL_OPTIONS}")

@@ -1,13 +1,15 @@
 target_sources(ck_instances PRIVATE
-  cost_model.cpp job.cpp launch.cpp matmul.cpp normalizing.cpp params.cpp reducing.cpp
-  routing.cpp task.cpp tensor_map.cpp tile_kernel.cpp
+  launch.cpp tensor_map.cpp
   convolution/kernels.cpp convolution/unfolding.cpp
+  matmul/kernels.cpp matmul/normalizing.cpp matmul/reducing.cpp
+  plan/cost_model.cpp plan/job.cpp plan/params.cpp plan/routing.cpp plan/task.cpp
+  plan/tile_kernel.cpp
   streaming/cost_model.cpp streaming/kernels.cpp streaming/layout.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_HOPPER_KERNELS)
 
 # A target of their own, because these are for one architecture whatever else GPU_TARGETS holds.
 add_library(ck_hopper_kernels OBJECT
-  repack.cu row_parts.cu convolution/channel_steps.cu streaming/entry_points.cu)
+  repack.cu convolution/channel_steps.cu matmul/row_parts.cu streaming/entry_points.cu)
 set_target_properties(ck_hopper_kernels PROPERTIES
   CUDA_ARCHITECTURES 90a-real
   CUDA_VISIBILITY_PRESET hidden
@@ -22,7 +24,7 @@ function(ck_add_hopper_kernels switch type)
     return()
   endif()
   foreach(duty IN LISTS ARGN)
-    configure_file(entry_points.cu.in ${duty}${type}.cu)
+    configure_file(pipeline/entry_points.cu.in ${duty}${type}.cu)
     target_sources(ck_hopper_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${duty}${type}.cu)
   endforeach()
 endfunction()

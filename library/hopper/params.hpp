@@ -5,8 +5,8 @@
 
 #include <limits>
 
-#include "gpu/output.hpp"
-#include "hopper/straight_line.hpp"
+#include "gpu/epilogue/output.hpp"
+#include "hopper/epilogue/straight_line.hpp"
 #include "hopper/tile.hpp"
 
 namespace ck::hopper {

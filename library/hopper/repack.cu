@@ -2,7 +2,7 @@
 // the two aligned vectors that hold each one, and shifts.
 #include "hopper/repack.hpp"
 
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 #include "hopper/launch.hpp"
 #include "hopper/ptx.cuh"
 

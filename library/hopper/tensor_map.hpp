@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "core/matmul.hpp"
+#include "core/matmul/problem.hpp"
 
 namespace ck::hopper {
 

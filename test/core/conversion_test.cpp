@@ -1,5 +1,5 @@
 // Which copies serve the types that a kernel does not take.
-#include "core/conversion.hpp"
+#include "core/matmul/conversion.hpp"
 #include "core/element_types.hpp"
 #include "problems.hpp"
 

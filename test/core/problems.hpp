@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/family.hpp"
+#include "core/matmul/family.hpp"
 #include "support/messages.hpp"
 
 namespace ck::test {

@@ -2,7 +2,7 @@
 // loops over f32 follow each of them.
 #include <random>
 
-#include "core/modes.hpp"
+#include "core/matmul/modes.hpp"
 #include "problems.hpp"
 
 namespace ck::test {

@@ -1,7 +1,7 @@
 // Choosing among kernels that only record their launches.
-#include "core/composed.hpp"
-#include "core/conversion.hpp"
-#include "core/selecting_instance.hpp"
+#include "core/matmul/conversion.hpp"
+#include "core/recipe/composed.hpp"
+#include "core/selection/selecting_instance.hpp"
 #include "fake_kernel.hpp"
 #include "problems.hpp"
 

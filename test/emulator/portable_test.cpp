@@ -7,7 +7,7 @@
 #include "core/with_type.hpp"
 #include "emulator/fixture.hpp"
 #include "gpu/convert.hpp"
-#include "gpu/tile.hpp"
+#include "gpu/product/tile.hpp"
 
 namespace ck::emulator {
 namespace {

@@ -324,7 +324,7 @@ configure_fetching() {
 fetching_leaves_the_parent_alone() {
     configure_fetching
     grep '"command"' build/compile_commands.json > commands
-    expect 0 ' -O3 ' grep /library/instances.cpp commands
+    expect 0 ' -O3 ' grep /library/instances/matmul.cpp commands
     if grep -E 'composable_kernel-src/(test|profiler|client_example)/' commands; then
         fail "the parent builds more than the library"
     fi

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 #include "support/elements.hpp"
 
 namespace ck::test {

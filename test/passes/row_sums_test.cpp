@@ -1,6 +1,6 @@
 // The row sums that follow a matmul, against plain loops in f64.
 #include "core/arithmetic.hpp"
-#include "core/family.hpp"
+#include "core/matmul/family.hpp"
 #include "passes/fixture.hpp"
 
 namespace ck::test {

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "core/fake_kernel.hpp"
-#include "core/selecting_instance.hpp"
+#include "core/selection/selecting_instance.hpp"
 #include "core/tuning/file_format.hpp"
 #include "core/tuning/locked_file.hpp"
 #include "samples.hpp"

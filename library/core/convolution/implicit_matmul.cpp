@@ -3,7 +3,7 @@
 #include <numeric>
 #include <span>
 
-#include "core/workspace.hpp"
+#include "core/recipe/workspace.hpp"
 
 namespace ck::core {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "ck/core/convolution.hpp"
 #include "core/arithmetic.hpp"
-#include "core/matmul.hpp"
+#include "core/matmul/problem.hpp"
 
 namespace ck::core {
 

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "core/convolution/dimensions.hpp"
-#include "core/modes.hpp"
-#include "core/product_limits.hpp"
+#include "core/matmul/modes.hpp"
+#include "core/matmul/product_limits.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::core {

@@ -2,11 +2,11 @@
 
 #include <numeric>
 
-#include "core/conversion.hpp"
 #include "core/convolution/dimensions.hpp"
 #include "core/convolution/patches.hpp"
 #include "core/element_types.hpp"
-#include "core/modes.hpp"
+#include "core/matmul/conversion.hpp"
+#include "core/matmul/modes.hpp"
 
 namespace ck::core {
 namespace {

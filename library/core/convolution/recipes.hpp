@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/convolution/problem.hpp"
-#include "core/recipe.hpp"
+#include "core/recipe/recipe.hpp"
 
 namespace ck::core {
 

@@ -1,7 +1,7 @@
 #include "core/map/sweep.hpp"
 
 #include "core/element_types.hpp"
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 
 namespace ck::core {
 namespace {

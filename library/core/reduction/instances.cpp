@@ -1,6 +1,6 @@
 #include "core/reduction/instances.hpp"
 
-#include "core/catalogue.hpp"
+#include "core/selection/catalogue.hpp"
 
 namespace ck::core {
 namespace {

@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "core/arithmetic.hpp"
-#include "core/timing.hpp"
+#include "core/selection/timing.hpp"
 
 namespace ck::core {
 namespace {

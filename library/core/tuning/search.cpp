@@ -2,11 +2,11 @@
 #include <map>
 
 #include "core/convolution/problem.hpp"
-#include "core/family.hpp"
 #include "core/map/map.hpp"
 #include "core/map/window.hpp"
+#include "core/matmul/family.hpp"
 #include "core/reduction/problem.hpp"
-#include "core/selecting_instance.hpp"
+#include "core/selection/selecting_instance.hpp"
 #include "core/tuning/race.hpp"
 #include "runtime/text.hpp"
 

@@ -3,7 +3,7 @@
 // order. The parts depend on the problem alone, so any number of threads gives the same bits.
 #pragma once
 
-#include "core/workspace.hpp"
+#include "core/recipe/workspace.hpp"
 #include "cpu/convolution/job_kernel.hpp"
 #include "cpu/job.hpp"
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/map/sweep.hpp"
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 #include "cpu/map/routines.hpp"
 #include "cpu/passes/threads.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 #include "cpu/passes/threads.hpp"
 
 namespace ck::core {

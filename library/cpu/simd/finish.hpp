@@ -1,7 +1,7 @@
 // From sums to E. Included once for each instruction set.
 #include <span>
 
-#include "core/matmul.hpp"
+#include "core/matmul/problem.hpp"
 #include "cpu/simd/widen.hpp"
 #include "cpu/vector_math.hpp"
 

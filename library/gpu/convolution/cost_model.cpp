@@ -1,7 +1,7 @@
 #include "gpu/convolution/cost_model.hpp"
 
 #include "gpu/convolution/job.hpp"
-#include "gpu/work.hpp"
+#include "gpu/product/work.hpp"
 
 namespace ck::gpu {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/convolution/implicit_matmul.hpp"
-#include "gpu/tile.hpp"
+#include "gpu/product/tile.hpp"
 
 namespace ck::gpu {
 

@@ -1,6 +1,6 @@
 #include "gpu/convolution/job.hpp"
 
-#include "gpu/alike_outputs.hpp"
+#include "gpu/epilogue/alike_outputs.hpp"
 
 namespace ck::gpu {
 namespace {

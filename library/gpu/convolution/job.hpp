@@ -5,9 +5,9 @@
 #pragma once
 
 #include "gpu/convolution/lattice.hpp"
-#include "gpu/output.hpp"
-#include "gpu/splits.hpp"
-#include "gpu/tile.hpp"
+#include "gpu/epilogue/output.hpp"
+#include "gpu/epilogue/splits.hpp"
+#include "gpu/product/tile.hpp"
 
 namespace ck::gpu {
 

@@ -8,7 +8,7 @@
 //   advance()      to the first or next step, where it works out what its runs share
 #pragma once
 
-#include "gpu/panel.hpp"
+#include "gpu/product/panel.hpp"
 
 namespace ck::gpu {
 

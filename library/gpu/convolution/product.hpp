@@ -1,10 +1,10 @@
 // What the two convolution kernels share: the choice of loaders, and the way of the sums to E.
 #pragma once
 
-#include "gpu/band.hpp"
 #include "gpu/convolution/job.hpp"
 #include "gpu/convolution/loaders.hpp"
-#include "gpu/finish_alike.hpp"
+#include "gpu/epilogue/finish_alike.hpp"
+#include "gpu/product/band.hpp"
 
 namespace ck::gpu {
 

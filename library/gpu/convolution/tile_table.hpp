@@ -1,7 +1,7 @@
 // The tiles of the portable convolution, for each size of factor.
 #pragma once
 
-#include "gpu/tile.hpp"
+#include "gpu/product/tile.hpp"
 
 namespace ck::gpu {
 

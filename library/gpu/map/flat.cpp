@@ -7,7 +7,7 @@
 
 #include "core/limits.hpp"
 #include "core/map/sweep.hpp"
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 #include "gpu/map/kernels.hpp"
 #include "gpu/map/run_steps.hpp"
 #include "runtime/text.hpp"

@@ -1,7 +1,7 @@
 // The kernel for any map. A thread starts all eight loads of its patch of x, transposes the patch
 // in its registers if need be, and finishes it line by line. A wave's patches lie so that it reads
 // and writes whole sectors of the cache either way. This file is compiled for the device.
-#include "gpu/finish.hpp"
+#include "gpu/epilogue/finish.hpp"
 #include "gpu/map/patch.hpp"
 #include "gpu/map/tiles.hpp"
 #include "gpu/passes/elements.hpp"

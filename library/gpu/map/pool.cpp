@@ -1,6 +1,6 @@
 // Pooling. A thread cuts the padding off its window, and then loads up to 3 x 3 taps before it uses
 // the first. Windows that overlap meet in the caches. This file is compiled for the device.
-#include "gpu/finish.hpp"
+#include "gpu/epilogue/finish.hpp"
 #include "gpu/map/pool_job.hpp"
 #include "gpu/platform/pairs.hpp"
 

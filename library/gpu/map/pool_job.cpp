@@ -4,7 +4,7 @@
 
 #include "ck/utility/type_convert.hpp"
 #include "core/limits.hpp"
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 #include "core/with_type.hpp"
 #include "gpu/map/kernels.hpp"
 #include "gpu/vector.hpp"

@@ -1,7 +1,7 @@
 // The kernel for a y whose rows are contiguous, but padded or misaligned, or whose inputs' are.
 // Each thread takes an aligned chunk of y, or what a row has of it. This file is compiled for the
 // device.
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 #include "gpu/map/kernels.hpp"
 #include "gpu/map/outer_axes.hpp"
 #include "gpu/map/run_steps.hpp"

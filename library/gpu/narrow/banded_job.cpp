@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "gpu/alike_outputs.hpp"
+#include "gpu/epilogue/alike_outputs.hpp"
 #include "gpu/narrow/adjacent.hpp"
 #include "gpu/narrow/cost_model.hpp"
 

@@ -1,8 +1,8 @@
 // What the host tells the kernel of banded_kernel.hpp.
 #pragma once
 
+#include "gpu/epilogue/output.hpp"
 #include "gpu/narrow/tiling.hpp"
-#include "gpu/output.hpp"
 
 namespace ck::gpu::narrow {
 

@@ -1,8 +1,8 @@
 // What the host tells the kernel of correlation_kernel.hpp.
 #pragma once
 
+#include "gpu/epilogue/splits.hpp"
 #include "gpu/narrow/tiling.hpp"
-#include "gpu/splits.hpp"
 
 namespace ck::gpu::narrow {
 

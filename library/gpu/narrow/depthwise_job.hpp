@@ -1,9 +1,9 @@
 // What the host tells the kernels of depthwise_kernels.hpp.
 #pragma once
 
+#include "gpu/epilogue/output.hpp"
+#include "gpu/epilogue/splits.hpp"
 #include "gpu/narrow/sliding.hpp"
-#include "gpu/output.hpp"
-#include "gpu/splits.hpp"
 
 namespace ck::gpu::narrow {
 

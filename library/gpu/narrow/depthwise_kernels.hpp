@@ -2,7 +2,7 @@
 // owns one run of channels in a strip four pixels wide, and reads x or y through the caches.
 #pragma once
 
-#include "gpu/finish.hpp"
+#include "gpu/epilogue/finish.hpp"
 #include "gpu/narrow/depthwise_job.hpp"
 #include "gpu/narrow/halves.hpp"
 #include "gpu/platform/opaque.hpp"

@@ -1,7 +1,7 @@
 // `finish_alike` in stages, so that a residual is on its way while the kernel does other work.
 #pragma once
 
-#include "gpu/finish_alike.hpp"
+#include "gpu/epilogue/finish_alike.hpp"
 
 namespace ck::gpu::narrow {
 

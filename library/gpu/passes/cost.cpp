@@ -1,4 +1,4 @@
-#include "core/passes.hpp"
+#include "core/recipe/passes.hpp"
 #include "gpu/chip/figures.hpp"
 
 double ck::core::pass_microseconds(double bytes, const runtime::Device& device) {

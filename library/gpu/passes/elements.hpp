@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/with_type.hpp"
-#include "gpu/finish.hpp"
+#include "gpu/epilogue/finish.hpp"
 
 namespace ck::gpu {
 

@@ -3,7 +3,7 @@
 
 #include "core/reduction/reducers.hpp"
 #include "core/reduction/walk.hpp"
-#include "gpu/finish.hpp"
+#include "gpu/epilogue/finish.hpp"
 #include "gpu/passes/elements.hpp"
 
 namespace ck::gpu {

@@ -3,7 +3,7 @@
 // the taps that it lacks. A block holds those weights for its part of the phases in LDS.
 #pragma once
 
-#include "gpu/finish_alike.hpp"
+#include "gpu/epilogue/finish_alike.hpp"
 #include "gpu/stem/persistent.hpp"
 #include "gpu/stem/product.hpp"
 

@@ -3,7 +3,7 @@
 // throughout. Where a part has fewer items than the block has waves, teams share out the pixels.
 #pragma once
 
-#include "gpu/splits.hpp"
+#include "gpu/epilogue/splits.hpp"
 #include "gpu/stem/persistent.hpp"
 
 namespace ck::gpu::stem {

@@ -5,7 +5,7 @@
 // blocks of 128 threads were no faster.
 #pragma once
 
-#include "gpu/finish_alike.hpp"
+#include "gpu/epilogue/finish_alike.hpp"
 #include "gpu/stem/persistent.hpp"
 #include "gpu/stem/product.hpp"
 

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "core/convolution/implicit_matmul.hpp"
-#include "gpu/output.hpp"
-#include "gpu/tile.hpp"
+#include "gpu/epilogue/output.hpp"
+#include "gpu/product/tile.hpp"
 
 namespace ck::gpu::stem {
 

@@ -1,6 +1,6 @@
 #include "gpu/stem/plan.hpp"
 
-#include "gpu/splits.hpp"
+#include "gpu/epilogue/splits.hpp"
 #include "gpu/stem/cost_model.hpp"
 #include "runtime/text.hpp"
 

@@ -1,7 +1,7 @@
-#include "gpu/finish.hpp"
+#include "gpu/epilogue/finish.hpp"
 #include "hopper/convolution/channel_steps.hpp"
-#include "hopper/job.hpp"
 #include "hopper/launch.hpp"
+#include "hopper/plan/job.hpp"
 #include "hopper/ptx.cuh"
 
 namespace ck::hopper {

@@ -3,7 +3,7 @@
 // kernel gathers each kind into one value for each channel, and a sum x becomes (x + a) b + c.
 #pragma once
 
-#include "core/matmul.hpp"
+#include "core/matmul/problem.hpp"
 #include "hopper/convolution/params.hpp"
 
 namespace ck::hopper {

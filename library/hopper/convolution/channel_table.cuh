@@ -1,7 +1,7 @@
 // Applies a `ChannelTable` to a thread's sums. Its values come through L1.
 #pragma once
 
-#include "hopper/target.cuh"
+#include "hopper/epilogue/target.cuh"
 
 namespace ck::hopper {
 

@@ -2,7 +2,7 @@
 // workspace, in the order of E, for a second kernel to add and finish.
 #pragma once
 
-#include "hopper/runs.cuh"
+#include "hopper/epilogue/runs.cuh"
 
 namespace ck::hopper {
 

@@ -1,10 +1,10 @@
 // The Hopper convolution kernels as the core sees them: one for each row of the tile table.
 #include "hopper/kernels.hpp"
 
-#include "core/roster.hpp"
+#include "core/selection/roster.hpp"
 #include "hopper/convolution/channel_steps.hpp"
 #include "hopper/convolution/unfolding.hpp"
-#include "hopper/tile_kernels.hpp"
+#include "hopper/plan/tile_kernels.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::hopper {

@@ -6,7 +6,7 @@
 // more axis, and the groups take their place.
 #pragma once
 
-#include "gpu/splits.hpp"
+#include "gpu/epilogue/splits.hpp"
 #include "hopper/params.hpp"
 
 namespace ck::hopper {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "hopper/convolution/walk.cuh"
-#include "hopper/feeder.cuh"
+#include "hopper/pipeline/feeder.cuh"
 
 namespace ck::hopper {
 

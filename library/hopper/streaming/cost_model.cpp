@@ -1,6 +1,6 @@
 #include "hopper/streaming/cost_model.hpp"
 
-#include "core/roster.hpp"
+#include "core/selection/roster.hpp"
 #include "hopper/repack.hpp"
 #include "runtime/text.hpp"
 

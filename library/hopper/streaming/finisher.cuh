@@ -2,7 +2,7 @@
 // teams, and then a cluster's blocks.
 #pragma once
 
-#include "gpu/finish.hpp"
+#include "gpu/epilogue/finish.hpp"
 #include "hopper/streaming/post.cuh"
 
 namespace ck::hopper::streaming {

@@ -3,7 +3,7 @@
 
 #include <cuda.h>
 
-#include "gpu/output.hpp"
+#include "gpu/epilogue/output.hpp"
 #include "hopper/tile.hpp"
 
 namespace ck::hopper::streaming {

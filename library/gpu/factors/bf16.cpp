@@ -1,3 +1,0 @@
-#include "gpu/matmul_kernel.hpp"
-
-void ck::gpu::add_bf16_tiles(CompiledTiles& tiles) { add_tiles<bhalf_t>(tiles); }

@@ -1,3 +1,0 @@
-#include "gpu/matmul_kernel.hpp"
-
-void ck::gpu::add_bf8_fnuz_tiles(CompiledTiles& tiles) { add_tiles<bf8_fnuz_t>(tiles); }

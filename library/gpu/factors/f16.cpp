@@ -1,3 +1,0 @@
-#include "gpu/matmul_kernel.hpp"
-
-void ck::gpu::add_f16_tiles(CompiledTiles& tiles) { add_tiles<half_t>(tiles); }

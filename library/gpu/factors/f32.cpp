@@ -1,3 +1,0 @@
-#include "gpu/matmul_kernel.hpp"
-
-void ck::gpu::add_f32_tiles(CompiledTiles& tiles) { add_tiles<float>(tiles); }

@@ -1,3 +1,0 @@
-#include "gpu/matmul_kernel.hpp"
-
-void ck::gpu::add_i8_tiles(CompiledTiles& tiles) { add_tiles<std::int8_t>(tiles); }
