@@ -4,6 +4,7 @@
 
 /// Where `Run` enqueues its work, and whether it times it.
 struct StreamConfig {
+    /// Null is the default stream.
     hipStream_t stream_id_ = nullptr;
     /// Wait for the work and return its mean time in milliseconds. The result is that of one run.
     bool time_kernel_ = false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ck/core/element_type.hpp"
+#include "ck/library/utility/element_range.hpp"
 
 namespace ck::core {
 
@@ -36,21 +37,6 @@ constexpr bool is_built(ElementType factor) {
         case ElementType::BF8Fnuz:
 #endif
             return true;
-        default: return false;
-    }
-}
-
-/// Whether every value of `narrow` is also a value of `wide`.
-constexpr bool holds(ElementType wide, ElementType narrow) {
-    using enum ElementType;
-    if (wide == narrow) return true;
-    if (narrow == Other) return false;
-    switch (wide) {
-        case F64: return true;
-        case F32: return facts_of(narrow).bytes <= 2;
-        case F16:
-        case BF16: return facts_of(narrow).bytes == 1;
-        case I32: return narrow == I8;
         default: return false;
     }
 }

@@ -5,6 +5,7 @@
 
 #include "ck/core/instance.hpp"
 #include "ck/tensor_operation/gpu/device/device_base.hpp"
+#include "ck/tensor_operation/gpu/element/steps.hpp"
 
 namespace ck::tensor_operation::device::instance {
 
@@ -85,6 +86,25 @@ inline void expect_equal(std::string& fault, std::string_view name, long_index_t
     if (value == other_value || !fault.empty()) return;
     fault.append(name).append(" is ").append(std::to_string(value)).append(", but ");
     fault.append(other_name).append(" is ").append(std::to_string(other_value));
+}
+
+/// As `expect_equal`, for the number of `entries` in one of the client's lists.
+template <class List>
+void expect_count(std::string& fault, std::string_view entries, const List& list,
+                  std::string_view other_name, long_index_t count) {
+    const auto size = static_cast<long_index_t>(list.size());
+    if (size == count) return;
+    expect_equal(fault, std::string("the number of ").append(entries), size, other_name, count);
+}
+
+/// A functor without steps has no instances, but a compiler may instantiate its adapter anyway.
+template <class Functor>
+constexpr core::Epilogue epilogue_of(const Functor& functor) {
+    if constexpr (element_wise::kOperandsOf<Functor> < 0) {
+        return {};
+    } else {
+        return functor.GetSteps().epilogue;
+    }
 }
 
 /// Sizes that are far too large must reach the library, which refuses them, without overflow.

@@ -5,6 +5,7 @@
 #include "ck/core/convolution.hpp"
 #include "ck/library/tensor_operation_instance/adapter.hpp"
 #include "ck/library/tensor_operation_instance/matmul_parameters.hpp"
+#include "ck/library/utility/element_range.hpp"
 #include "ck/tensor_operation/gpu/device/device_grouped_conv_fwd_multiple_abd.hpp"
 #include "ck/tensor_operation/gpu/element/combined_element_wise_operation.hpp"
 
@@ -68,12 +69,10 @@ struct ConvFactor : FactorTensors<Data> {
     using Op = Functor;
 
     static constexpr core::ElementType kNamed = core::kElementType<Compute>;
-    static constexpr core::ElementType kOwn = core::kElementType<typename ConvFactor::First>;
     /// A wider type changes only what a functor has computed, and would cost the faster kernels.
-    static constexpr bool kIsIdle = is_same_v<Op, element_wise::PassThrough> &&
-                                    facts_of(kNamed).bytes > facts_of(kOwn).bytes &&
-                                    (kNamed != core::ElementType::I32 ||
-                                     kOwn == core::ElementType::I8);
+    static constexpr bool kIsIdle =
+        is_same_v<Op, element_wise::PassThrough> &&
+        core::holds(kNamed, core::kElementType<typename ConvFactor::First>);
     static constexpr core::ElementType kCompute = kIsIdle ? core::ElementType::Other : kNamed;
     static constexpr bool kIsExpressible =
         ConvFactor::kHaveOneType && element_wise::kOperandsOf<Op> == ConvFactor::kCount - 1 &&

@@ -6,16 +6,6 @@
 
 namespace ck::tensor_operation::device::instance {
 
-/// A functor without steps has no instances, but a compiler may instantiate its adapter anyway.
-template <class Functor>
-constexpr core::Epilogue epilogue_of(const Functor& functor) {
-    if constexpr (element_wise::kOperandsOf<Functor> < 0) {
-        return {};
-    } else {
-        return functor.GetSteps().epilogue;
-    }
-}
-
 /// A compute type, or `void` if it is the interface's default and so asks for nothing.
 template <class ComputeData, class Default>
 using UnlessDefault = std::conditional_t<is_same_v<ComputeData, Default>, void, ComputeData>;

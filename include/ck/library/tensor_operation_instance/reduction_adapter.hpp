@@ -37,15 +37,16 @@ class ReductionBuilder {
         : kept_rank_(rank - reduced_rank) {
         problem.types = types;
         problem.rank = rank;
-        expect_size("lengths", lengths, "the rank", rank);
-        expect_size("reduced dimensions", reduce_dims, "NumReduceDim", reduced_rank);
+        expect_count(problem.fault, "lengths", lengths, "the rank", rank);
+        expect_count(problem.fault, "reduced dimensions", reduce_dims, "NumReduceDim",
+                     reduced_rank);
         for (int i = 0; i < rank && is_sound(); ++i) problem.axes[i].length = lengths[i];
         for (const index_t dim : reduce_dims) reduce(dim);
     }
 
     /// A tensor with a stride for every dimension.
     void set(int tensor, const void* data, const List& strides) {
-        expect_size(strides_of(tensor), strides, "the rank", problem.rank);
+        expect_count(problem.fault, strides_of(tensor), strides, "the rank", problem.rank);
         problem.data[tensor] = const_cast<void*>(data);
         for (int i = 0; i < problem.rank && is_sound(); ++i) {
             problem.axes[i].strides[tensor] = strides[i];
@@ -75,11 +76,6 @@ class ReductionBuilder {
         return std::string("strides of ") + core::Reduction::name_of(tensor);
     }
 
-    void expect_size(const std::string& what, const List& list, const char* name, int size) {
-        expect_equal(problem.fault, "the number of " + what, static_cast<long_index_t>(list.size()),
-                     name, size);
-    }
-
     void reduce(index_t dim) {
         if (!is_sound()) return;
         if (dim < 0 || dim >= problem.rank) {
@@ -92,7 +88,8 @@ class ReductionBuilder {
 
     template <class Use>
     void for_each_kept(const std::string& what, const List& list, Use use) {
-        if (kept_rank_ > 0) expect_size(what, list, "the number of kept dimensions", kept_rank_);
+        if (kept_rank_ > 0)
+            expect_count(problem.fault, what, list, "the number of kept dimensions", kept_rank_);
         auto next = list.begin();
         for (int i = 0; i < problem.rank && is_sound(); ++i) {
             if (!problem.axes[i].is_reduced) use(problem.axes[i], *next++);

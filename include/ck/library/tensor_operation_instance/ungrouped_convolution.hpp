@@ -23,17 +23,16 @@ class UngroupedSizes {
     UngroupedSizes(index_t spatial_rank, index_t n, index_t k, index_t c, const List& input_lengths,
                    const List& filter_lengths, const List& output_lengths, const List& steps,
                    const List& dilations, const List& left_pads, const List& right_pads) {
-        const auto expect_size = [&](const char* name, const List& list) {
-            expect_equal(fault_, name, static_cast<long_index_t>(list.size()),
-                         "the number of spatial dimensions", spatial_rank);
+        const auto expect_spatial = [&](const char* entries, const List& list) {
+            expect_count(fault_, entries, list, "the number of spatial dimensions", spatial_rank);
         };
-        expect_size("the number of input lengths", input_lengths);
-        expect_size("the number of filter lengths", filter_lengths);
-        expect_size("the number of output lengths", output_lengths);
-        expect_size("the number of convolution strides", steps);
-        expect_size("the number of dilations", dilations);
-        expect_size("the number of left pads", left_pads);
-        expect_size("the number of right pads", right_pads);
+        expect_spatial("input lengths", input_lengths);
+        expect_spatial("filter lengths", filter_lengths);
+        expect_spatial("output lengths", output_lengths);
+        expect_spatial("convolution strides", steps);
+        expect_spatial("dilations", dilations);
+        expect_spatial("left pads", left_pads);
+        expect_spatial("right pads", right_pads);
         if (!fault_.empty()) return;
         input_ = packed(n, c, input_lengths);
         weights_ = packed(k, c, filter_lengths);

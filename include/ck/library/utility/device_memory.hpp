@@ -37,6 +37,7 @@ class DeviceMem {
     void* GetDeviceBuffer() const { return buffer_; }
     std::size_t GetBufferSize() const { return bytes_; }
 
+    /// These copy the whole buffer, or its first `bytes`, from or to host memory.
     void ToDevice(const void* source) const { ToDevice(source, bytes_); }
     void ToDevice(const void* source, std::size_t bytes) const {
         copy(buffer_, source, bytes, hipMemcpyHostToDevice);

@@ -33,8 +33,8 @@ class ModeGatherer {
         std::string& fault = problem_->fault;
         long_index_t rank = 0;
         for (const core::Mode& mode : modes) rank += mode.role != absent ? 1 : 0;
-        expect_equal(fault, "the number of lengths of " + name, lengths.size(), "its rank", rank);
-        expect_equal(fault, "the number of strides of " + name, strides.size(), "its rank", rank);
+        expect_count(fault, "lengths of " + name, lengths, "its rank", rank);
+        expect_count(fault, "strides of " + name, strides, "its rank", rank);
 
         for (std::size_t index = 0, axis = 0; index < modes.size() && fault.empty(); ++index) {
             core::Mode& mode = modes[index];

@@ -39,7 +39,7 @@ struct DeviceElementwiseAdapter<Tuple<Ins...>, Tuple<Outs...>, Op, NumDim> final
         core::Map map;
         // A compiler may instantiate an adapter that no factory makes.
         if constexpr (kIsExpressible) {
-            map = {kTypes, op.GetSteps().epilogue, {}, NumDim};
+            map = {kTypes, epilogue_of(op), {}, NumDim};
             const auto set = [&](int tensor, const void* data, const Extents& strides) {
                 map.data[tensor] = const_cast<void*>(data);
                 for (int i = 0; i < NumDim; ++i) map.axes[i].strides[tensor] = strides[i];

@@ -1,7 +1,6 @@
 // The factory for DeviceElementwiseNormalization, with any functors that are made of steps.
 #pragma once
 
-#include "ck/library/tensor_operation_instance/matmul_parameters.hpp"
 #include "ck/library/tensor_operation_instance/reduction_adapter.hpp"
 #include "ck/tensor_operation/gpu/device/device_elementwise_normalization.hpp"
 

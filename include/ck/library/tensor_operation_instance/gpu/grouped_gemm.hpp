@@ -26,16 +26,10 @@ struct DeviceGroupedGemmAdapter final
         const std::size_t count = descs.size();
         core::GroupedMatmul problem;
         std::string& fault = problem.fault;
-        expect_equal(fault, "the number of pointers to A", as.size(), "the number of groups",
-                     count);
-        expect_equal(fault, "the number of pointers to B", bs.size(), "the number of groups",
-                     count);
-        expect_equal(fault, "the number of pointers to E", es.size(), "the number of groups",
-                     count);
-        if (kDs != 0) {
-            expect_equal(fault, "the number of lists of Ds", dss.size(), "the number of groups",
-                         count);
-        }
+        expect_count(fault, "pointers to A", as, "the number of groups", count);
+        expect_count(fault, "pointers to B", bs, "the number of groups", count);
+        expect_count(fault, "pointers to E", es, "the number of groups", count);
+        if (kDs != 0) expect_count(fault, "lists of Ds", dss, "the number of groups", count);
 
         problem.groups.reserve(count);
         for (std::size_t group = 0; group < count && fault.empty(); ++group) {

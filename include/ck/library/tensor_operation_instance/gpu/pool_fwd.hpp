@@ -56,7 +56,8 @@ struct DevicePoolFwdAdapter final
         fill(window, &Axis::left_pad, "left pads", left_pads, WindowRank);
         fill(window, &Axis::right_pad, "right pads", right_pads, WindowRank);
 
-        expect_size(window, "pooling dimensions", pooling_dims, WindowRank);
+        expect_count(window.fault, "pooling dimensions", pooling_dims, "the window's rank",
+                     WindowRank);
         index_t place = 2;
         for (const index_t dim : pooling_dims) {
             expect_equal(window.fault, "a pooling dimension", dim,
@@ -66,16 +67,11 @@ struct DevicePoolFwdAdapter final
     }
 
   private:
-    static void expect_size(Window& window, const char* name, const List& list, int size) {
-        expect_equal(window.fault, std::string("the number of ") + name,
-                     static_cast<long_index_t>(list.size()),
-                     size == InOutRank ? "the rank" : "the window's rank", size);
-    }
-
     /// The last entries go to the last axes, and any before them to the batch and the channels.
     static void fill(Window& window, long_index_t Window::Axis::* member, const char* name,
                      const List& list, int size) {
-        expect_size(window, name, list, size);
+        expect_count(window.fault, name, list, size == InOutRank ? "the rank" : "the window's rank",
+                     size);
         for (int i = 0; i < size && window.fault.empty(); ++i) {
             window.axes[size - i <= WindowRank ? Window::kRank - (size - i) : i].*member = list[i];
         }

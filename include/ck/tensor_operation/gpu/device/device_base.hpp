@@ -1,4 +1,12 @@
 // The three objects of every op: an operator makes an argument and checks it, an invoker runs it.
+//
+// These hold for every op's `MakeArgumentPointer`:
+// - It copies its lists and functors, touches no tensor and never fails. An invalid problem gives
+//   an argument that is refused.
+// - Lengths and strides count elements, not bytes. A length may be 0. A stride of 0 broadcasts an
+//   input, and a stride may be negative only along a length of 1.
+// - Tensors are device memory, aligned to one element. Any may be null until `Run`.
+// - Outputs need no clearing, and their padding is not written.
 #pragma once
 
 #include <typeinfo>
@@ -12,6 +20,7 @@ namespace ck::tensor_operation::device {
 struct BaseArgument {
     virtual ~BaseArgument() = default;
 
+    /// Null, or what `SetWorkSpacePointer` was given.
     void* p_workspace_ = nullptr;
 };
 
@@ -59,7 +68,8 @@ struct BaseOperator {
 
     /// Bytes of device memory that let `Run` allocate nothing. Giving them is optional.
     virtual std::size_t GetWorkSpaceSize(const BaseArgument* /*argument*/) const { return 0; }
-    /// The workspace needs no alignment and no clearing. Runs that may overlap need one each.
+    /// `workspace` is null, or device memory of `GetWorkSpaceSize` bytes. It needs no alignment and
+    /// no clearing. Runs that may overlap need one each.
     virtual void SetWorkSpacePointer(BaseArgument* argument, void* workspace,
                                      const StreamConfig& /*config*/ = {}) const {
         argument->p_workspace_ = workspace;

@@ -11,7 +11,7 @@ struct BatchedGemmEPermuteDesc {
 };
 
 /// As `DeviceBatchedGemm`, with an output of four dimensions. `e_desc` alone places it, so
-/// `DELayout` has no effect.
+/// `DELayout` has no effect. Its M and N must be m and n, and G0 G1 must be `batch_count`.
 template <class ALayout, class BLayout, class DELayout, class AData, class BData, class EData,
           class AOp, class BOp, class CDEOp>
 struct DeviceBatchedGemmEPermute : BaseOperator {

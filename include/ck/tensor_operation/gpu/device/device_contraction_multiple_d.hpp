@@ -6,8 +6,9 @@
 namespace ck::tensor_operation::device {
 
 /// E[m..., n...] = cde_op(sum over k... of A[m..., k...] B[n..., k...], D0[m..., n...], ...).
-/// Lengths and strides are listed in those orders. A and B are rounded to `ComputeData` before they
-/// are multiplied, unless that is the default.
+/// Lengths and strides are listed in those orders, so B lists N before K. A dimension has one
+/// length in every tensor that has it. A and B are rounded to `ComputeData` before they are
+/// multiplied, unless that is the default.
 template <index_t NumDimM, index_t NumDimN, index_t NumDimK, class AData, class BData, class DsData,
           class EData, class AOp, class BOp, class CDEOp, class ComputeData = AData>
 struct DeviceContractionMultipleD : BaseOperator {

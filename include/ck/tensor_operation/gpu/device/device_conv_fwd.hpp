@@ -5,8 +5,8 @@
 namespace ck::tensor_operation::device {
 
 /// output = out_op(in_op(input) * wei_op(weights)): a convolution of one group, on packed tensors
-/// whose channels are last. Each list has an entry for each spatial dimension, in the order D, H,
-/// W.
+/// whose channels are last. It has n images, c input channels and k output channels. Each list has
+/// an entry for each spatial dimension, in the order D, H, W.
 ///
 /// Output position o and tap t meet input position o `steps` + t `dilations` - `left_pads`. Outside
 /// the input, the value is zero. The output's length must be

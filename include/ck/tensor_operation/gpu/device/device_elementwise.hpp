@@ -5,9 +5,9 @@
 
 namespace ck::tensor_operation::device {
 
-/// Calls `op(outputs..., inputs...)` at every index. Each tensor has its own strides, so a stride
-/// of 0 broadcasts an input and their order permutes it. An input may be the output itself, if it
-/// has the same strides and element size.
+/// Calls `op(outputs..., inputs...)` at every index. Each tensor has a stride for each of
+/// `lengths`, so a stride of 0 broadcasts an input and their order permutes it. An input may be the
+/// output itself, if it has the same strides and element size.
 template <class InDatas, class OutDatas, class Op, index_t NumDim>
 struct DeviceElementwise : BaseOperator {
     static constexpr int NumInput = InDatas::Size();

@@ -4,8 +4,9 @@
 
 namespace ck::tensor_operation::device {
 
-/// C = c_op(A B), where A is m x k and B is k x n. Strides count elements: element (r, c) is at
-/// `r * stride + c` if row-major, and at `c * stride + r` if column-major.
+/// C = c_op(A B), where A is m x k and B is k x n. Element (r, c) of a matrix is at
+/// `r * stride + c` if it is row-major, and at `c * stride + r` if column-major. `AOp` and `BOp`
+/// are PassThrough.
 template <class ALayout, class BLayout, class CLayout, class AData, class BData, class CData,
           class AOp, class BOp, class COp>
 struct DeviceGemm : BaseOperator {

@@ -11,7 +11,8 @@ struct DEGridDesc_M0_M1_M2_N0_N1 {
 };
 
 /// E = cde_op(A B, D), where D and E each have five dimensions of the same lengths and any strides.
-/// The factory's tag gives the types and the layouts of A and B.
+/// The lengths' products must be m and n, and M strides of 0 make D a bias. A and B are as in
+/// `DeviceGemm`, and the factory's tag gives their types and layouts.
 template <class AOp, class BOp, class CDEOp>
 struct DeviceGemmBiasCPermute : BaseOperator {
     virtual std::unique_ptr<BaseArgument> MakeArgumentPointer(

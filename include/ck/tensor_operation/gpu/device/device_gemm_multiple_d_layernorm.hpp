@@ -6,7 +6,8 @@
 namespace ck::tensor_operation::device {
 
 /// With E as in `DeviceGemmMultipleD`, and the mean and the variance taken over each of its rows,
-/// H = h_op((E - mean) / sqrt(variance + epsilon) * gamma + beta). Gamma and beta have length n.
+/// H = h_op((E - mean) / sqrt(variance + epsilon) * gamma + beta). Gamma and beta are packed, with
+/// length n. E is not stored, and epsilon is at least 0.
 template <class ALayout, class BLayout, class DsLayout, class HLayout, class AData, class BData,
           class DsData, class GammaData, class BetaData, class HData, class AOp, class BOp,
           class CDEOp, class HOp>

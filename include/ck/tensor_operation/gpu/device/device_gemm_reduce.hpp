@@ -4,12 +4,13 @@
 
 namespace ck::tensor_operation::device {
 
-/// C = A B, or with one D, C = A B + bias + D0, where the bias has length n. Each row of C then
-/// gives reduces[i][row] = reduce_out_ops[i](sum of reduce_in_ops[i](C[row, column])), in f32. The
-/// outputs need no clearing. The matrices of a batch lie back to back, and share the bias.
+/// C = A B, or with one D, C = A B + bias + D0, where the bias has length n. With no D, `bias` is
+/// not read. The matrices of a batch lie back to back and share the bias. Each row of C then gives
+///     reduces[i][row] = reduce_out_ops[i](sum of reduce_in_ops[i](C[row, column])),
+/// so `reduces[i]` holds m packed f32 for each matrix.
 ///
-/// The four lists of ops point to functors, which are read only during the call. Their types, like
-/// the tensors' types and layouts, are those that the instance was listed for.
+/// The four lists of ops point to functors of the types that the instance was listed for. Only
+/// out-ops that are UnaryDivide are read, during the call. The others may be null.
 template <index_t NumDTensor, index_t NumReduce>
 struct DeviceGemmReduce : BaseOperator {
     virtual std::unique_ptr<BaseArgument> MakeArgumentPointer(

@@ -24,8 +24,9 @@ struct FactorTensors<Tuple<Data, Rest...>> {
 };
 
 /// E = cde_op(a_op(A) * b_op(B), D0, D1, ...): the grouped convolution of an input A with weights
-/// B. The strides say where the elements lie, so the layouts change nothing. A D may be E itself.
-/// Each of its lengths is E's or 1, and a length of 1 or a stride of 0 repeats it.
+/// B. conv_lists.hpp gives the order of each list. The strides say where the elements lie, so the
+/// layouts change nothing. A D may be E itself. Each of its lengths is E's or 1, and a length of 1
+/// or a stride of 0 repeats it.
 ///
 /// If `AData` is a `Tuple`, its tensors share their lengths and strides, and `a_op` makes one value
 /// of theirs; so for `BData`. A and B are rounded to their compute types before they are

@@ -4,6 +4,7 @@
 
 namespace ck::tensor_operation::device {
 
+/// The older name, with one compute type for A and B.
 template <index_t NDimSpatial, class ALayout, class BLayout, class DsLayout, class ELayout,
           class AData, class BData, class DsData, class EData, class AOp, class BOp, class CDEOp,
           class ComputeData = typename FactorTensors<AData>::First>

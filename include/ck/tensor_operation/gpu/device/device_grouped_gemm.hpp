@@ -5,7 +5,7 @@
 
 namespace ck::tensor_operation::device {
 
-/// The sizes and strides of one group.
+/// The sizes and strides of one group. `stride_C_` is E's, and `stride_Ds_` has one for each D.
 struct GemmDesc {
     index_t M_, N_, K_;
     index_t stride_A_, stride_B_, stride_C_;
@@ -14,6 +14,7 @@ struct GemmDesc {
 
 /// Products as in `DeviceGemmMultipleD`, each of its own size, in one launch. Every list has an
 /// entry for each group, but with no Ds `dss` may be empty. The lists are copied, and not changed.
+/// A group whose M or N is 0 is skipped, and its pointers may be null.
 template <class ALayout, class BLayout, class DsLayout, class ELayout, class AData, class BData,
           class DsData, class EData, class AOp, class BOp, class CDEOp>
 struct DeviceGroupedGemm : BaseOperator {

@@ -5,8 +5,11 @@
 namespace ck::tensor_operation::device {
 
 /// Layernorm and groupnorm: y = y_op((x - mean) * inv_std * gamma + beta), where inv_std is
-/// 1 / sqrt(variance + epsilon) over `reduce_dims`. A stride of 0 broadcasts. The saved mean and
-/// inv_std have a stride for each kept dimension, and either may be null.
+/// 1 / sqrt(variance + epsilon) over `reduce_dims`, which count from 0.
+///
+/// x, gamma, beta and y have a stride for each of the `Rank` lengths, so those of gamma and beta
+/// are usually 0 along the kept dimensions. The saved mean and inv_std have a stride for each kept
+/// dimension. Either may be null, and then its list may be empty.
 template <class XData, class GammaData, class BetaData, class YData, class SaveData, class YOp,
           index_t Rank, index_t NumReduceDim>
 struct DeviceNormalizationFwd : BaseOperator {

@@ -9,7 +9,8 @@ namespace ck::tensor_operation::device {
 /// zeros. An index is the winner's element offset in the input.
 ///
 /// The tensors' lengths and strides are in the order N, C, spatial, whatever the layout. The other
-/// lists have an entry for each spatial dimension, and `pooling_dims` counts up from 2.
+/// lists have an entry for each spatial dimension, and `pooling_dims` counts up from 2. Unless
+/// `OutputIndex`, `indices` and `index_strides` are ignored.
 template <index_t InOutRank, index_t WindowRank, class InData, class OutData, class IndexData,
           class InLayout, class OutLayout, ReduceTensorOp ReduceOpId, bool OutputIndex>
 struct DevicePoolFwd : BaseOperator {

@@ -4,9 +4,12 @@
 
 namespace ck::tensor_operation::device {
 
-/// out = alpha * acc_op(reduce(in_op(in))) + beta * out, where out has the kept dimensions in their
-/// order, and is not read if beta is 0. An index is the i32 position of the first minimum or
-/// maximum within the reduced dimensions, and has out's strides. `in_indices` is not read.
+/// out = alpha * acc_op(reduce(in_op(in))) + beta * out, over `reduce_dims`, which count from 0.
+/// Out has the kept dimensions in their order, or one element if none is kept, and is not read if
+/// beta is 0. NaN propagates, whatever `PropagateNan` says.
+///
+/// If `OutputIndex`, `out_indices` gets the i32 position of the first minimum or maximum within the
+/// reduced dimensions, at out's strides. Otherwise it may be null, as `in_indices` always may.
 template <class InData, class AccData, class OutData, index_t Rank, index_t NumReduceDim,
           class ReduceOp, class InOp, class AccOp, bool PropagateNan, bool OutputIndex>
 struct DeviceReduce : BaseOperator {

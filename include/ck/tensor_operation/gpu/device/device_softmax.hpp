@@ -4,8 +4,9 @@
 
 namespace ck::tensor_operation::device {
 
-/// out = alpha * softmax(in) + beta * out, over all of `reduce_dims` jointly. Out has in's strides,
-/// and is not read if beta is 0.
+/// out = alpha * softmax(in) + beta * out, over all of `reduce_dims` jointly. They count from 0,
+/// and the other lists have `Rank` entries. Out has in's strides, may be in itself, and is not read
+/// if beta is 0.
 template <class InData, class AccData, class OutData, class InOp, class AccOp, index_t Rank,
           index_t NumReduceDim>
 struct DeviceSoftmax : BaseOperator {
