@@ -1,6 +1,7 @@
 // Where the host's code meets the kernels of `factors/`.
 #pragma once
 
+#include "gpu/chip/vendor.hpp"
 #include "gpu/convolution/job.hpp"
 #include "gpu/convolution/tile_table.hpp"
 
@@ -19,7 +20,5 @@ void add_f16_convolutions(CompiledConvolutions& tiles);
 void add_bf16_convolutions(CompiledConvolutions& tiles);
 void add_f32_convolutions(CompiledConvolutions& tiles);
 void add_i8_convolutions(CompiledConvolutions& tiles);
-
-inline bool is_amd(const runtime::Device& device) { return device.architecture.starts_with("gfx"); }
 
 }  // namespace ck::gpu

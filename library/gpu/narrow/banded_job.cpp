@@ -28,14 +28,15 @@ BandedJob common_part(const core::ImplicitMatmul& problem, const Bundles& bundle
 }
 
 /// Whether the shape fits.
-bool lay_out(BandedJob& job, const core::ImplicitMatmul& problem, Shape shape, const Figures& chip,
-             int compute_units) {
+bool lay_out(BandedJob& job, const core::ImplicitMatmul& problem, Shape shape,
+             const runtime::Device& device) {
+    const int lanes = figures_of(device).lanes;
     const Sliding& sliding = job.sliding;
-    job.slabs = slabs_of(job.bundles,
-                         std::min(shape.most_octets, kTileThreads / chip.lanes / shape.fragments));
+    job.slabs =
+        slabs_of(job.bundles, std::min(shape.most_octets, kTileThreads / lanes / shape.fragments));
     const int octets = job.slabs.tile_octets.value();
     const int waves = octets * shape.fragments;
-    job.threads = waves * chip.lanes;
+    job.threads = waves * lanes;
     if (job.threads > kTileThreads) return false;
     job.strips = strips_of(problem.geometry.images, sliding.lengths(), 2 * shape.pairs,
                            shape.fragments * kFragmentColumns);
@@ -45,7 +46,7 @@ bool lay_out(BandedJob& job, const core::ImplicitMatmul& problem, Shape shape, c
     const std::optional<Patch> patch =
         patch_of(factor_under(sliding, problem.matmul.a, job.bundles), job.slabs.patch_octets,
                  job.strips, 2 * ((shape.pairs - 1) * step + row_pairs), sliding.window(kX));
-    if (!patch || sliding.most_taps(kZ) > kTileLdsBytes) return false;
+    if (!patch || sliding.most_taps(kZ) > kMostLdsBytes) return false;
     job.patch = *patch;
     job.tap_bytes =
         sliding.most_taps(kX) > 1 ? sliding.axes[kX].a_tap_step * patch->pixel_bytes : 0;
@@ -55,11 +56,11 @@ bool lay_out(BandedJob& job, const core::ImplicitMatmul& problem, Shape shape, c
     const int start = round_up(std::max(patch->bytes(), waves * job.wave_sums_bytes), kTapBytes);
     // A wave of 64 lanes multiplies two lines at once.
     const long_index_t lines =
-        round_up(sliding.most_taps(kX) * job.bundles.patch_octets.value(), chip.lanes / 32);
+        round_up(sliding.most_taps(kX) * job.bundles.patch_octets.value(), lanes / 32);
     const long_index_t all_lines = lines * octets * sliding.most_taps(kZ);
     const long_index_t lds_bytes = start + (all_lines * 2 * row_pairs + step) * kTapBytes;
     job.resident =
-        resident_blocks(lds_bytes, job.threads, banded_resident_threads(shape.pairs), chip);
+        resident_blocks(lds_bytes, job.threads, banded_resident_threads(shape.pairs), device);
     if (job.resident == 0) return false;
     job.lds_bytes = static_cast<int>(lds_bytes);
     job.band = {.start = start,
@@ -68,7 +69,7 @@ bool lay_out(BandedJob& job, const core::ImplicitMatmul& problem, Shape shape, c
                 .row_pairs = static_cast<int>(row_pairs),
                 .tap_rows = Divisor(sliding.axes[kY].a_tap_step),
                 .count = static_cast<int>(all_lines)};
-    job.walkers = job.strips.walkers(long_index_t{compute_units} * job.resident /
+    job.walkers = job.strips.walkers(long_index_t{device.compute_units} * job.resident /
                                      job.slabs.count.value() / sliding.phase_count());
     return job.blocks() <= core::kMaxIndex;
 }
@@ -76,23 +77,22 @@ bool lay_out(BandedJob& job, const core::ImplicitMatmul& problem, Shape shape, c
 }  // namespace
 
 Result<core::Plan> plan_banded(const core::ImplicitMatmul& problem, const runtime::Device& device) {
-    const Figures& chip = figures_of(device);
-    const Result<Bundles> bundles = bundles_of(problem, kTileThreads / chip.lanes);
+    const Result<Bundles> bundles = bundles_of(problem, kTileThreads / figures_of(device).lanes);
     if (!bundles) return bundles.refusal();
     BandedJob job = common_part(problem, *bundles);
-    return fastest_plan(
-        std::size(kShapes), problem.geometry, [&](int variant) -> std::optional<core::Plan> {
-            if (!lay_out(job, problem, kShapes[variant], chip, device.compute_units)) return {};
-            return core::Plan{.microseconds = microseconds(job, problem, device),
-                              .variant = variant};
-        });
+    return fastest_plan(std::size(kShapes), problem.geometry,
+                        [&](int variant) -> std::optional<core::Plan> {
+                            if (!lay_out(job, problem, kShapes[variant], device)) return {};
+                            return core::Plan{.microseconds = microseconds(job, problem, device),
+                                              .variant = variant};
+                        });
 }
 
 BandedJob banded_job(const core::ImplicitMatmul& problem, const core::Launch& launch) {
     const runtime::Device& device = launch.device;
-    const Figures& chip = figures_of(device);
-    BandedJob job = common_part(problem, *bundles_of(problem, kTileThreads / chip.lanes));
-    lay_out(job, problem, kShapes[launch.plan.variant], chip, device.compute_units);
+    BandedJob job =
+        common_part(problem, *bundles_of(problem, kTileThreads / figures_of(device).lanes));
+    lay_out(job, problem, kShapes[launch.plan.variant], device);
     const core::InputMatrix& weights = problem.matmul.b;
     const core::Matmul joined = with_groups_joined(problem);
     job.weights = weights;

@@ -270,7 +270,7 @@ struct Banded {
     /// More than a block has, which holds the compiler to the registers that the plan counts on.
     static constexpr int kThreads = banded_resident_threads(kPairs) / 2;
     static constexpr int kSm90Blocks = 2;
-    static constexpr int kLdsBytes = kTileLdsBytes;
+    static constexpr int kLdsBytes = kMostLdsBytes;
     static constexpr int kResidentBlocks = 1;
     static constexpr bool kIsPass = true;
 

@@ -48,7 +48,7 @@ std::optional<std::size_t> best_share(const CorrelationJob& job) {
 
 /// Whether the shape fits.
 bool lay_out(CorrelationJob& job, const core::ImplicitMatmul& problem, Shape shape,
-             const Figures& chip, int compute_units) {
+             const runtime::Device& device) {
     const Sliding& sliding = job.sliding;
     const Lengths lengths = sliding.lengths();
     const int rows = round_up(parts_of(lengths[kY], parts_of(lengths[kY], shape.most_rows)), 2);
@@ -76,8 +76,8 @@ bool lay_out(CorrelationJob& job, const core::ImplicitMatmul& problem, Shape sha
     job.x = *x;
     job.y = *y;
     job.lds_bytes = kZeroBytes + x->bytes() + y->bytes();
-    job.resident = resident_blocks(job.lds_bytes, job.threads, share.blocks * kTileThreads, chip);
-    job.walkers = job.strips.walkers(long_index_t{compute_units} * job.resident /
+    job.resident = resident_blocks(job.lds_bytes, job.threads, share.blocks * kTileThreads, device);
+    job.walkers = job.strips.walkers(long_index_t{device.compute_units} * job.resident /
                                      job.slabs.count.value() / job.planes.value());
     return job.blocks() <= core::kMaxIndex && job.resident > 0;
 }
@@ -96,14 +96,14 @@ CorrelationJob common_part(const core::ImplicitMatmul& problem, const Bundles& b
 
 Result<core::Plan> plan_correlation(const core::ImplicitMatmul& problem,
                                     const runtime::Device& device) {
-    const Figures& chip = figures_of(device);
-    if (is_amd(chip)) return Refusal{device.architecture + " cannot read shared memory transposed"};
+    if (is_amd(device))
+        return Refusal{device.architecture + " cannot read shared memory transposed"};
     const Result<Bundles> bundles = bundles_of(problem, kWaves);
     if (!bundles) return bundles.refusal();
     CorrelationJob job = common_part(problem, *bundles);
     return fastest_plan(
         std::size(kShapes), problem.geometry, [&](int variant) -> std::optional<core::Plan> {
-            if (!lay_out(job, problem, kShapes[variant], chip, device.compute_units)) return {};
+            if (!lay_out(job, problem, kShapes[variant], device)) return {};
             return core::Plan{.microseconds = microseconds(job, problem, device),
                               .workspace_bytes = partial_sums_bytes(problem.matmul, job.walkers),
                               .variant = variant};
@@ -111,9 +111,8 @@ Result<core::Plan> plan_correlation(const core::ImplicitMatmul& problem,
 }
 
 CorrelationJob correlation_job(const core::ImplicitMatmul& problem, const core::Launch& launch) {
-    const runtime::Device& device = launch.device;
     CorrelationJob job = common_part(problem, *bundles_of(problem, kWaves));
-    lay_out(job, problem, kShapes[launch.plan.variant], figures_of(device), device.compute_units);
+    lay_out(job, problem, kShapes[launch.plan.variant], launch.device);
     job.partials = partial_sums(problem.matmul, launch.workspace);
     return job;
 }

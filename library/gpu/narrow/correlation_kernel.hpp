@@ -212,7 +212,7 @@ template <class T, int kRow>
 struct Correlation {
     static constexpr WaveShare kShare = kWaveShares[kRow];
     static constexpr int kThreads = kTileThreads;
-    static constexpr int kLdsBytes = kTileLdsBytes;
+    static constexpr int kLdsBytes = kMostLdsBytes;
     static constexpr int kResidentBlocks = kShare.blocks;
     static constexpr bool kIsPass = true;
 

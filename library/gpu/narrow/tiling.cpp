@@ -105,7 +105,7 @@ std::optional<Patch> patch_of(const Factor& factor, int octets, const Strips& st
     const long_index_t strip_chunks = width * pixel_chunks + (-overhang & (kChunksInBanks - 1));
     const long_index_t row_bytes =
         ((strips.in_tile - 1) * strip_chunks + width * pixel_chunks) * kChunkBytes;
-    if (row_bytes > kTileLdsBytes / rows) return {};
+    if (row_bytes > kMostLdsBytes / rows) return {};
 
     Patch patch{.data = static_cast<const std::uint16_t*>(factor.matrix.data),
                 .pixel_stride = pixel_stride_of(factor.matrix),
@@ -124,13 +124,12 @@ std::optional<Patch> patch_of(const Factor& factor, int octets, const Strips& st
     return patch;
 }
 
-int resident_blocks(long_index_t lds_bytes, int threads, int most_threads, const Figures& chip) {
-    constexpr int kAmdLdsBytes = 64 << 10;
-    if (is_amd(chip)) return lds_bytes <= kAmdLdsBytes ? 1 : 0;
-    if (lds_bytes > kTileLdsBytes) return 0;
-    const int unit_kib = chip.architecture == "sm_90"   ? 228
-                         : chip.architecture == "sm_80" ? 164
-                                                        : 100;
+int resident_blocks(long_index_t lds_bytes, int threads, int most_threads,
+                    const runtime::Device& device) {
+    if (lds_bytes > lds_limit(device)) return 0;
+    if (is_amd(device)) return 1;
+    const std::string_view chip = figures_of(device).architecture;
+    const int unit_kib = chip == "sm_90" ? 228 : chip == "sm_80" ? 164 : 100;
     // The system keeps 1 KiB for each block.
     return std::min(unit_kib / static_cast<int>(ceil_div(lds_bytes, 1 << 10) + 1),
                     most_threads / threads);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gpu/chip/figures.hpp"
+#include "gpu/chip/vendor.hpp"
 #include "gpu/narrow/sliding.hpp"
 #include "gpu/vector.hpp"
 
@@ -13,12 +14,6 @@ inline constexpr int kOctet = 8;
 inline constexpr int kTileThreads = 256;
 /// The pixels of one matrix operation lie side by side, in this many columns of a tile.
 inline constexpr int kFragmentColumns = 16;
-/// The most that any chip gives a tile.
-#ifdef CK_BACKEND_HIP
-inline constexpr int kTileLdsBytes = 64 << 10;
-#else
-inline constexpr int kTileLdsBytes = 99 << 10;
-#endif
 
 /// The fewest groups whose channels are whole octets, both in the patch and in the tile.
 struct Bundles {
@@ -85,11 +80,9 @@ struct TileJob {
     int walkers;   ///< The blocks that take turns at the tiles, and differ in nothing else.
 
     BlockShape shape() const {
-        return {.threads = threads, .spare_lds_bytes = kTileLdsBytes - lds_bytes};
+        return {.threads = threads, .spare_lds_bytes = kMostLdsBytes - lds_bytes};
     }
 };
-
-inline bool is_amd(const Figures& chip) { return chip.architecture.starts_with("gfx"); }
 
 /// The same geometry. One that has only a W gets only an H, since strips are tall and may be thin.
 core::Geometry upright(core::Geometry geometry);
@@ -109,7 +102,8 @@ std::optional<Patch> patch_of(const Factor& factor, int octets, const Strips& st
 
 /// How many blocks a compute unit holds: 0 if they are too large. On NVIDIA its registers hold
 /// `most_threads`.
-int resident_blocks(long_index_t lds_bytes, int threads, int most_threads, const Figures& chip);
+int resident_blocks(long_index_t lds_bytes, int threads, int most_threads,
+                    const runtime::Device& device);
 
 Refusal too_large_a_window(const core::Geometry& geometry);
 

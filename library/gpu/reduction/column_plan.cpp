@@ -5,7 +5,7 @@
 #include "core/reduction/stages.hpp"
 #include "gpu/chip/figures.hpp"
 #include "gpu/overlap.hpp"
-#include "gpu/reduction/held_plan.hpp"
+#include "gpu/reduction/held_job.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::gpu {

@@ -1,6 +1,7 @@
 // What every held kernel is told.
 #pragma once
 
+#include "gpu/reduction/row_layout.hpp"
 #include "gpu/reduction/teams.hpp"
 
 namespace ck::gpu {
@@ -13,33 +14,6 @@ inline constexpr int kLargestBlock = 1024;
 inline constexpr int kLargestTeam = 8 * kLargestBlock;
 /// A cluster of more blocks than this takes longer to start and to meet.
 inline constexpr int kFullClusterBlocks = 8;
-
-/// A row's indices along the two kept axes.
-struct RowIndex {
-    std::uint32_t outer;
-    std::uint32_t inner;
-};
-
-/// Rows are numbered along the inner axis first.
-CK_INLINE RowIndex index_of(const Divisor& inner_rows, int row) {
-    const int inner = inner_rows.take_digit(row);
-    return {static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(inner)};
-}
-
-/// A tensor whose rows are contiguous.
-struct RowTensor {
-    void* data;
-    std::uint32_t outer_stride;
-    std::uint32_t inner_stride;
-
-    /// The row's first element, as the bits of a `T` of 16 or 32 of them.
-    template <class T,
-              class Bits = std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>>
-    CK_INLINE Bits* at(RowIndex row) const {
-        return static_cast<Bits*>(data) +
-               (std::uint64_t{row.outer} * outer_stride + std::uint64_t{row.inner} * inner_stride);
-    }
-};
 
 struct HeldJob {
     Teams teams;

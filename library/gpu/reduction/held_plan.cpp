@@ -21,10 +21,10 @@ bool has_whole_runs(const Reduction& problem, int tensor, int width) {
 core::Fault bad_layout(const Reduction& problem) {
     // One of the axes is the reduced one.
     if (core::has_contiguous_rows(problem) && problem.rank <= 3 &&
-        core::row_count(problem) <= kMostHeldRows && has_short_strides(problem)) {
+        core::row_count(problem) <= kMostNumberedRows && has_short_strides(problem)) {
         return {};
     }
-    return Refusal{concat("this kernel needs at most ", kMostHeldRows,
+    return Refusal{concat("this kernel needs at most ", kMostNumberedRows,
                           " contiguous rows, along two axes at "
                           "most, but the problem is ",
                           core::describe(problem))};
@@ -83,16 +83,6 @@ int blocks_ahead(const Reduction& problem, const Teams& teams, const runtime::De
                             core::input_bytes(problem));
 }
 
-/// The two kept axes, the inner one first.
-std::array<const Reduction::Axis*, 2> kept_axes(const Reduction& problem) {
-    static constexpr Reduction::Axis kUnit{1, false, {}};
-    std::array kept{&kUnit, &kUnit};
-    for (int i = 0, next = 0; i < problem.rank; ++i) {
-        if (!problem.axes[i].is_reduced) kept.at(next++) = &problem.axes[i];
-    }
-    return kept;
-}
-
 }  // namespace
 
 Result<core::Plan> plan_held(const Reduction& problem, const HeldFacts& facts,
@@ -146,39 +136,6 @@ HeldJob held_job(const Reduction& problem, const HeldFacts& facts, const runtime
         .addend_weight = adds_to_x ? problem.formula.before.steps[0].p
                                    : static_cast<float>(problem.formula.beta),
     };
-}
-
-RowTensor row_tensor(const Reduction& problem, int tensor) {
-    const auto [inner, outer] = kept_axes(problem);
-    return {problem.data[tensor], static_cast<std::uint32_t>(outer->strides[tensor]),
-            static_cast<std::uint32_t>(inner->strides[tensor])};
-}
-
-Divisor inner_rows_of(const Reduction& problem) {
-    return Divisor(static_cast<int>(kept_axes(problem)[0]->length));
-}
-
-bool has_short_strides(const Reduction& problem) {
-    return std::all_of(problem.axes, problem.axes + problem.rank, [](const Reduction::Axis& axis) {
-        return std::ranges::max(axis.strides) <= core::kMaxIndex;
-    });
-}
-
-bool has_at_most_an_addend(const Reduction::Types& types) {
-    return (!core::has_tensor(types, kD0) || types.tensors[kD0] == types.tensors[kX]) &&
-           !core::has_tensor(types, kD0 + 1);
-}
-
-core::Fault bad_prologue(const core::Epilogue& before) {
-    if (before.count == 0 || (before.count == 1 && before.steps[0].kind == core::StepKind::Add))
-        return {};
-    return Refusal{concat("the functor before the normalisation has ", before.count,
-                          " steps, but this kernel can only add one input")};
-}
-
-core::Fault bad_softmax_beta(const Reduction& problem) {
-    if (problem.types.kind != Reduction::Kind::Softmax || problem.formula.beta == 0) return {};
-    return Refusal{concat("beta is ", problem.formula.beta, ", but this kernel needs 0")};
 }
 
 }  // namespace ck::gpu

@@ -1,7 +1,7 @@
 // The tensors that have one element for each row, or for each column.
 #pragma once
 
-#include "gpu/reduction/held_plan.hpp"
+#include "gpu/reduction/row_layout.hpp"
 #include "gpu/reduction/tensors.hpp"
 
 namespace ck::gpu {

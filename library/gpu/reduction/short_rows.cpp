@@ -3,6 +3,7 @@
 // itself. This file is compiled for the device.
 #include "gpu/reduction/kernels.hpp"
 #include "gpu/reduction/row_results.hpp"
+#include "gpu/reduction/teams.hpp"
 #include "runtime/text.hpp"
 
 namespace ck::gpu {
@@ -220,7 +221,7 @@ core::Fault bad_layout(const Reduction& problem) {
                 is_aligned(problem.data[tensor], kChunkBytes));
     };
     if (problem.rank == 2 && row.is_reduced && !kept.is_reduced && row.length > 0 &&
-        row.length <= kLongestShortRow && kept.length <= kMostHeldRows &&
+        row.length <= kLongestShortRow && kept.length <= kMostNumberedRows &&
         has_short_strides(problem) && is_packed(kX) && is_packed(kY) && is_packed(kD0) &&
         kept.strides[kGamma] == 0 && kept.strides[kBeta] == 0) {
         return {};

@@ -1,6 +1,6 @@
 #include "gpu/stem/cost_model.hpp"
 
-#include <cmath>
+#include "gpu/overlap.hpp"
 
 namespace ck::gpu::stem {
 namespace {
@@ -50,10 +50,7 @@ double estimate(core::Direction direction, const Workload& workload, const Figur
     const double busy = workload.tiles * (waits + workload.sharing_blocks * work);
     const double memory = costs.memory * eviction_factor(workload.operand_bytes) *
                           workload.traffic_bytes / chip.memory_bytes_per_us;
-    // The two overlap, but not perfectly.
-    const double both =
-        std::sqrt(std::sqrt(busy * busy * busy * busy + memory * memory * memory * memory));
-    return costs.launch + both +
+    return costs.launch + overlapped_us(busy, memory, 0) +
            workload.sharing_blocks * (costs.block + costs.weight_chunk * workload.weight_chunks);
 }
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/convolution/implicit_matmul.hpp"
+#include "gpu/chip/vendor.hpp"
 #include "gpu/epilogue/output.hpp"
 #include "gpu/product/tile.hpp"
 
@@ -15,9 +16,6 @@ namespace ck::gpu::stem {
 using Element = std::uint16_t;
 inline constexpr int kChunkElements = 8;
 inline constexpr int kBlockThreads = 256;
-
-inline constexpr int kAmdLdsBytes = 64 << 10;
-inline constexpr int kNvidiaLdsBytes = 99 << 10;  ///< Every chip from sm_80 on has this much.
 inline constexpr int kNvidiaBlocks = 2;
 
 /// LDS begins with zeros, at which a lane points when it has nothing to read.

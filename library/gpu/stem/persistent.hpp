@@ -7,12 +7,11 @@ namespace ck::gpu::stem {
 
 struct Persistent {
     static constexpr int kThreads = kBlockThreads;
+    static constexpr int kLdsBytes = kMostLdsBytes;
     static constexpr bool kIsPass = true;
 #ifdef CK_BACKEND_HIP
-    static constexpr int kLdsBytes = kAmdLdsBytes;
     static constexpr int kResidentBlocks = 1;
 #else
-    static constexpr int kLdsBytes = kNvidiaLdsBytes;
     static constexpr int kResidentBlocks = kNvidiaBlocks;
 #endif
 

@@ -73,7 +73,7 @@ class Planner {
           geometry_(problem.geometry),
           device_(device),
           chip_(figures_of(device)),
-          is_nvidia_(device.architecture.starts_with("sm_")),
+          lds_limit_(lds_limit(device)),
           traffic_bytes_(core::traffic_bytes(problem)),
           runs_(run_shape_of(problem)) {
         std::ranges::copy(geometry_.axes, axes_);
@@ -104,8 +104,6 @@ class Planner {
         int lds_bytes;
     };
 
-    int lds_limit() const { return is_nvidia_ ? kNvidiaLdsBytes : kAmdLdsBytes; }
-
     /// Whether the next variant gives the same shape.
     bool is_redundant(int variant) const {
         const std::size_t next = variant % kChannelGroups.size() + 1;
@@ -131,11 +129,11 @@ class Planner {
         const long_index_t one_row = lds_bytes(shape);
         shape.rows = 3;
         const long_index_t each_row = (lds_bytes(shape) - one_row) / 2;
-        const auto fitting = static_cast<int>(1 + (lds_limit() - one_row) / each_row);
+        const auto fitting = static_cast<int>(1 + (lds_limit_ - one_row) / each_row);
         shape.rows =
             evened(axes_[1].y_length, std::max(std::min(pixels / shape.columns, fitting), 1));
         // `each_row` may miss the rounding of the list of rows.
-        if (shape.rows > 1 && lds_bytes(shape) > lds_limit()) --shape.rows;
+        if (shape.rows > 1 && lds_bytes(shape) > lds_limit_) --shape.rows;
         const int sums_bytes = goes(Direction::BackwardWeight)
                                    ? waves() * kWeightItem.length * kWeightItem.channels * 4
                                    : 0;
@@ -241,7 +239,7 @@ class Planner {
                ceil_div(column_groups_, shape.column_groups);
     }
 
-    int resident_blocks() const { return is_nvidia_ ? kNvidiaBlocks : 1; }
+    int resident_blocks() const { return is_amd(device_) ? 1 : kNvidiaBlocks; }
 
     int walkers(const Shape& shape) const {
         return std::clamp(device_.compute_units * resident_blocks() / parts(shape), 1,
@@ -294,7 +292,7 @@ class Planner {
     const Geometry& geometry_;
     const runtime::Device& device_;
     const Figures& chip_;
-    bool is_nvidia_;
+    int lds_limit_;
     double traffic_bytes_;
     RunShape runs_;
     int full_ds_ = 0;
@@ -361,12 +359,12 @@ Result<core::Plan> plan_stem(const ImplicitMatmul& problem, const runtime::Devic
         if (planner.is_redundant(variant)) continue;
         const Planner::Shape shape = planner.shape_of(variant);
         least_lds_bytes = std::min(least_lds_bytes, shape.lds_bytes);
-        if (shape.lds_bytes > planner.lds_limit()) continue;
+        if (shape.lds_bytes > lds_limit(device)) continue;
         const core::Plan plan = planner.plan_of(shape, variant);
         if (!best || plan.microseconds < best->microseconds) best = plan;
     }
     if (best) return *best;
-    return *beyond("the shared memory that the filter needs", least_lds_bytes, planner.lds_limit());
+    return *beyond("the shared memory that the filter needs", least_lds_bytes, lds_limit(device));
 }
 
 Layout layout_of(const ImplicitMatmul& problem, const runtime::Device& device, int variant) {
