@@ -1,15 +1,15 @@
-// Hopper's instructions, each in a small named function. wgmma has a file of its own.
-// Shared memory is addressed by its 32-bit window offset throughout.
+// The instructions that only the Hopper kernels use, each in a small named function. wgmma has a
+// file of its own.
 #pragma once
 
 #include <cuda.h>
 
-#include "ck/utility/data_type.hpp"
-#include "core/device_code.hpp"
+#include "gpu/platform/opaque.hpp"
 
 namespace ck::hopper {
 
-using SharedAddress = std::uint32_t;
+using namespace gpu::ptx;
+using gpu::computed_once;
 
 CK_DEVICE int lane_index() { return static_cast<int>(threadIdx.x % 32); }
 
@@ -46,18 +46,7 @@ CK_DEVICE void claim_registers() {
     asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" : : "n"(kRegisters));
 }
 
-/// Hides a value's origin. The compiler then holds it, and does not derive it afresh at each use.
-template <class T>
-CK_DEVICE T opaque(T value) {
-    if constexpr (sizeof(T) == 8) {
-        asm volatile("" : "+l"(value));
-    } else {
-        asm volatile("" : "+r"(value));
-    }
-    return value;
-}
-
-/// As `opaque`, for ptxas too, which sees through that. It costs a shuffle.
+/// As `computed_once`, for ptxas too, which sees through that. It costs a shuffle.
 CK_DEVICE std::uint32_t held(std::uint32_t value) { return __shfl_sync(~0U, value, lane_index()); }
 
 /// A copy that the compiler cannot turn into a chain of selects.
@@ -69,12 +58,6 @@ CK_DEVICE void move_register(int& to, int from) {
     asm volatile("mov.b32 %0, %1;" : "=r"(to) : "r"(from));
 }
 
-// Overlap with the neighbouring kernels in the stream.
-
-/// Until this returns, the previous kernel may still be reading and writing global memory.
-CK_DEVICE void wait_for_previous_kernel() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
-CK_DEVICE void let_next_kernel_start() { asm volatile("griddepcontrol.launch_dependents;"); }
-
 // Barriers among some warps of a block.
 
 CK_DEVICE void named_barrier_sync(int id, int threads) {
@@ -83,74 +66,6 @@ CK_DEVICE void named_barrier_sync(int id, int threads) {
 
 CK_DEVICE void named_barrier_arrive(int id, int threads) {
     asm volatile("bar.arrive %0, %1;" : : "r"(id), "r"(threads) : "memory");
-}
-
-// Clusters.
-
-/// Publishes none of this thread's writes, and so does not wait for them.
-CK_DEVICE void cluster_arrive_relaxed() {
-    asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
-}
-
-CK_DEVICE void cluster_wait() {
-    asm volatile("barrier.cluster.wait.acquire.aligned;" ::: "memory");
-}
-
-/// The same place in the shared memory of the cluster's block `rank`.
-CK_DEVICE SharedAddress in_block(SharedAddress address, int rank) {
-    SharedAddress remote;
-    asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(remote) : "r"(address), "r"(rank));
-    return remote;
-}
-
-/// An mbarrier: a phase ends when the expected arrivals and bytes have all come.
-struct Barrier {
-    static constexpr int kBytes = 8;
-    SharedAddress address;
-
-    CK_DEVICE void init(int arrivals) const {
-        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;"
-                     :
-                     : "r"(address), "r"(arrivals)
-                     : "memory");
-    }
-
-    CK_DEVICE void arrive_expecting(int bytes) const {
-        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
-                     :
-                     : "r"(address), "r"(bytes)
-                     : "memory");
-    }
-
-    /// The barrier may be in any block of the cluster.
-    CK_DEVICE void arrive() const {
-        asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" : : "r"(address) : "memory");
-    }
-
-    /// Waits for the end of the phase with this parity. A new barrier has just ended phase 1.
-    CK_DEVICE void wait(int parity) const {
-        asm volatile(
-            "{ .reg .pred done;\n"
-            "retry: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;\n"
-            "@!done bra retry; }"
-            :
-            : "r"(address), "r"(parity)
-            : "memory");
-    }
-};
-
-CK_DEVICE void publish_barrier_inits() {
-    asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
-}
-
-/// Stores to any block of the cluster, and counts the bytes on that block's barrier.
-CK_DEVICE void send_to_cluster(SharedAddress to, uint4 v, Barrier done) {
-    asm volatile(
-        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32"
-        " [%0], {%1, %2, %3, %4}, [%5];"
-        :
-        : "r"(to), "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "r"(done.address)
-        : "memory");
 }
 
 // Words in global memory that blocks write and read while they run. Each word changes as a whole.
@@ -286,12 +201,10 @@ CK_DEVICE void start_copy(SharedAddress to, const float* from) {
     asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" : : "r"(to), "l"(from) : "memory");
 }
 
-CK_DEVICE void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
-
 /// Waits until all but the warp's last `kPending` groups have landed.
 template <int kPending>
 CK_DEVICE void wait_for_copies() {
-    asm volatile("cp.async.wait_group %0;" : : "n"(kPending) : "memory");
+    wait_for_own_copies<kPending>();
     __syncwarp();
 }
 
@@ -355,14 +268,7 @@ CK_DEVICE uint4 load_shared_vector(SharedAddress from) {
     return v;
 }
 
-/// Four 8 x 8 matrices of 16-bit values. Each lane names one row and gets a pair from each matrix.
-CK_DEVICE void load_matrices(std::uint32_t* pairs, SharedAddress row) {
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(pairs[0]), "=r"(pairs[1]), "=r"(pairs[2]), "=r"(pairs[3])
-                 : "r"(row)
-                 : "memory");
-}
-
+/// The reverse of `load_matrices`.
 CK_DEVICE void store_matrices(SharedAddress row, const std::uint32_t* pairs) {
     asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};"
                  :

@@ -113,46 +113,52 @@ inline int __reduce_max_sync(unsigned /*lanes*/, int value) { return emulator::w
 template <class T>
 void pin(T& /*value*/) {}
 
+struct SharedAddress {
+    Lds lds;
+    int offset;
+};
+
+inline SharedAddress shared_address(Lds lds, int offset) { return {lds, offset}; }
+
 namespace ptx {
 
 template <int kBytes>
-void cp_async_or_zero(Lds /*lds*/, int offset, const void* source, bool reads) {
+void start_copy_or_zero(SharedAddress to, const void* from, bool reads) {
     using Bytes = std::array<std::byte, kBytes>;
-    emulator::start_copy(offset, reads ? load_global<Bytes>(source) : Bytes{});
+    emulator::start_copy(to.offset, reads ? load_global<Bytes>(from) : Bytes{});
 }
 
-inline void cp_async_16(Lds lds, int offset, const void* source) {
-    cp_async_or_zero<16>(lds, offset, source, true);
+inline void start_whole_vector_copy(SharedAddress to, const void* from) {
+    start_copy_or_zero<kChunkBytes>(to, from, true);
 }
 
-inline void cp_async_16_or_zero(Lds lds, int offset, const void* source, bool reads) {
-    cp_async_or_zero<16>(lds, offset, source, reads);
-}
-
-inline void cp_async_16_padded(Lds /*lds*/, int offset, const void* source, int bytes) {
+template <bool kThroughL1>
+void start_vector_copy(SharedAddress to, const void* from, int bytes) {
     std::array<std::byte, kChunkBytes> chunk{};
     if (bytes < 0 || bytes > kChunkBytes) {
         emulator::fault("a copy reads more than it writes");
-    } else if (bytes > 0 && check_alignment(source, kChunkBytes)) {
-        std::memcpy(chunk.data(), source, bytes);
+    } else if (bytes > 0 && check_alignment(from, kChunkBytes)) {
+        std::memcpy(chunk.data(), from, bytes);
     }
-    emulator::start_copy(offset, chunk);
+    emulator::start_copy(to.offset, chunk);
 }
 
-inline void cp_async_commit_group() { emulator::commit_copies(); }
+inline void commit_copies() { emulator::commit_copies(); }
 
 template <int kPending>
-void cp_async_wait_group() {
+void wait_for_own_copies() {
     emulator::await_copies(kPending);
 }
 
-inline Chunk ldmatrix_x4(Lds lds, int offset, bool transposed = false) {
-    auto elements = lds.load<emulator::MatrixRow>(offset);
+inline void load_matrices(std::uint32_t* pairs, SharedAddress row, bool transposed = false) {
+    auto elements = row.lds.load<emulator::MatrixRow>(row.offset);
     emulator::distribute_matrices(elements, transposed);
-    return bit_cast<Chunk>(elements);
+    std::memcpy(pairs, &elements, kChunkBytes);
 }
 
-inline Chunk ldmatrix_x4_trans(Lds lds, int offset) { return ldmatrix_x4(lds, offset, true); }
+inline void load_transposed_matrices(std::uint32_t* pairs, SharedAddress row) {
+    load_matrices(pairs, row, true);
+}
 
 template <class T, class Sum>
 void mma_32_bytes(Chunk a, const std::uint32_t (&b)[2], Sum* sums) {

@@ -17,24 +17,20 @@ struct CopyingMultiplier : PlainMultiplier<NvidiaWave, Piece> {
     /// Through registers, a panel crosses the L1 cache's data path three times instead of once.
     static constexpr bool kCopiesToLds = true;
     static CK_DEVICE void start_copy(Lds lds, int offset, const void* source) {
-        ptx::cp_async_16(lds, offset, source);
+        ptx::start_whole_vector_copy(shared_address(lds, offset), source);
     }
     static CK_DEVICE void start_partial_copy(Lds lds, int offset, const void* source, int bytes) {
-        ptx::cp_async_16_padded(lds, offset, source, bytes);
+        ptx::start_vector_copy<false>(shared_address(lds, offset), source, bytes);
     }
     template <class Element>
     static CK_DEVICE void start_element_copy(Lds lds, int offset, const Element* source,
                                              bool exists) {
-        if constexpr (sizeof(Element) == kChunkBytes) {
-            ptx::cp_async_16_or_zero(lds, offset, source, exists);
-        } else {
-            ptx::cp_async_or_zero<sizeof(Element)>(lds, offset, source, exists);
-        }
+        ptx::start_copy_or_zero<sizeof(Element)>(shared_address(lds, offset), source, exists);
     }
     template <int kPending>
     static CK_DEVICE void await_copies() {
-        ptx::cp_async_commit_group();
-        ptx::cp_async_wait_group<kPending>();
+        ptx::commit_copies();
+        ptx::wait_for_own_copies<kPending>();
     }
 
     /// Where the instructions put a sum.
@@ -74,11 +70,17 @@ struct Mma : CopyingMultiplier<Chunk> {
         }
     }
 
-    static CK_DEVICE Chunk load_piece(Lds lds, int offset) { return ptx::ldmatrix_x4(lds, offset); }
+    static CK_DEVICE Chunk load_piece(Lds lds, int offset) {
+        std::uint32_t pairs[4];
+        ptx::load_matrices(pairs, shared_address(lds, offset));
+        return Chunk{pairs[0], pairs[1], pairs[2], pairs[3]};
+    }
 
     static constexpr int kSquare = sizeof(T) == 2 ? 8 : 0;
     static CK_DEVICE Chunk load_transposed_piece(Lds lds, int offset) {
-        return ptx::ldmatrix_x4_trans(lds, offset);
+        std::uint32_t pairs[4];
+        ptx::load_transposed_matrices(pairs, shared_address(lds, offset));
+        return Chunk{pairs[0], pairs[1], pairs[2], pairs[3]};
     }
 };
 

@@ -45,41 +45,26 @@ inline constexpr bool kHasClusters = true;
 /// All threads of the cluster call this, and later `await_cluster`, before any of them sends.
 CK_DEVICE void open_mailboxes(Lds lds, int count) {
     if (thread_index() < count) {
-        asm volatile(
-            "mbarrier.init.shared::cta.b64 [%0], 1;\n fence.mbarrier_init.release.cluster;" ::"r"(
-                ptx::shared_address(lds, thread_index() * Mailbox::kBytes))
-            : "memory");
+        ptx::Barrier{shared_address(lds, thread_index() * Mailbox::kBytes)}.init(1);
+        ptx::publish_barrier_inits();
     }
     __syncthreads();
-    asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
+    ptx::cluster_arrive_relaxed();
 }
 
-CK_DEVICE void await_cluster() { asm volatile("barrier.cluster.wait.aligned;" ::: "memory"); }
+CK_DEVICE void await_cluster() { ptx::cluster_wait(); }
 
 /// Writes `word` at `offset` in the LDS of the cluster's `block`.
 CK_DEVICE void send(const Mailbox& mailbox, int block, int offset, std::uint32_t word) {
-    asm volatile(
-        "{ .reg .b32 place, box;\n"
-        "mapa.shared::cluster.u32 place, %0, %2;\n"
-        "mapa.shared::cluster.u32 box, %1, %2;\n"
-        "st.async.shared::cluster.mbarrier::complete_tx::bytes.b32 [place], %3, [box]; }" ::"r"(
-            ptx::shared_address(mailbox.lds, offset)),
-        "r"(ptx::shared_address(mailbox.lds, mailbox.offset)), "r"(block), "r"(word)
-        : "memory");
+    ptx::send_to_cluster(ptx::in_block(shared_address(mailbox.lds, offset), block), word,
+                         {ptx::in_block(shared_address(mailbox.lds, mailbox.offset), block)});
 }
 
 /// All threads of the block wait until it has been sent `bytes`.
 CK_DEVICE void receive(const Mailbox& mailbox, int bytes) {
-    const int box = ptx::shared_address(mailbox.lds, mailbox.offset);
-    if (thread_index() == 0) {
-        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(box), "r"(bytes)
-                     : "memory");
-    }
-    asm volatile(
-        "{ .reg .pred done;\n"
-        "retry: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], 0;\n"
-        "@!done bra retry; }" ::"r"(box)
-        : "memory");
+    const ptx::Barrier box{shared_address(mailbox.lds, mailbox.offset)};
+    if (thread_index() == 0) box.arrive_expecting(bytes);
+    box.wait(0);
 }
 #else
 inline constexpr bool kHasClusters = false;

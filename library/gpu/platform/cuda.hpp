@@ -1,19 +1,13 @@
-// The platform under nvcc, and the PTX instructions that the NVIDIA chip layer uses.
+// The platform under nvcc.
 #pragma once
 
-#include "ck/utility/data_type.hpp"
+#include "gpu/platform/ptx.hpp"
 #include "runtime/cuda/error.hpp"
 
 /// Lets a kernel index its arguments where they lie. Without it, each thread copies them.
 #define CK_GRID_CONSTANT __grid_constant__
 
 namespace ck::gpu {
-
-#ifdef __CUDA_ARCH__
-inline constexpr int kSmVersion = __CUDA_ARCH__ / 10;
-#else
-inline constexpr int kSmVersion = 90;
-#endif
 
 /// The tiles' resident blocks are reckoned for AMD's register files, and would spill here.
 template <class Kernel>
@@ -130,13 +124,13 @@ inline constexpr int kMaxArgumentBytes = 32 << 10;
 
 CK_DEVICE void await_turn() {
 #if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
+    ptx::wait_for_previous_kernel();
 #endif
 }
 
 CK_DEVICE void admit_next() {
 #if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+    ptx::let_next_kernel_start();
 #endif
 }
 
@@ -176,106 +170,10 @@ hipError_t enqueue(const void* function, dim3 grid, BlockShape shape, void** arg
     return runtime::to_hip(cudaLaunchKernelExC(&config, function, arguments));
 }
 
-namespace ptx {
-
-CK_DEVICE int shared_address(Lds lds, int offset) {
+CK_DEVICE ptx::SharedAddress shared_address(Lds lds, int offset) {
     return static_cast<int>(__cvta_generic_to_shared(lds.base)) + offset;
 }
 
-CK_DEVICE void cp_async_16(Lds lds, int offset, const void* source) {
-    asm volatile(
-        "cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(shared_address(lds, offset)),
-        "l"(source)
-        : "memory");
-}
-
-/// Reads the first `bytes`, and writes zeros after them.
-CK_DEVICE void cp_async_16_padded(Lds lds, int offset, const void* source, int bytes) {
-    asm volatile(
-        "cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(shared_address(lds, offset)),
-        "l"(source), "r"(bytes)
-        : "memory");
-}
-
-/// Unless `reads`, it writes zeros and leaves `source` alone.
-CK_DEVICE void cp_async_16_or_zero(Lds lds, int offset, const void* source, bool reads) {
-    asm volatile(
-        "{ .reg .pred skips; setp.eq.s32 skips, %2, 0; cp.async.cg.shared.global.L2::128B [%0], "
-        "[%1], 16, skips; }" ::"r"(shared_address(lds, offset)),
-        "l"(source), "r"(int{reads})
-        : "memory");
-}
-
-/// Likewise, for fewer bytes.
-template <int kBytes>
-CK_DEVICE void cp_async_or_zero(Lds lds, int offset, const void* source, bool reads) {
-    asm volatile(
-        "{ .reg .pred skips; setp.eq.s32 skips, %3, 0; cp.async.ca.shared.global [%0], [%1], %2, "
-        "skips; }" ::"r"(shared_address(lds, offset)),
-        "l"(source), "n"(kBytes), "r"(int{reads})
-        : "memory");
-}
-
-CK_DEVICE void cp_async_commit_group() { asm volatile("cp.async.commit_group;" ::: "memory"); }
-
-template <int kPending>
-CK_DEVICE void cp_async_wait_group() {
-    asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
-}
-
-#define CK_LDMATRIX(name, shape)                                                          \
-    CK_DEVICE Chunk name(Lds lds, int offset) {                                           \
-        Chunk words;                                                                      \
-        asm volatile("ldmatrix.sync.aligned." shape ".shared.b16 {%0, %1, %2, %3}, [%4];" \
-                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])     \
-                     : "r"(shared_address(lds, offset))                                   \
-                     : "memory");                                                         \
-        return words;                                                                     \
-    }
-CK_LDMATRIX(ldmatrix_x4, "m8n8.x4")
-CK_LDMATRIX(ldmatrix_x4_trans, "m8n8.x4.trans")
-#undef CK_LDMATRIX
-
-/// m16n8k16 of 16-bit factors, or m16n8k32 of 8-bit ones. Adds to `sums[0]` ... `sums[3]`.
-template <class T, class Sum>
-CK_DEVICE void mma_32_bytes(Chunk a, const std::uint32_t (&b)[2], Sum* sums) {
-#define CK_MMA(shape, types, sum)                                          \
-    asm("mma.sync.aligned." shape ".row.col." types                        \
-        " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
-        : sum(sums[0]), sum(sums[1]), sum(sums[2]), sum(sums[3])           \
-        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
-    if constexpr (is_same_v<T, half_t>) {
-        CK_MMA("m16n8k16", "f32.f16.f16.f32", "+f");
-    } else if constexpr (is_same_v<T, bhalf_t>) {
-        CK_MMA("m16n8k16", "f32.bf16.bf16.f32", "+f");
-    } else if constexpr (is_same_v<T, f8_ocp_t>) {
-        CK_MMA("m16n8k32", "f32.e4m3.e4m3.f32", "+f");
-    } else if constexpr (is_same_v<T, bf8_ocp_t>) {
-        CK_MMA("m16n8k32", "f32.e5m2.e5m2.f32", "+f");
-    } else {
-        CK_MMA("m16n8k32", "s32.s8.s8.s32", "+r");
-    }
-#undef CK_MMA
-}
-
-/// Before sm_90 this is four m8n8k4, with the same lane maps.
-CK_DEVICE void mma_f64_m16n8k8(const double (&a)[4], const double (&b)[2], double* sums) {
-    if constexpr (kSmVersion >= 90) {
-        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64"
-            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-            : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-            : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
-    } else {
-        CK_UNROLL
-        for (int i = 0; i < 4; ++i) {
-            asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                : "+d"(sums[i % 2 * 2]), "+d"(sums[i % 2 * 2 + 1])
-                : "d"(a[i]), "d"(b[i / 2]));
-        }
-    }
-}
-
-}  // namespace ptx
 }  // namespace ck::gpu
 
 #include "gpu/chip/nvidia.hpp"

@@ -97,8 +97,8 @@ class ChunkStream {
     /// The rows and columns from this lane's first vector on.
     static CK_DEVICE Corner left_in(const Target& target) {
         const Corner own = OwnSlot::lane_corner();
-        return {opaque(target.rows_left() - (tile.slides() ? 0 : own.row)),
-                opaque(target.columns_left() - own.column)};
+        return {computed_once(target.rows_left() - (tile.slides() ? 0 : own.row)),
+                computed_once(target.columns_left() - own.column)};
     }
 
     template <class Element, class Matrix>
@@ -107,7 +107,7 @@ class ChunkStream {
         const Corner own = OwnSlot::lane_corner();
         const Corner left = tile.scatters_chunks() ? left_in(target) : left_;
         Element* const row = target.at<Element>(matrix, tile.slides() ? 0 : own.row);
-        return {.first = opaque(row + target.corner.column + own.column),
+        return {.first = computed_once(row + target.corner.column + own.column),
                 .pitch = static_cast<unsigned>(matrix.row_stride) * kElementBytes,
                 .rows = left.row,
                 .columns = left.column,

@@ -60,7 +60,8 @@ class Slot {
 
     CK_DEVICE explicit Slot(SharedAddress start)
         : start_(start),
-          vector_(opaque(lane_corner().row * kPitch + lane_corner().column * kElementBytes)) {}
+          vector_(
+              computed_once(lane_corner().row * kPitch + lane_corner().column * kElementBytes)) {}
 
     CK_DEVICE Slot after(int bytes) const {
         Slot later = *this;

@@ -28,8 +28,7 @@ class Finisher {
             const core::InputMatrix& d = params_.output.ds[index];
             const long_index_t offset =
                 d.offset(batch_) + d.offset(place.rows[0], place.columns[0]);
-            prefetch_sector(static_cast<const std::byte*>(d.data) +
-                            offset * params_.d_bytes[index]);
+            gpu::prefetch(static_cast<const std::byte*>(d.data) + offset * params_.d_bytes[index]);
         }
     }
 

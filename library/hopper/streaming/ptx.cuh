@@ -9,26 +9,6 @@ namespace ck::hopper::streaming {
 /// starts at k = 2 (lane % 4) + 8 (i / 2).
 using Fragment = std::uint32_t[4];
 
-/// Reads only the first `bytes` of 16, and writes zeros after them.
-template <bool kThroughL1>
-CK_DEVICE void start_vector_copy(SharedAddress to, const void* from, int bytes = 16) {
-    if constexpr (kThroughL1) {
-        asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;"
-                     :
-                     : "r"(to), "l"(from), "r"(bytes)
-                     : "memory");
-    } else {
-        asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;"
-                     :
-                     : "r"(to), "l"(from), "r"(bytes)
-                     : "memory");
-    }
-}
-
-CK_DEVICE void prefetch_sector(const void* address) {
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-}
-
 /// Arrives once this thread's copies so far have landed.
 CK_DEVICE void arrive_after_copies(Barrier barrier) {
     asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];"
@@ -54,14 +34,6 @@ CK_DEVICE std::uint32_t load_shared(SharedAddress from) {
     if constexpr (kBytes == 2) asm volatile("ld.shared.u16 %0, [%1];" : "=r"(bits) : "r"(from));
     if constexpr (kBytes == 4) asm volatile("ld.shared.u32 %0, [%1];" : "=r"(bits) : "r"(from));
     return bits;
-}
-
-/// As `load_matrices`, but a lane's pair lies in two neighbouring rows.
-CK_DEVICE void load_transposed_matrices(std::uint32_t* pairs, SharedAddress row) {
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(pairs[0]), "=r"(pairs[1]), "=r"(pairs[2]), "=r"(pairs[3])
-                 : "r"(row)
-                 : "memory");
 }
 
 /// (bits & mask) ^ flips, in one instruction although both are constants.
