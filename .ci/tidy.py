@@ -46,7 +46,7 @@ def main() -> int:
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "0")
         # The commands are g++'s, and clang does not know all of its warnings.
         options = ["-quiet", "-j", jobs, "-extra-arg=-Wno-unknown-warning-option"]
-        status = subprocess.call(["run-clang-tidy-19", "-p", folder, *options])
+        status = subprocess.call(["run-clang-tidy", "-p", folder, *options])
 
     unseen = sorted(file for file in files - commands.keys() if file.suffix == ".cpp")
     for file in unseen:
