@@ -8,7 +8,9 @@ set_source_files_properties(${tuning_sources}
 
 add_library(ck_instances SHARED
   core/convolution/implicit_matmul.cpp
+  core/convolution/lowering.cpp
   core/convolution/patches.cpp
+  core/convolution/pointwise_recipes.cpp
   core/convolution/problem.cpp
   core/convolution/recipes.cpp
   core/limits.cpp

@@ -95,7 +95,8 @@ Roster<ComplexMatmul> complex_roster(const MatmulTypes& types) {
 }
 
 Roster<Contraction> contraction_roster(const MatmulTypes& types) {
-    return composed_from(matmul_roster(types), takers_of(types, fused().contraction));
+    return composed_from(matmul_roster(contraction_product_types(types)),
+                         takers_of(types, fused().contraction));
 }
 
 Roster<ReducingMatmul> reducing_roster(const MatmulTypes& types) {

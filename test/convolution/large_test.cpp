@@ -78,6 +78,13 @@ TEST_P(Large, ChannelsFirst) {
     expect_all_right({{1, 16, 64, 128, image(28, 28, 3), planes, {.order = "GNCDHW"}, planes}});
 }
 
+// Each image is a matmul where it lies.
+TEST_P(Large, PointwiseAndChannelsFirst) {
+    const Storage planes{.order = kChannelsFirst};
+    expect_all_right({{1, 37, 64, 72, image(56, 56, 1), planes, {}, planes},
+                      {3, 5, 24, 17, image(40, 52, 1), planes, {.order = "GCNDHW"}, planes}});
+}
+
 TEST_P(OtherTypesLarge, Dense) { expect_all_right({{1, 40, 128, 128, image(28, 28, 3, 2)}}); }
 
 CK_CONVOLUTION_SUITE(DeepLarge, LargeTest, {Direction::BackwardWeight}, &bf16());

@@ -3,6 +3,7 @@
 //
 // Moving M or N modes into the batch saves copies but shrinks the matrices, so each deal that is
 // better than the others in one of those respects becomes a recipe, and estimated time decides.
+#include "core/matmul/conversion.hpp"
 #include "core/matmul/family.hpp"
 #include "core/matmul/modes.hpp"
 
@@ -161,6 +162,20 @@ Deal deal_of(const Contraction& problem, const Run& m, const Run& n, const Run& 
     return {Run(batch.cbegin(), split), Run(split, batch.cend()), m, n, k};
 }
 
+/// What a factor is rounded to, unless it is `Other`.
+ElementType rounding_of(const MatmulTypes& types, int tensor) {
+    return tensor == kA ? types.compute_a : tensor == kB ? types.compute_b : ElementType::Other;
+}
+
+/// One copy both packs a tensor and converts it.
+bool needs_copy(const Contraction& problem, const Deal& deal, int tensor) {
+    if (tensor < kE && length_of(deal[kK]) == 0) return false;
+    const MatmulTypes& types = problem.types;
+    const MatmulTypes wanted = contraction_product_types(types);
+    return !Placement(deal, tensor).fits() || rounding_of(types, tensor) != ElementType::Other ||
+           part_of(wanted, tensor) != part_of(types, tensor);
+}
+
 struct Candidate {
     Deal deal;
     long_index_t m;
@@ -176,9 +191,8 @@ struct Candidate {
 Candidate weigh(const Contraction& problem, Deal deal) {
     double bytes = 0;
     for (int tensor = 0; tensor < kD0 + problem.types.d_count; ++tensor) {
-        const Placement placement(deal, tensor);
-        if (placement.fits()) continue;
-        bytes += element_count(placement.stored_shape()) *
+        if (!needs_copy(problem, deal, tensor)) continue;
+        bytes += element_count(Placement(deal, tensor).stored_shape()) *
                  facts_of(part_of(problem.types, tensor)).bytes;
     }
     const long_index_t m = length_of(deal[kM]);
@@ -207,27 +221,29 @@ Order packed_order(const Deal& deal, int tensor, ElementType type) {
 
 Recipe<Matmul> recipe_of(const Contraction& problem, const Deal& deal, std::byte* workspace) {
     Recipe<Matmul> recipe(workspace);
+    const MatmulTypes types = contraction_product_types(problem.types);
     const auto pack = [&](int tensor, const Placement& placement) {
-        const ElementType type = part_of(problem.types, tensor);
+        const ElementType type = part_of(types, tensor);
         return recipe.workspace.matrix(placement.stored_shape(), type,
                                        packed_order(deal, tensor, type));
     };
     const auto input = [&](int tensor) {
         const Placement placement(deal, tensor);
         const void* data = input_of(problem, tensor);
-        if (placement.fits()) return placement.matrix(data);
+        if (!needs_copy(problem, deal, tensor)) return placement.matrix(data);
         const OutputMatrix packed = pack(tensor, placement);
-        const ElementType type = part_of(problem.types, tensor);
-        placement.add_axes(recipe.before.emplace_back(copy_between(data, type, packed.data, type)),
-                           packed);
+        Copy& copy = recipe.before.emplace_back(copy_between(data, part_of(problem.types, tensor),
+                                                             packed.data, part_of(types, tensor)));
+        copy.through = rounding_of(problem.types, tensor);
+        placement.add_axes(copy, packed);
         return as_input(packed);
     };
     const auto output = [&] {
         const Placement placement(deal, kE);
-        if (placement.fits()) return placement.matrix(problem.e);
+        if (!needs_copy(problem, deal, kE)) return placement.matrix(problem.e);
         const OutputMatrix packed = pack(kE, placement);
         Copy& copy = recipe.after.emplace_back(
-            copy_between(packed.data, problem.types.e, problem.e, problem.types.e));
+            copy_between(packed.data, types.e, problem.e, problem.types.e));
         placement.add_axes(copy, packed);
         for (Copy::Axis& axis : std::span(copy.axes, copy.rank)) {
             std::swap(axis.from_stride, axis.to_stride);
@@ -235,7 +251,7 @@ Recipe<Matmul> recipe_of(const Contraction& problem, const Deal& deal, std::byte
         return packed;
     };
 
-    Matmul product{.types = problem.types,
+    Matmul product{.types = types,
                    .m = length_of(deal[kM]),
                    .n = length_of(deal[kN]),
                    .k = length_of(deal[kK]),
@@ -251,6 +267,12 @@ Recipe<Matmul> recipe_of(const Contraction& problem, const Deal& deal, std::byte
 }
 
 }  // namespace
+
+MatmulTypes contraction_product_types(const MatmulTypes& types) {
+    const bool rounds =
+        types.compute_a != ElementType::Other || types.compute_b != ElementType::Other;
+    return rounds ? converted(types) : types;
+}
 
 Recipes<Matmul> recipes_for(const Contraction& problem, std::byte* workspace) {
     const std::vector<Run> ms = choices_among(modes_with(Role::M, problem), kA);

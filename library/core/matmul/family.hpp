@@ -29,6 +29,8 @@ bool writes_nothing(const Contraction& problem);
 void for_each_tensor(Contraction& problem, const TensorVisitor& visit);
 std::string describe(const Contraction& problem);
 Recipes<Matmul> recipes_for(const Contraction& problem, std::byte* workspace);
+/// Factors that are rounded need a copy anyway, which then converts them too.
+MatmulTypes contraction_product_types(const MatmulTypes& types);
 
 Result<ReducingMatmul> simplify(ReducingMatmul problem);
 bool writes_nothing(const ReducingMatmul& problem);
