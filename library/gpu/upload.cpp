@@ -13,6 +13,7 @@ struct Upload {
     static constexpr int kThreads = 256;
     static constexpr int kLdsBytes = 0;
     static constexpr int kResidentBlocks = 1;
+    static constexpr bool kIsPass = true;
     /// The rest is for the other members, and for the arguments that a runtime adds.
     static constexpr std::size_t kCapacity = kArgumentBytes - 320;
 
