@@ -1,14 +1,20 @@
 #include "hopper/launch.hpp"
 
 #include "hopper/tile.hpp"
+#include "runtime/text.hpp"
 
 namespace ck::hopper {
 namespace {
 
 using Attributes = std::array<cudaLaunchAttribute, 3>;
 
-cudaLaunchConfig_t configure(const LaunchShape& shape, cudaStream_t stream,
+cudaLaunchConfig_t configure(const void* kernel, const LaunchShape& shape, cudaStream_t stream,
                              Attributes& attributes) {
+    if (shape.shared_bytes > 0) {  // Each time: it belongs to a context, which a client may reset.
+        runtime::check_cuda(
+            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBytes),
+            "asking for shared memory");
+    }
     const dim3 cluster = shape.cluster;
     attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[0].val.programmaticStreamSerializationAllowed = 1;
@@ -36,20 +42,23 @@ cudaLaunchConfig_t configure(const LaunchShape& shape, cudaStream_t stream,
 void launch_overlapped(const void* kernel, const void* argument, const LaunchShape& shape,
                        cudaStream_t stream) {
     Attributes attributes{};
-    const cudaLaunchConfig_t config = configure(shape, stream, attributes);
+    const cudaLaunchConfig_t config = configure(kernel, shape, stream, attributes);
     void* arguments[] = {const_cast<void*>(argument)};
     runtime::check_cuda(cudaLaunchKernelExC(&config, kernel, arguments), "launching a kernel");
 }
 
-void allow_all_shared_memory(const void* kernel) {
-    runtime::check_cuda(
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBytes),
-        "loading a kernel");
+core::Fault cannot_multiply(long_index_t depth, const runtime::Device& device) {
+    if (device.architecture != "sm_90") {
+        return Refusal{
+            concat("wgmma needs an sm_90 device, but this one is ", device.architecture)};
+    }
+    if (depth == 0) return Refusal{"K is 0, which leaves wgmma nothing to multiply"};
+    return {};
 }
 
 int resident_clusters(const void* kernel, const LaunchShape& shape) {
     Attributes attributes{};
-    const cudaLaunchConfig_t config = configure(shape, nullptr, attributes);
+    const cudaLaunchConfig_t config = configure(kernel, shape, nullptr, attributes);
     int clusters = 0;
     runtime::check_cuda(cudaOccupancyMaxActiveClusters(&clusters, kernel, &config),
                         "counting clusters");

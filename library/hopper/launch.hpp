@@ -1,7 +1,9 @@
 // Launching a kernel that may overlap its neighbours in the stream.
 #pragma once
 
+#include "core/limits.hpp"
 #include "runtime/cuda/error.hpp"
+#include "runtime/runtime.hpp"
 
 namespace ck::hopper {
 
@@ -19,8 +21,8 @@ struct LaunchShape {
 void launch_overlapped(const void* kernel, const void* argument, const LaunchShape& shape,
                        cudaStream_t stream);
 
-/// Lets `kernel` have `kSharedBytes` on the current device.
-void allow_all_shared_memory(const void* kernel);
+/// Why no wgmma kernel can sum `depth` products on the device, if none can.
+core::Fault cannot_multiply(long_index_t depth, const runtime::Device& device);
 
 /// How many clusters of this shape the current device runs at once.
 int resident_clusters(const void* kernel, const LaunchShape& shape);

@@ -91,14 +91,15 @@ struct Rows {
 /// The epilogue moves elements without caring which 16-bit float they are.
 using Bits = std::uint16_t;
 
-/// Which code runs an epilogue. All but the last stream the Ds and E through slots, and need them
+/// Which code runs an epilogue. The first four stream the Ds and E through slots, and need them
 /// all to be the same 16-bit float, with contiguous rows.
 enum class Route {
     AlignedLine,  ///< It fits `kLine`, and E and its one matrix, if any, are aligned.
     RaggedLine,   ///< The same, but they may be ragged. Only tiles at their edges take longer.
     ShiftedLine,  ///< The same, but they need not be aligned.
     Interpreted,
-    Runs,  ///< The portable kernels' epilogue, for any types and strides.
+    Quantized,  ///< To aligned rows of bytes: see `Quantizer`.
+    Runs,       ///< The portable kernels' epilogue, for any types and strides.
 };
 
 /// Which routes a kernel is compiled with. Each of them adds about a third to that time.
@@ -114,11 +115,14 @@ constexpr bool has_route(const Tile& tile, Route route) {
             }
             return tile.is_unaligned || (has_halves && tile.duty == Duty::Batched);
         case Route::Interpreted: return has_halves && tile.duty == Duty::Batched;
+        case Route::Quantized: return tile.has_bytes();
         default: return !tile.follows_rows();
     }
 }
 
-// Unless the route is `Runs`, the host sorts the Ds: the matrices in order, then these.
+inline constexpr int kMostColumnVectors = 3;
+
+// For the slots, the host sorts the Ds: the matrices in order, then these.
 /// With 8-bit factors, the first steps may multiply by f32 vectors.
 inline constexpr int kRowScalesPlace = 2;
 inline constexpr int kColumnScalesPlace = 3;
@@ -138,7 +142,8 @@ struct EpilogueParams {
     bool has_column_scales;
     int bias_index;  ///< Among the steps' operands, or -1.
     int matrix_count;
-    Divisor per_chunk;  ///< `matrix_count`, or 1 if that is 0.
+    int column_vectors;  ///< The Ds of a quantised E.
+    Divisor per_chunk;   ///< `matrix_count`, or 1 if that is 0.
     Rows e;
     Rows ds[core::kMaxOperands];
     StraightLine line;

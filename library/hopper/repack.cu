@@ -1,5 +1,6 @@
 // Each thread writes whole 16-byte vectors of a copy. Where a source row is contiguous, it reads
-// the two aligned vectors that hold each one, and shifts.
+// the two aligned vectors that hold each one, and shifts. Where a column is, neighbouring threads
+// take neighbouring rows.
 #include "hopper/repack.hpp"
 
 #include "core/recipe/passes.hpp"
@@ -22,12 +23,25 @@ struct Copy {
     /// Vectors that start before this offset, and after the first, have neighbours in the matrix.
     long_index_t interior_end;
     int blocks;
+    bool is_turned;
 };
 
 struct Copies {
     Copy first;
     Copy second;
 };
+
+struct Place {
+    int matrix;
+    int row;
+    int vector;
+};
+
+CK_DEVICE Place place_of(const Copy& copy, int index) {
+    const int first = (copy.is_turned ? copy.rows : copy.row_vectors).take_digit(index);
+    const int second = (copy.is_turned ? copy.row_vectors : copy.rows).take_digit(index);
+    return copy.is_turned ? Place{index, first, second} : Place{index, second, first};
+}
 
 CK_DEVICE uint4 load_shifted(const std::uint16_t* first) {
     const auto address = reinterpret_cast<std::uintptr_t>(first);
@@ -45,15 +59,12 @@ CK_DEVICE uint4 load_shifted(const std::uint16_t* first) {
 }
 
 /// What lies beyond the row's end does not matter: TMA stops there.
-CK_DEVICE uint4 load_vector(const Copy& copy, int index) {
+CK_DEVICE uint4 load_vector(const Copy& copy, Place place) {
     const View& view = copy.from;
-    const int line = copy.row_vectors.quotient(index);
-    const int column = (index - line * copy.row_vectors.value()) * kVectorElements;
-    const int matrix = copy.rows.quotient(line);
-    const int outer = copy.inner_matrices.quotient(matrix);
+    const int column = place.vector * kVectorElements;
+    const int inner = copy.inner_matrices.take_digit(place.matrix);
     const long_index_t offset =
-        view.matrix.offset({outer, matrix - outer * copy.inner_matrices.value()}) +
-        view.matrix.offset(line - matrix * copy.rows.value(), column);
+        view.matrix.offset({place.matrix, inner}) + view.matrix.offset(place.row, column);
     const std::uint16_t* first = static_cast<const std::uint16_t*>(view.matrix.data) + offset;
     if (offset >= kVectorElements && offset < copy.interior_end) return load_shifted(first);
 
@@ -78,13 +89,17 @@ __global__ void __launch_bounds__(kThreads) repack_kernel(const __grid_constant_
     let_next_kernel_start();
     wait_for_previous_kernel();
     uint4 vectors[kVectorsPerThread];
+    int targets[kVectorsPerThread];
     CK_UNROLL
     for (int i = 0; i < kVectorsPerThread; ++i) {
-        vectors[i] = load_vector(copy, min(start + i * kThreads, copy.vectors - 1));
+        const Place place = place_of(copy, min(start + i * kThreads, copy.vectors - 1));
+        targets[i] = (place.matrix * copy.rows.value() + place.row) * copy.row_vectors.value() +
+                     place.vector;
+        vectors[i] = load_vector(copy, place);
     }
     CK_UNROLL
     for (int i = 0; i < kVectorsPerThread; ++i) {
-        if (start + i * kThreads < copy.vectors) copy.to[start + i * kThreads] = vectors[i];
+        if (start + i * kThreads < copy.vectors) copy.to[targets[i]] = vectors[i];
     }
 }
 
@@ -100,7 +115,8 @@ Copy plan_copy(const View& view, std::byte* to) {
             .inner_matrices = Divisor(static_cast<int>(view.batch.inner)),
             .vectors = vectors,
             .interior_end = view.matrix.column_stride == 1 ? last - 2 * kVectorElements : 0,
-            .blocks = ceil_div(vectors, kThreads * kVectorsPerThread)};
+            .blocks = ceil_div(vectors, kThreads * kVectorsPerThread),
+            .is_turned = is_turned(view)};
 }
 
 /// Returns what the view was.

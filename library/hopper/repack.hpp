@@ -15,6 +15,11 @@ constexpr long_index_t repacked_pitch(const View& view) {
     return round_up(bytes, bytes > 4 * kStepBytes ? kStepBytes : 16) / view.element_bytes();
 }
 
+/// Whether the copy has another contiguous axis than `view`.
+constexpr bool is_turned(const View& view) {
+    return !view.has_contiguous_rows() && view.matrix.row_stride == 1;
+}
+
 /// A broadcast factor can be far larger than its memory, or than an integer can count.
 inline double repacked_bytes(const View& view) {
     const double bytes =

@@ -11,6 +11,7 @@ inline constexpr int kStepBytes = 128;
 /// Of the 16-bit floats, which alone pass through the epilogue's slots or lie across K.
 inline constexpr int kElementBytes = 2;
 inline constexpr int kVectorElements = 16 / kElementBytes;
+inline constexpr int kByteVectorElements = 16;
 inline constexpr int kStepElements = kStepBytes / kElementBytes;
 /// A warp finishes its sums in chunks of this many rows.
 inline constexpr int kChunkRows = 16;
@@ -118,8 +119,8 @@ struct Tile {
     /// Elements in a swizzled row of a row-major B.
     constexpr int b_span() const { return n % 64 == 0 ? 64 : 32; }
 
-    // A consumer warp's shared memory: its bias, its scales and its slots. Finishing in runs uses
-    // the same bytes instead.
+    // A consumer warp's shared memory: its bias, its scales and its slots. Finishing in runs, or
+    // quantising, uses the same bytes instead.
     constexpr int scales_offset() const { return n * kElementBytes; }
     constexpr int slots_offset() const {
         const int scales = has_bytes() ? (n + slabs() * kChunkRows) * 4 : 0;

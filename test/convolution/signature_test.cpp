@@ -151,6 +151,20 @@ TEST_P(QuantisedQuirks, TheOutputsStridesComeFromC) {
                   .data = Data::Reals});
 }
 
+// On Hopper, whole vectors of bytes have an epilogue of their own.
+TEST_P(QuantisedQuirks, EachListedOneIsRightOverSeveralTiles) {
+    if (kOnEmulator) GTEST_SKIP() << "too slow, and it has no such epilogue";
+    for (const Family* family : listed_families(direction(), type())) {
+        if (family->per_channel_ds == 0) continue;
+        expect_right(*family, {.groups = 2,
+                               .images = 3,
+                               .c = 32,
+                               .k = 144,
+                               .windows = image(11, 9, 3),
+                               .data = Data::Reals});
+    }
+}
+
 TEST_P(QuantisedQuirks, ANullDWithNoLengthsIsRefused) {
     expect_refused(listed_family(type(), "fwd NHWGC Activation_Mul2_Clamp"), kSmall,
                    [](Arguments& x) { x.ds[0] = {}; }, {"D0", "is 0"});

@@ -112,6 +112,36 @@ TEST_P(Smoke, MixedTypes) {
     }
 }
 
+// On Hopper, aligned rows of bytes have an epilogue of their own if each D has one row.
+TEST_P(Smoke, QuantisedOutputs) {
+    if (type().bytes > 1) GTEST_SKIP() << "needs 8-bit factors";
+    for (const Family* family : families(Kind::Gemm)) {
+        if (core::facts_of(family->e.type).bytes > 1 || family->a.layout != 'R') continue;
+        expect_right(*family, {.m = kOnEmulator ? 5 : 203,
+                               .n = kOnEmulator ? 16 : 336,
+                               .k = 48,
+                               .ds = {kBroadcast, kBroadcast},
+                               .data = Data::Reals,
+                               .tight = true});
+    }
+}
+
+// On Hopper, these are worth copying to lie along K.
+TEST_P(Smoke, SmallFactorsThatLieAcrossK) {
+    if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
+    for (const Family* family : four_layouts("AddAddFastGelu", ",RR>R")) {
+        expect_right(
+            *family,
+            {.m = 2403, .n = 2657, .k = 29, .ds = {kBroadcast}, .tight = true, .periodic = true});
+    }
+    expect_right(named("PassThrough CC>R"), {.m = 152,
+                                             .n = 4096,
+                                             .k = 4099,
+                                             .stride_multiple = kAligned,
+                                             .tight = true,
+                                             .periodic = true});
+}
+
 // No argument names a cluster, so these sizes lead an H100's cost model to those that the other
 // problems leave out.
 TEST_P(Smoke, EveryClusterShape) {

@@ -203,21 +203,37 @@ CK_DEVICE void apply_loaded_step(const core::Step& step, Real (&values)[N], Real
     }
 }
 
+// In these two, `operands.load_d(d, values)` gives a D at the places of the sums.
+
+template <class Operands, int N>
+CK_DEVICE void apply_integer_steps(const Recipe& recipe, const Operands& operands,
+                                   std::int32_t (&sums)[N]) {
+    CK_NO_UNROLL
+    for (int index = 0; index < recipe.integer_steps; ++index) {
+        std::int32_t d[N];
+        operands.load_d(index, d);
+        // Unsigned, to wrap as the matrix instructions do.
+        const std::uint32_t sign = recipe.epilogue.steps[index].p < 0 ? ~0U : 1U;
+        CK_UNROLL
+        for (int i = 0; i < N; ++i) sums[i] = static_cast<std::int32_t>(sums[i] + sign * d[i]);
+    }
+}
+
 /// Applies the steps from `first` on. Those before it have read one D each.
-template <class Math, class Real, int kCount>
-CK_DEVICE void apply_steps(const core::Epilogue& epilogue, int first,
-                           const OutputRuns<kCount>& runs, Real (&values)[kCount * kRunLength]) {
+template <class Math, core::StepSet kSet = core::StepSet::Matmul, class Operands, class Real, int N>
+CK_DEVICE void apply_steps(const core::Epilogue& epilogue, int first, const Operands& operands,
+                           Real (&values)[N]) {
     int next_d = first;
     CK_NO_UNROLL
     for (int index = first; index < epilogue.count; ++index) {
         const core::Step step = epilogue.steps[index];
-        Real d[kCount * kRunLength]{};
+        Real d[N]{};
         // Two calls, each of which keeps only its own kinds. So there is one copy of the loads.
         if (core::reads_operand(step.kind)) {
-            runs.load_d(next_d++, d);
-            apply_loaded_step<Math, core::StepSet::Matmul>(step, values, d, d);
+            operands.load_d(next_d++, d);
+            apply_loaded_step<Math, kSet>(step, values, d, d);
         } else {
-            apply_loaded_step<Math, core::StepSet::Matmul>(step, values, d, d);
+            apply_loaded_step<Math, kSet>(step, values, d, d);
         }
     }
 }
@@ -230,15 +246,7 @@ CK_DEVICE void finish(const Recipe& recipe, const Output& output, const RunPlace
     constexpr int kValues = kCount * kRunLength;
     const OutputRuns<kCount> runs(recipe, output, places);
     if constexpr (is_same_v<Sum, std::int32_t>) {
-        CK_NO_UNROLL
-        for (int index = 0; index < recipe.integer_steps; ++index) {
-            std::int32_t d[kValues];
-            runs.load_d(index, d);
-            // Unsigned, to wrap as the matrix instructions do.
-            const std::uint32_t sign = recipe.epilogue.steps[index].p < 0 ? ~0U : 1U;
-            CK_UNROLL
-            for (int i = 0; i < kValues; ++i) sums[i] = static_cast<Sum>(sums[i] + sign * d[i]);
-        }
+        apply_integer_steps(recipe, runs, sums);
         if (recipe.integer_steps == recipe.epilogue.count && recipe.e == core::ElementType::I32) {
             return runs.store_e(sums);
         }

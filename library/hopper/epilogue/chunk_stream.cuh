@@ -21,8 +21,10 @@ class ChunkStream {
   public:
     static constexpr bool kInLine = route != Route::Interpreted;
     static constexpr int kColumns = tile.chunk_columns;
-    using OwnSlot =
-        Slot<kColumns, !kInLine || tile.normalizes() || (tile.slides() && tile.slabs() == 3)>;
+    /// The kernels that ptxas would otherwise spill.
+    static constexpr bool kIsShortOfRegisters =
+        !kInLine || tile.normalizes() || (tile.slides() && tile.slabs() == 3);
+    using OwnSlot = Slot<kColumns, kIsShortOfRegisters>;
     using Pairs = typename OwnSlot::Pairs;
     static constexpr int kChunksPerSlab = tile.n / kColumns;
     static constexpr int kChunks = tile.slabs() * kChunksPerSlab;

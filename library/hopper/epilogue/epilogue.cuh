@@ -4,6 +4,7 @@
 
 #include "gpu/platform.hpp"
 #include "hopper/epilogue/chunk_stream.cuh"
+#include "hopper/epilogue/quantizer.cuh"
 #include "hopper/epilogue/row_sums.cuh"
 #include "hopper/epilogue/runs.cuh"
 #include "hopper/epilogue/scales.cuh"
@@ -23,6 +24,9 @@ class Epilogue {
             return;
         }
         __syncwarp();  // Every lane has finished with the last tile's buffers.
+        if constexpr (has_route(tile, Route::Quantized)) {
+            if (params_.route == Route::Quantized) return quantizer().start_loads();
+        }
         if (!tile.scatters_chunks() && params_.bias_index >= 0) load_bias();
         if constexpr (tile.has_bytes()) scales().start_loads();
         commit_copies();
@@ -32,6 +36,9 @@ class Epilogue {
     CK_DEVICE void finish(SumOf<kType> (&sums)[tile.sums_per_thread()]) const {
         if (takes_runs()) [[unlikely]] {
             return finish_in_runs<tile>(params_.recipe, target_, buffers_, sums);
+        }
+        if constexpr (has_route(tile, Route::Quantized)) {
+            if (params_.route == Route::Quantized) return quantizer().finish(sums);
         }
         wait_for_vectors();
         if constexpr (tile.has_bytes()) {
@@ -97,6 +104,7 @@ class Epilogue {
     CK_DEVICE bool is_f16() const {
         return (tile.has_bytes() ? params_.recipe.e : kType) == core::ElementType::F16;
     }
+    CK_DEVICE Quantizer<tile> quantizer() const { return {params_, target_, buffers_}; }
     CK_DEVICE Scales<tile> scales() const {
         return {params_, target_, buffers_ + tile.scales_offset()};
     }

@@ -71,9 +71,11 @@ struct Figures {
     float run_operand = 0.03F;  ///< and for each D of it.
     float odd_runs = 3.5F;      ///< A factor, if they leave an element at a time.
     float normalizing = 0.01F;  ///< For each sum of a thread.
+    float quantizing = 0.008F;
     float reducing = 0.003F;
     float exchange = 0.9F;          ///< Of a tile's moments with the blocks abreast,
     float exchange_block = 0.025F;  ///< and for each of those.
+    float turned_byte = 4e-7F;      ///< Besides `repack_byte`.
     float upload = 3;
 };
 

@@ -72,10 +72,8 @@ class Model {
           finish_(finish_time()) {
         const auto [a, b] = job.factors_of(job.task.matmuls.front());
         const bool has_half_lines = !job.k_major[1] && tile.b_span() < kStepElements;
-        const bool has_cut_lines = tile.is_movable() && !job.k_major[0] &&
-                                   first_.m % kStepElements != 0 && first_.m < 4 * kStepElements;
-        a_requests_ =
-            requests_for(a, figures_.straddling) * (has_cut_lines ? figures_.cut_lines : 1);
+        a_requests_ = requests_for(a, figures_.straddling) *
+                      (job.has_cut_lines(tile) ? figures_.cut_lines : 1);
         b_requests_ =
             requests_for(b, figures_.straddling) * (has_half_lines ? figures_.half_lines : 1);
     }
@@ -216,7 +214,8 @@ class Model {
     float overheads(const Load& load) const {
         const float collected = real((load.cluster.k - 1) * tile_.sums_per_thread());
         const float split = load.waves * (figures_.split + figures_.split_sum * collected);
-        const float repack = figures_.repack + figures_.repack_byte * real(job_.repacked_bytes);
+        const float repack = figures_.repack + figures_.repack_byte * real(job_.repacked_bytes) +
+                             figures_.turned_byte * real(job_.turned_bytes);
         const int parts = job_.task.implicit ? job_.task.implicit->parts : 1;
         const float summing = figures_.summing + figures_.summed_part * real(parts) +
                               figures_.summed_byte * first_.result_bytes;
@@ -259,6 +258,8 @@ class Model {
                    ((figures_.run + steps) * crew +
                     figures_.run_operand * real(matmul.types.d_count));
         }
+        if (epilogue.route == Route::Quantized)
+            return sums * (figures_.quantizing + steps / 2) * crew;
         int unaligned = epilogue.e.access == Access::Aligned ? 0 : 1;
         for (int index = 0; index < epilogue.matrix_count; ++index) {
             if (epilogue.ds[index].access != Access::Aligned) ++unaligned;
@@ -301,7 +302,7 @@ std::optional<Estimate> fastest_way(const Job& job, const Tile& tile, const Resi
             if (best && microseconds >= best->microseconds) return;
             best = {microseconds,
                     {.cluster = static_cast<std::uint8_t>(index),
-                     .skews = job.skew.has_value(),
+                     .form = job.form,
                      .spare_rows = static_cast<std::uint8_t>(tile.m - spacing.m),
                      .spare_columns = static_cast<std::uint8_t>(tile.n - spacing.n)}};
         });

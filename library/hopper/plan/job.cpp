@@ -54,17 +54,34 @@ Job::Job(const Task& described, const Tile& tile)
             ++index;
         }
     }
+    count_copies();
+}
+
+void Job::count_copies() {
+    repacked_bytes = turned_bytes = 0;
     for (const core::Matmul& matmul : task.matmuls) {
         for (const View& view : factors_of(matmul)) {
-            if (!tma_can_address(view)) repacked_bytes += hopper::repacked_bytes(view);
+            if (tma_can_address(view)) continue;
+            repacked_bytes += hopper::repacked_bytes(view);
+            if (is_turned(view)) turned_bytes += hopper::repacked_bytes(view);
         }
     }
 }
 
+std::optional<Job> Job::in_form(Form wanted, const Tile& tile) const {
+    if (wanted == Form::AsItLies) return *this;
+    if (wanted == Form::TurnedA && !has_cut_lines(tile)) return {};
+    std::optional<Job> job = wanted == Form::Skewed ? skewed(tile) : *this;
+    if (!job) return {};
+    if (wanted == Form::TurnedA) job->k_major[0] = true;
+    job->form = wanted;
+    job->count_copies();
+    return job->repacked_bytes <= kMaxRepackedBytes ? job : std::nullopt;
+}
+
 std::optional<Job> Job::skewed(const Tile& tile) const {
     const core::Matmul& matmul = task.matmuls.front();
-    // TMA can start a box at any row, but only at some columns.
-    if (!tile.is_movable() || epilogue.params.route <= Route::RaggedLine || !k_major[1] ||
+    if (!tile.is_movable() || epilogue.params.route <= Route::RaggedLine ||
         count_of(matmul.batch) > 1) {
         return {};
     }
@@ -73,7 +90,7 @@ std::optional<Job> Job::skewed(const Tile& tile) const {
                .first = static_cast<int>(reinterpret_cast<std::uintptr_t>(matmul.e.data) /
                                          kElementBytes % kVectorElements),
                .step = static_cast<int>(step)};
-    if (found.classes() > 1 && (!k_major[0] || m < kChunkRows * found.classes())) return {};
+    if (found.classes() > 1 && m < kChunkRows * found.classes()) return {};
     if (m % found.classes() != 0) found.full_classes = m % found.classes();
     // The epilogue keeps a pitch in 32 bits.
     const auto is_wide = [&](const auto& matrix) {
@@ -86,6 +103,8 @@ std::optional<Job> Job::skewed(const Tile& tile) const {
     job.epilogue = route_epilogue(task.matmuls, tile, true);
     if (job.epilogue.params.route != Route::RaggedLine) return {};
     job.skew = found;
+    // TMA can start a box at any row, but only at some columns.
+    job.k_major = {k_major[0] || found.classes() > 1, true};
     job.m = ceil_div(m, found.classes());
     job.n = n + kVectorElements - 1;
     return job;

@@ -17,12 +17,19 @@ Routing route_epilogue(Matmuls matmuls, const Tile& tile, bool skews = false);
 
 Size size_of(const Task& task, const core::Matmul& matmul, const Tile& tile);
 
+/// How a movable tile may take a job, besides as it lies.
+enum class Form : std::uint8_t {
+    AsItLies,
+    TurnedA,  ///< A few rows that lie across K are copied along it, so that no box overhangs them.
+    Skewed,   ///< See `Skew`. The factors that it needs along K are copied if they are not.
+};
+
 struct Job {
     /// No size may be 0 or above `kMaxSize`. The job refers to the task.
     Job(const Task& described, const Tile& tile);
 
-    /// The same with a `Skew`, if that makes its epilogue move whole vectors.
-    std::optional<Job> skewed(const Tile& tile) const;
+    /// Nothing if the form does not apply, or could not help.
+    std::optional<Job> in_form(Form wanted, const Tile& tile) const;
     Size size(const core::Matmul& matmul, const Tile& tile) const;
 
     /// Tile corners beyond the matrix must still fit in an int.
@@ -30,6 +37,11 @@ struct Job {
 
     /// Whether B's boxes are taps that share one load.
     bool overlaps_b(const Tile& tile) const { return tile.correlates() && shared_taps > 1; }
+
+    /// Whether A lies across K, and ends within the rows of most of its boxes.
+    bool has_cut_lines(const Tile& tile) const {
+        return tile.is_movable() && !k_major[0] && m % kStepElements != 0 && m < 4 * kStepElements;
+    }
 
     /// How many steps one load of A serves.
     int a_steps(const Tile& tile) const { return tile.slides() ? shared_taps : 1; }
@@ -43,6 +55,7 @@ struct Job {
 
     const Task& task;
     Duty duty;
+    Form form = Form::AsItLies;
     /// The largest of any matmul.
     int m = 0;
     int n = 0;
@@ -53,10 +66,14 @@ struct Job {
     int depth_bytes = kStepBytes;
     /// For copies of the factors that TMA cannot address.
     double repacked_bytes = 0;
+    /// Those of them that change their contiguous axis.
+    double turned_bytes = 0;
     Routing epilogue;
     std::optional<Skew> skew;
 
   private:
+    std::optional<Job> skewed(const Tile& tile) const;
+    void count_copies();
     /// A and B with their columns along K.
     std::array<View, 2> along_k(const core::Matmul& matmul) const;
 };

@@ -103,13 +103,33 @@ std::optional<Routing> through_slots(Matmuls matmuls, const Tile& tile, bool ske
     return routing;
 }
 
+bool can_quantize(const core::Matmul& matmul, const Tile& tile) {
+    const core::MatmulTypes& types = matmul.types;
+    if (!has_route(tile, Route::Quantized) || facts_of(types.e).bytes != 1 ||
+        types.d_count > kMostColumnVectors ||
+        step_set_of(matmul.epilogue) != core::StepSet::Basic) {
+        return false;
+    }
+    for (int d = 0; d < types.d_count; ++d) {
+        if (facts_of(types.ds[d]).bytes != 4 || matmul.ds[d].row_stride != 0) return false;
+    }
+    const core::OutputMatrix& e = matmul.e;
+    const long_index_t spacings =
+        matmul.n | e.row_stride | e.batch_stride.outer | e.batch_stride.inner;
+    return e.column_stride == 1 && spacings % kByteVectorElements == 0 &&
+           is_aligned(e.data, kByteVectorElements);
+}
+
 }  // namespace
 
 Routing route_epilogue(Matmuls matmuls, const Tile& tile, bool skews) {
     if (std::optional<Routing> routing = through_slots(matmuls, tile, skews)) return *routing;
-    Routing runs{.params = {}, .places = {0, 1, 2, 3, 4}};
-    runs.params.route = Route::Runs;
-    return runs;
+    Routing in_order{.params = {}, .places = {0, 1, 2, 3, 4}};
+    const bool quantizes = std::ranges::all_of(
+        matmuls, [&](const core::Matmul& matmul) { return can_quantize(matmul, tile); });
+    in_order.params.route = quantizes ? Route::Quantized : Route::Runs;
+    in_order.params.column_vectors = matmuls.front().types.d_count;
+    return in_order;
 }
 
 }  // namespace ck::hopper

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/selection/roster.hpp"
 #include "gpu/upload.hpp"
 #include "hopper/repack.hpp"
 #include "runtime/text.hpp"
@@ -10,14 +11,10 @@ namespace ck::hopper {
 namespace {
 
 core::Fault beyond_limits(const Task& task, const Tile& tile, const runtime::Device& device) {
-    if (device.architecture != "sm_90") {
-        return Refusal{
-            concat("wgmma needs an sm_90 device, but this one is ", device.architecture)};
-    }
     double tiles = 0;
     for (const core::Matmul& matmul : task.matmuls) {
         const auto [m, n, k_steps, count] = size_of(task, matmul, tile);
-        if (k_steps == 0) return Refusal{"K is 0, which leaves wgmma nothing to multiply"};
+        if (core::Fault fault = cannot_multiply(k_steps, device)) return fault;
         if (const long_index_t size = std::max({m, n, matmul.k, k_steps}); size > Job::kMaxSize) {
             return Refusal{
                 concat("a size is ", size, ", but the wgmma kernels take at most ", Job::kMaxSize)};
@@ -84,21 +81,26 @@ Result<core::Plan> TileKernel::plan(const Task& task, const runtime::Device& dev
     const Job job(task, tile_);
     if (core::Fault fault = cannot_repack(job)) return *std::move(fault);
     if (core::Fault fault = lacks_route(job, tile_)) return *std::move(fault);
-    std::optional<Estimate> estimate = fastest_way(job, tile_, residency(device));
-    if (!estimate) return Refusal{"the device cannot run the blocks that hold a whole row"};
-    if (const std::optional<Job> skewed = job.skewed(tile_)) {
-        const std::optional<Estimate> other = fastest_way(*skewed, tile_, residency(device));
-        if (other && other->microseconds < estimate->microseconds) estimate = other;
-    }
     const std::size_t table = tile_.duty == Duty::Grouped ? table_bytes(task.matmuls.size()) : 0;
-    return core::Plan{.microseconds = estimate->microseconds,
-                      .workspace_bytes = table + static_cast<std::size_t>(job.repacked_bytes),
-                      .variant = estimate->way.number()};
+    core::Fastest fastest;
+    const auto consider = [&](const Job& formed) {
+        const std::optional<Estimate> estimate = fastest_way(formed, tile_, residency(device));
+        if (!estimate) return;
+        fastest.consider(
+            core::Plan{.microseconds = estimate->microseconds,
+                       .workspace_bytes = table + static_cast<std::size_t>(formed.repacked_bytes),
+                       .variant = estimate->way.number()});
+    };
+    consider(job);
+    if (!fastest.plan()) return Refusal{"the device cannot run the blocks that hold a whole row"};
+    for (const Form form : {Form::TurnedA, Form::Skewed}) {
+        if (const std::optional<Job> formed = job.in_form(form, tile_)) consider(*formed);
+    }
+    return fastest.plan();
 }
 
 void TileKernel::launch(const Task& task, const core::Launch& launch) const {
-    const Job plain(task, tile_);
-    const Job job = Way::from(launch.plan.variant).skews ? plain.skewed(tile_).value() : plain;
+    const Job job = Job(task, tile_).in_form(Way::from(launch.plan.variant).form, tile_).value();
     const Layout layout = this->layout(job, launch.plan.variant);
     Params params = layout.make_params();
     if (tile_.duty == Duty::Grouped) {
@@ -123,7 +125,6 @@ int TileKernel::clusters_for(const Params& params, const runtime::Device& device
 }
 
 void TileKernel::enqueue(Params& params, const core::Launch& launch) const {
-    load(launch.device);
     params.clusters = clusters_for(params, launch.device);
     // On an H100 that saves about 0.2 us, and costs more if the blocks have several tiles to share.
     params.prefetches &= params.units == params.clusters || params.product.grid.rows == 1;
@@ -192,18 +193,10 @@ LaunchShape TileKernel::shape(Cluster cluster, int clusters) const {
             .cluster = dim3(cluster.m, cluster.n, cluster.k)};
 }
 
-void TileKernel::load(const runtime::Device& device) const {
-    loaded_.get(device.ordinal, [&] {
-        allow_all_shared_memory(entry_point_);
-        return true;
-    });
-}
-
 /// Every tile takes a whole multiprocessor, so the first to ask answers for all.
 const Residency& TileKernel::residency(const runtime::Device& device) const {
     static runtime::PerDevice<Residency> residencies;
     return residencies.get(device.ordinal, [&] {
-        load(device);
         Residency counts{0, device.compute_units};
         for (int size = 2; size <= kMaxClusterSize; ++size) {
             counts.at(size) =

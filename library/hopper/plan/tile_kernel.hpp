@@ -27,13 +27,11 @@ class TileKernel {
     static void describe_batch(const Layout& layout, Params& params, const core::Launch& launch);
     static void describe_groups(const Layout& layout, Params& params, const core::Launch& launch);
     LaunchShape shape(Cluster cluster, int clusters) const;
-    void load(const runtime::Device& device) const;
     const Residency& residency(const runtime::Device& device) const;
 
     core::ElementType type_;
     Tile tile_;
     const void* entry_point_;
-    mutable runtime::PerDevice<bool> loaded_;
 };
 
 }  // namespace ck::hopper

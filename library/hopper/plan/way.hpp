@@ -15,7 +15,7 @@ inline constexpr std::array kClusters{
 
 struct Way {
     std::uint8_t cluster = 0;  ///< In `kClusters`.
-    bool skews = false;
+    Form form = Form::AsItLies;
     /// How much less than the tile its `TileSpacing` is.
     std::uint8_t spare_rows = 0;
     std::uint8_t spare_columns = 0;

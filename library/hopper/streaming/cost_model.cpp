@@ -1,6 +1,7 @@
 #include "hopper/streaming/cost_model.hpp"
 
 #include "core/selection/roster.hpp"
+#include "gpu/overlap.hpp"
 #include "hopper/repack.hpp"
 #include "runtime/text.hpp"
 
@@ -60,13 +61,6 @@ constexpr std::pair<int, int> kCrews[] = {{1, 4}, {2, 2}, {4, 1}, {1, 3},
 
 constexpr double real(long_index_t count) { return static_cast<double>(count); }
 
-/// Limits that overlap, but not perfectly.
-double slowest(std::initializer_list<double> times) {
-    double sum = 0;
-    for (const double time : times) sum += time * time * time * time;
-    return std::sqrt(std::sqrt(sum));
-}
-
 double loop_microseconds(const Layout& layout, double load, double waves) {
     const Figures& figures = kFigures;
     const Reading wide = layout.wide_panel.reading;
@@ -97,9 +91,9 @@ double loop_microseconds(const Layout& layout, double load, double waves) {
     const double wide_rows = real(std::min<long_index_t>(layout.wide.rows, layout.wide_rows));
     const double l2_bytes = real(layout.tiles) * k *
                             (wide_rows * layout.wide.element_bytes + thin_rows * kElementBytes);
-    return slowest({layout.team_steps * waves * step_alone,
-                    layout.team_steps * load * layout.arrangement.warpgroups() * step, memory,
-                    l2_bytes * figures.l2_byte});
+    return gpu::overlapped_us(layout.team_steps * waves * step_alone,
+                              layout.team_steps * load * layout.arrangement.warpgroups() * step,
+                              memory, l2_bytes * figures.l2_byte);
 }
 
 double epilogue_microseconds(const Layout& layout, double load, double waves) {
@@ -129,11 +123,7 @@ double microseconds(const Layout& layout, const runtime::Device& device) {
 }
 
 core::Fault beyond_limits(const core::Matmul& problem, const runtime::Device& device) {
-    if (device.architecture != "sm_90") {
-        return Refusal{
-            concat("wgmma needs an sm_90 device, but this one is ", device.architecture)};
-    }
-    if (problem.k == 0) return Refusal{"K is 0, which leaves wgmma nothing to multiply"};
+    if (core::Fault fault = cannot_multiply(problem.k, device)) return fault;
     const double tiles = real(count_of(problem.batch)) * real(ceil_div(problem.m, kThinRows[0]) *
                                                               ceil_div(problem.n, kThinRows[0]));
     const double size = std::max(real(std::max({problem.m, problem.n, problem.k})), tiles);
@@ -206,9 +196,7 @@ Result<core::Plan> plan_matmul(const core::Matmul& problem, int thin_rows,
     search.consider(wide, thin, {is_a_wide, false, 1, 1, 1}, {});
     const View rows = thin.along_k();
     const double bytes = repacked_bytes(rows);
-    // The copy gathers a row's elements one by one, which is slow if they lie far apart.
-    const bool is_quick_to_copy = rows.matrix.column_stride <= 2 * kVectorElements;
-    if (!tma_can_address(rows) && is_quick_to_copy && bytes <= kMaxRepackedBytes) {
+    if (!tma_can_address(rows) && bytes <= kMaxRepackedBytes) {
         const core::InputMatrix packed{nullptr, repacked_pitch(rows), 1};
         search.consider(
             wide, Operand(with_thin_factor(problem, is_a_wide, packed), !is_a_wide),

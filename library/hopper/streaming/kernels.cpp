@@ -52,17 +52,12 @@ class StreamingKernel final : public core::MatmulKernel {
         const streaming::Layout layout(problem, wide, thin, thin_rows_, arrangement,
                                        launch.device.compute_units);
         const streaming::Params params = layout.make_params(launch.device);
-        loaded_.get(launch.device.ordinal, [&] {
-            allow_all_shared_memory(entry_point_);
-            return true;
-        });
         launch_overlapped(entry_point_, &params, layout.shape(), launch.stream);
     }
 
     core::ElementType type_;
     int thin_rows_;
     const void* entry_point_;
-    mutable runtime::PerDevice<bool> loaded_;
 };
 
 template <core::ElementType kType>
