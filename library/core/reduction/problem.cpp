@@ -1,6 +1,5 @@
 #include "core/reduction/problem.hpp"
 
-#include <iomanip>
 #include <numeric>
 #include <span>
 
@@ -98,7 +97,7 @@ Fault bad_counts(const Reduction& problem) {
         return Refusal{concat("there are ", elements, " elements, but the limit is ", kMaxBytes)};
     }
     if (has_tensor(problem.types, kIndices) && length > static_cast<double>(kMaxIndex)) {
-        return Refusal{concat("each result comes from ", std::fixed, std::setprecision(0), length,
+        return Refusal{concat("each result comes from ", static_cast<long_index_t>(length),
                               " elements, but an index can count only ", kMaxIndex)};
     }
     return {};
