@@ -12,6 +12,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* kFormat = "ck_instances tuning";
 constexpr int kVersion = 1;
+/// Ours have 5 levels. Copying or writing a value takes a frame of the stack for each.
+constexpr int kMostLevels = 100;
 
 [[noreturn]] void fail_as_damaged(const std::string& reason) {
     throw std::runtime_error("it is damaged, or is not a tuning file: " + reason);
@@ -49,11 +51,13 @@ void check_structure(const Json& file) {
     }
 }
 
-/// The parser would keep only the last of them.
-void refuse_repeated_names(const std::string& text) {
+/// The parser would keep only the last of a repeated name, and takes any depth.
+void check_names_and_depth(const std::string& text) {
     using Event = Json::parse_event_t;
     std::vector<std::set<std::string>> open_objects;
-    std::ignore = Json::parse(text, [&](int /*depth*/, Event event, const Json& name) {
+    std::ignore = Json::parse(text, [&](int depth, Event event, const Json& name) {
+        if (depth > kMostLevels)
+            fail_as_damaged(concat("it nests more than ", kMostLevels, " deep"));
         if (event == Event::object_start) open_objects.emplace_back();
         if (event == Event::object_end) open_objects.pop_back();
         if (event == Event::key && !open_objects.back().insert(name.get<std::string>()).second) {
@@ -77,7 +81,7 @@ Json parse(const std::string& text) {
         return {{"format", kFormat}, {"version", kVersion}, {"devices", Json::array()}};
     }
     try {
-        refuse_repeated_names(text);
+        check_names_and_depth(text);
         Json file = Json::parse(text);
         check_structure(file);
         return file;
