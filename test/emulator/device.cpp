@@ -1,4 +1,5 @@
-// The emulated chip as the one device.
+// The emulated chip as device 0, and one of the other wave size as device 1.
+#include "ck/host_utility/hip_check_error.hpp"
 #include "emulator/emulator.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/text.hpp"
@@ -21,6 +22,20 @@ Settings settings_from_environment() {
     throw std::invalid_argument(concat("CK_EMULATED_CHIP is ", name, ", but takes only", known));
 }
 
+/// Gives `settings()` the chip of this device. The kernels read it far too often to ask each time.
+void switch_to(int ordinal) {
+    thread_local int last_ordinal = 0;
+    thread_local ChipModel first_chip;
+    if (std::exchange(last_ordinal, ordinal) == ordinal) return;
+    ChipModel& chip = settings().chip;
+    if (ordinal == 0) {
+        chip = first_chip;
+    } else {
+        first_chip = chip;
+        chip = *std::ranges::find(kChips, chip.lanes == 64 ? 32 : 64, &ChipModel::lanes);
+    }
+}
+
 }  // namespace
 
 Settings& settings() {
@@ -35,14 +50,17 @@ namespace ck::runtime {
 Result<const Device*> current_device() {
     // Few enough that small problems run both with and without a split of k.
     constexpr int kComputeUnits = 4;
+    int ordinal = 0;
+    HIP_CHECK_ERROR(hipGetDevice(&ordinal));
+    emulator::switch_to(ordinal);
     const std::string_view name = emulator::settings().chip.name;
     const auto* chip = std::find_if(emulator::kChips.begin(), emulator::kChips.end(),
                                     [&](const auto& model) { return model.name == name; });
     static PerDevice<Device> devices;
-    return &devices.get(static_cast<int>(chip - emulator::kChips.begin()), [&] {
-        return Device{.ordinal = 0,
+    return &devices.get(2 * static_cast<int>(chip - emulator::kChips.begin()) + ordinal, [&] {
+        return Device{.ordinal = ordinal,
                       .architecture = std::string(name),
-                      .compute_units = kComputeUnits,
+                      .compute_units = kComputeUnits + ordinal,
                       .cache_bytes = std::size_t{1} << 20,
                       .is_host = true};
     });

@@ -20,6 +20,13 @@ namespace {
 
 constexpr std::align_val_t kAlignment{256};  // As on a GPU.
 
+#ifdef CK_BACKEND_EMULATOR
+constexpr int kDevices = 2;
+#else
+constexpr int kDevices = 1;
+#endif
+
+thread_local int current_ordinal = 0;
 thread_local hipError_t last_error = hipSuccess;
 
 hipError_t fail(hipError_t error) { return last_error = error; }
@@ -62,10 +69,12 @@ const char* hipGetErrorString(hipError_t error) {
 
 hipError_t hipGetLastError() { return std::exchange(last_error, hipSuccess); }
 
-hipError_t hipGetDeviceCount(int* count) { return give(count, 1); }
-hipError_t hipGetDevice(int* device) { return give(device, 0); }
+hipError_t hipGetDeviceCount(int* count) { return give(count, kDevices); }
+hipError_t hipGetDevice(int* device) { return give(device, current_ordinal); }
 hipError_t hipSetDevice(int device) {
-    return device == 0 ? hipSuccess : fail(hipErrorInvalidDevice);
+    if (device < 0 || device >= kDevices) return fail(hipErrorInvalidDevice);
+    current_ordinal = device;
+    return hipSuccess;
 }
 hipError_t hipDeviceSynchronize() { return hipSuccess; }
 
