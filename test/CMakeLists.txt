@@ -2,14 +2,23 @@ find_package(GTest 1.12 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)  # The internal tests link what the library does.
 include(GoogleTest)
 
-add_library(test_support STATIC support/device.cpp support/device_tensor.cpp support/number_type.cpp)
-target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC ck_instances GTest::gtest_main)
+# This does not link the library, so the internal tests can use it too.
+add_library(test_dice STATIC support/dice.cpp support/mutation.cpp)
+target_include_directories(test_dice PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_dice PUBLIC GTest::gtest)
 
-# What the tests of GEMMs and of convolutions share.
-add_library(instance_harness STATIC support/any_functor.cpp support/instance_test.cpp)
+add_library(test_support STATIC
+  support/basic_trial.cpp support/device.cpp support/device_tensor.cpp support/number_type.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC ck_instances test_dice GTest::gtest_main)
+
+# What the tests of every op share.
+add_library(instance_harness STATIC
+  support/any_functor.cpp support/instance_test.cpp support/spoiler.cpp)
 target_link_libraries(instance_harness PUBLIC test_support)
-target_compile_options(instance_harness PRIVATE -O0)
+add_library(contract_tests OBJECT support/contracts_test.cpp support/scratch_watch.cpp)
+target_link_libraries(contract_tests PUBLIC instance_harness)
+set_target_properties(test_dice instance_harness contract_tests PROPERTIES COMPILE_OPTIONS -O0)
 
 set(signatures
   gemm/signatures/batched.cpp
@@ -77,6 +86,11 @@ if(CK_BACKEND MATCHES "^(cuda|hip)$")
   ck_register_tests(test_device_functors gpu *)
 endif()
 
+# One round of what script/stress does, so that it keeps working.
+if(CK_BACKEND STREQUAL "cpu")
+  add_test(NAME stress.Script COMMAND ${PROJECT_SOURCE_DIR}/script/stress ${PROJECT_BINARY_DIR} 40 1)
+endif()
+
 # For what the library does not export: these are built from its objects.
 function(ck_add_internal_test_program name)
   add_executable(${name} ${ARGN} $<TARGET_OBJECTS:ck_instances>)
@@ -112,8 +126,9 @@ ck_add_test_program(test_gemm
   gemm/running_test.cpp
   gemm/smoke_test.cpp
   gemm/sweep_test.cpp)
-ck_register_tests(test_gemm gemm -*Large.*:Streams.*)
-ck_register_tests(test_gemm gpu *Large.*:Streams.*)
+target_link_libraries(test_gemm PRIVATE contract_tests)
+ck_register_tests(test_gemm gemm -*Large.*:*Streams.*)
+ck_register_tests(test_gemm gpu *Large.*:*Streams.*)
 
 ck_add_test_program(test_huge gemm/huge_test.cpp)
 ck_register_tests(test_huge huge * RUN_SERIAL ON)

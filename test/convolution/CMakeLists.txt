@@ -19,7 +19,7 @@ ck_add_test_program(test_convolution
 if(CK_BACKEND STREQUAL "cpu")
   target_sources(test_convolution PRIVATE blocking_test.cpp)
 endif()
-target_link_libraries(test_convolution PRIVATE instance_harness)
+target_link_libraries(test_convolution PRIVATE contract_tests)
 set_source_files_properties(reference.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 set_source_files_properties(trial.cpp PROPERTIES COMPILE_OPTIONS -O1)
 # Sanitizers would double their time, and see the same adapters in general.cpp.
@@ -28,8 +28,8 @@ set_source_files_properties(signatures/listed_backward.cpp signatures/listed_for
 # The names of the signatures' symbols would be most of the file.
 target_link_options(test_convolution PRIVATE $<$<CONFIG:Release>:-s>)
 
-ck_register_tests(test_convolution convolution -*Large.*:Streams.*:Huge.*)
-ck_register_tests(test_convolution gpu *Large.*:Streams.*)
+ck_register_tests(test_convolution convolution -*Large.*:*Streams.*:Huge.*)
+ck_register_tests(test_convolution gpu *Large.*:*Streams.*)
 ck_register_tests(test_convolution huge Huge.* RUN_SERIAL ON)
 
 # Backward weight for narrow groups is NVIDIA's alone.

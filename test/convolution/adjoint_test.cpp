@@ -23,6 +23,7 @@ class AdjointTest : public ConvolutionTest {
     /// Trials of one problem fill x, w and y alike, whatever their direction.
     static void expect_adjoint(Problem problem) {
         problem.data = Data::Signs;
+        problem.has_specials = false;
         const Family& forward = general_family(Direction::Forward, type(), "PassThrough");
         Trial forward_trial(forward, problem);
         const Instance general = std::move(forward.instances().at(0));
@@ -52,7 +53,8 @@ TEST_P(Adjoint, HoldsOnSmallProblems) {
 }
 
 TEST_P(Adjoint, HoldsOnRandomProblems) {
-    RandomProblems random(7 + turn());
+    Dice dice(7 + turn());
+    RandomProblems random(dice, false);
     for (const Shape shape : thinned(kEveryShape, 7)) expect_adjoint(random.problem(shape));
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 using core::ElementType;
 
-std::string types_of(const Family& family) {
+std::string types_of(const Signature& family) {
     const auto name = [](ElementType type) { return std::string(number_type(type).name); };
     std::string text = name(family.a) + '*' + name(family.b);
     for (const ElementType d : std::span(family.ds).first(family.d_count())) text += ',' + name(d);
@@ -78,19 +78,16 @@ void Registry::add(const Signature& signature, Family::List list, Family::Bind b
     if (families.size() == before) throw std::logic_error("a signature's functor has no formula");
 }
 
-Family::Family(const Signature& signature, const Functor& epilogue, List list, Bind bind)
-    : Signature(signature),
-      functor(&epilogue),
-      instances(list),
-      name(std::string(name_of(direction)) + ' ' + layout + (has_addends ? " ScaleAdd " : " ") +
-           epilogue.name + ' ' + types_of(*this)),
-      bind_(bind) {}
+std::string Signature::name_with(const Functor& functor) const {
+    return std::string(name_of(direction)) + ' ' + layout + (has_addends ? " ScaleAdd " : " ") +
+           functor.name + ' ' + types_of(*this);
+}
 
-std::size_t Family::d_count() const {
+std::size_t Signature::d_count() const {
     return std::ranges::find(ds, ElementType::Other) - ds.begin();
 }
 
-bool Family::is_built() const {
+bool Signature::is_built() const {
     return std::ranges::all_of(std::array{a, b, a_compute, b_compute},
                                [](ElementType type) { return number_type(type).built; });
 }

@@ -1,9 +1,8 @@
-// A signature, which clients write as template arguments, as a run-time value.
+// The signatures of the convolutions.
 #pragma once
 
-#include "support/any_functor.hpp"
-#include "support/instance.hpp"
-#include "support/number_type.hpp"
+#include "support/family.hpp"
+#include "support/spoiler.hpp"
 
 namespace ck::test::conv {
 
@@ -40,6 +39,8 @@ struct Arguments {
         for (Tensor* tensor : {&x, &w, &y}) tensor->addend = tensor->data = nullptr;
         for (Tensor& d : ds) d.data = nullptr;
     }
+
+    void expose(Spoiler& spoiler);
 };
 
 /// The scales of ScaleAdd on A and on B.
@@ -70,33 +71,15 @@ struct Signature {
     bool is_grouped = true;
     /// Whether its functor is `AnySteps`.
     bool is_general = false;
-};
-
-/// A signature with its functor's parameters, and so one factory's list.
-struct Family : Signature {
-    using List = std::vector<Instance> (*)();
-    using Bind = std::unique_ptr<BaseArgument> (*)(BaseOperator&, const Arguments&, const Functor&);
-
-    Family(const Signature& signature, const Functor& epilogue, List list, Bind bind);
-
-    std::unique_ptr<BaseArgument> make_argument(const Instance& instance,
-                                                const Arguments& arguments) const {
-        return bind_(*instance.op, arguments, *functor);
-    }
 
     std::size_t d_count() const;
     /// Whether DTYPES holds the types that are multiplied.
     bool is_built() const;
-
-    const Functor* functor;
-    List instances;
     /// Such as "fwd NHWGC AddClamp f16*f16,f16>f16": the types are A's, B's, any Ds' and E's.
-    std::string name;
-
-  private:
-    Bind bind_;
+    std::string name_with(const Functor& functor) const;
 };
 
+using Family = FamilyOf<Signature, Arguments>;
 using Families = std::vector<const Family*>;
 
 // These call no factory. A family belongs to the type of its A.

@@ -24,6 +24,12 @@ inline const std::vector kEveryDirection{Direction::Forward, Direction::Backward
 std::vector<Variant> variants(const std::vector<Direction>& directions,
                               const std::vector<const NumberType*>& types);
 
+/// Forward, a residual, a bias and ReLU. Backward, Bilinear.
+inline const Family& fused_family(Direction direction, const NumberType& type) {
+    return general_family(direction, type,
+                          direction == Direction::Forward ? "ScaleAddScaleAddRelu" : "Bilinear");
+}
+
 /// For tests that need no device.
 class VariantTest : public TestOfType<Variant> {
   protected:
@@ -34,10 +40,7 @@ class VariantTest : public TestOfType<Variant> {
         return general_family(direction(), type(), functor);
     }
     static const Family& plain() { return with("PassThrough"); }
-    /// Forward, a residual, a bias and ReLU. Backward, Bilinear.
-    static const Family& fused() {
-        return with(direction() == Direction::Forward ? "ScaleAddScaleAddRelu" : "Bilinear");
-    }
+    static const Family& fused() { return fused_family(direction(), type()); }
     /// With the Ds that `fused` is meant for.
     static Problem with_ds(Problem problem, const Storage& first = {}) {
         problem.ds = {first, kPerChannel};

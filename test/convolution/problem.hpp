@@ -87,6 +87,9 @@ struct Problem {
     /// Takes forward's overload for 64-bit lists.
     bool long_indices = false;
     Data data = Data::Integers;
+    /// About one element of each input is NaN or infinite. They lie in the last
+    /// group, where any element of E may then be NaN.
+    bool has_specials = false;
     unsigned seed = 0;
     /// The inputs end with their allocations, where a sanitizer sees a stray read. Otherwise poison
     /// follows them, which shows in E if such a read is used.

@@ -118,19 +118,11 @@ TEST_P(Refusal, NullTensorsDoNotChangeSupport) {
 }
 
 TEST_P(Refusal, RunNamesANullTensorAndWritesNothing) {
-    const auto expect_thrown = [](std::string_view name, const Change& change) {
-        for_each_call(fused(), kSmall, change, [&](const Call& call) {
-            if (!should_run(call.instance, call.argument)) return;
-            EXPECT_TRUE(throws([&] { call.run(); }, {name, "null"}));
-            EXPECT_TRUE(throws([&] { call.run({nullptr, true}); }, {name, "null"}));
-            EXPECT_TRUE(call.trial.outputs_are_untouched());
-        });
-    };
     for (const auto& tensor : kNames) {
-        expect_thrown(tensor.second,
-                      [&](Arguments& x) { tensor_of(tensor.first, x).data = nullptr; });
+        const auto remove = [&](Arguments& x) { tensor_of(tensor.first, x).data = nullptr; };
+        expect_null_named(fused(), kSmall, remove, tensor.second);
     }
-    expect_thrown("D0", [](Arguments& x) { x.ds[0].data = nullptr; });
+    expect_null_named(fused(), kSmall, [](Arguments& x) { x.ds[0].data = nullptr; }, "D0");
 }
 
 /// With no tensors, in channels-last order.

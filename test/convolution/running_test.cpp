@@ -1,12 +1,12 @@
-// Timed runs, repeated runs, streams and graphs.
+// Timed runs, repeated runs and workspaces.
 #include "convolution/fixture.hpp"
+#include "support/contracts.hpp"
 
 namespace ck::test::conv {
 namespace {
 
 CK_CONVOLUTION_SUITE(Running, ConvolutionTest, kEveryDirection, &f16());
-CK_CONVOLUTION_SUITE(Repeating, ConvolutionTest, kEveryDirection, &f16(), &f32());
-CK_CONVOLUTION_SUITE(Streams, OnGpu<ConvolutionTest>, kEveryDirection, &f16());
+CK_CONVOLUTION_SUITE(Repeating, ConvolutionTest, kEveryDirection, &f32());
 
 /// Every tensor goes through the workspace.
 Problem copied() { return small_problems(Shape::Arbitrary).at(2); }
@@ -23,12 +23,6 @@ Problems problems_in_place() {
     problems.insert(problems.begin(), {deep(), copied()});
     for (Problem& problem : problems) problem.ds = {kInPlace, kPerChannel};
     return problems;
-}
-
-TEST_P(Running, ATimedRunInPlaceCountsOnce) {
-    for (const Problem& problem : thinned(problems_in_place(), 9)) {
-        expect_right(fused(), problem, timed(kFewRepeats));
-    }
 }
 
 TEST_P(Repeating, RunsRepeatBitForBit) {
@@ -59,55 +53,19 @@ TEST_P(Running, TheLogNamesTheKernel) {
     });
 }
 
-TEST_P(Streams, AllWorkGoesToTheCallersStream) {
-    const Stream stream = make_stream();
-    const Delay delay;
-    for (const Problem& problem : problems_in_place()) {
-        Trial source(fused(), problem);
-        expect_right(fused(), problem, [&](const Call& call) {
-            // Work that does not wait its turn reads NaN, or is overwritten.
-            const std::array late{roles().a, roles().b, roles().e};
-            for (const Role role : late) {
-                const DeviceTensor& tensor = call.trial.tensor(role);
-                HIP_CHECK_ERROR(hipMemset(tensor.data(), 0xFF, tensor.bytes()));
-            }
-            HIP_CHECK_ERROR(hipDeviceSynchronize());
-            delay.enqueue(stream.get());
-            for (const Role role : late) {
-                enqueue_copy(call.trial.tensor(role), source.tensor(role), stream.get());
-            }
-            call.run({stream.get()});
-            HIP_CHECK_ERROR(hipStreamSynchronize(stream.get()));
-            EXPECT_EQ(call.trial.fault(), "") << call.instance.name;
-        });
-    }
-}
-
-TEST_P(Streams, AGraphCapturesAFirstRunAndOutlivesItsArgument) {
-    in_fresh_process([] {
-        const Stream stream = make_stream();
-        for (const Problem& problem : problems_in_place()) {
-            Trial trial(fused(), problem);
-            for (const Instance& instance : selected_instances(fused())) {
-                auto argument = fused().make_argument(instance, trial.arguments());
-                if (!should_run(instance, *argument)) continue;
-                const Graph graph = capture(
-                    stream.get(), [&] { instance.invoker->Run(argument.get(), {stream.get()}); });
-                argument.reset();
-                trial.reset();
-                replay(graph, stream.get());
-                EXPECT_EQ(trial.fault(), "") << instance.name << ": " << trial.description();
-            }
-        }
-    });
-}
-
-TEST_P(Streams, AGraphReplaysWithAndWithoutAWorkspace) {
-    const Stream stream = make_stream();
-    for (const Problem& problem : {deep(), copied()}) {
-        expect_right(fused(), with_ds(problem, kInPlace), replayed_twice(stream.get()));
-    }
-}
-
 }  // namespace
 }  // namespace ck::test::conv
+
+std::vector<ck::test::Sample> ck::test::contract_samples() {
+    using namespace conv;
+    Problems problems = problems_in_place();
+    if (kOnEmulator) problems = {problems[1]};
+    std::vector<Sample> samples;
+    for (Problem problem : problems) {
+        problem.data = Data::Reals;
+        for (const Direction direction : kEveryDirection) {
+            samples.push_back(sample_of<Trial>(fused_family(direction, f16()), problem));
+        }
+    }
+    return samples;
+}

@@ -1,9 +1,8 @@
 // The classes of convolution that kernels specialise in, and problems of each.
 #pragma once
 
-#include <random>
-
 #include "convolution/problem.hpp"
+#include "support/dice.hpp"
 
 namespace ck::test::conv {
 
@@ -30,20 +29,11 @@ Problems one_of_each_shape();
 /// Seeded random sizes, windows and layouts.
 class RandomProblems {
   public:
-    explicit RandomProblems(unsigned seed) : engine_(seed) {}
-
-    // The standard fixes the engine's output, but not a distribution's.
-    index_t below(std::size_t limit) { return static_cast<index_t>(engine_() % limit); }
+    RandomProblems(Dice& dice, bool is_small) : dice_(dice), is_small_(is_small) {}
 
     Problem problem(Shape shape);
 
   private:
-    bool one_in(std::size_t count) { return below(count) == 0; }
-    index_t from(index_t least, index_t most) { return least + below(most - least + 1); }
-    index_t one_of(std::initializer_list<index_t> values) {
-        return values.begin()[below(values.size())];
-    }
-
     Problem sizes(Shape shape);
     Window any_window(index_t longest);
     std::vector<Window> any_windows();
@@ -53,7 +43,8 @@ class RandomProblems {
     /// Any order, padding and offset. The last two are multiples of `unit`.
     Storage any_storage(index_t unit);
 
-    std::mt19937 engine_;
+    Dice& dice_;
+    bool is_small_;
 };
 
 }  // namespace ck::test::conv

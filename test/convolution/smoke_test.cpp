@@ -44,30 +44,21 @@ TEST_P(Smoke, ReachesEveryInstance) {
     expect_all_have_accepted(plain());
 }
 
-unsigned from_environment(const char* name, unsigned otherwise) {
-    const char* text = std::getenv(name);
-    return text != nullptr ? std::stoul(text) : otherwise;
-}
-
 class RandomTest : public ConvolutionTest {
   protected:
     void expect_right_for(Shape shape) {
-        const unsigned usual_count = kOnEmulator ? 2 : 16;
-        const unsigned count =
-            from_environment("CK_TEST_CASES", &type() == &f16() ? usual_count : usual_count / 2);
-        RandomProblems random(1000 * from_environment("CK_TEST_SEED", 0) + 100 * turn() +
-                              10 * static_cast<unsigned>(direction()) +
-                              static_cast<unsigned>(shape));
+        const int count = (kOnEmulator ? 1 : 8) * (&type() == &f16() ? 2 : 1);
         const Families families = general_families(direction(), type());
-        for (unsigned index = 0; index < count; ++index) {
-            Problem problem = random.problem(shape);
-            if (random.below(8) == 0) {
-                const Role factor = random.below(2) == 0 ? roles().a : roles().b;
-                storage_of(factor, problem).repeated = "GNCDHW"[random.below(6)];
+        for_random_cases(count, [&](Dice& dice, bool is_small) {
+            Problem problem = RandomProblems(dice, is_small).problem(shape);
+            if (dice.one_in(8)) {
+                const Role factor = dice.one_of({roles().a, roles().b});
+                storage_of(factor, problem).repeated = "GNCDHW"[dice.below(6)];
+                problem.has_specials &= storage_of(factor, problem).repeated != "G";
             }
-            const std::array choices{&plain(), &fused(), families[random.below(families.size())]};
-            expect_right(*choices.at(random.below(choices.size())), problem);
-        }
+            const Family* family = dice.one_of({&plain(), &fused(), dice.one_of(families)});
+            expect_right_then_spoil(*family, problem, dice);
+        });
     }
 };
 

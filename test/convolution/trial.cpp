@@ -135,6 +135,11 @@ Trial::Trial(const Family& family, Problem problem)
         }
     }
     add(roles_.e, roles_.e, family.e, storage_of(roles_.e, problem_), e_range);
+
+    for (auto& [role, tensor] : tensors_) {
+        if (role != roles_.e) add_input(tensor);
+    }
+    add_output(e(), name_of(roles_.e), [this] { return bounds(); });
 }
 
 Trial::Lengths Trial::lengths_of(Role shape, const Sizes& sizes) const {
@@ -172,7 +177,10 @@ void Trial::add(Role role, Role shape, core::ElementType type, const Storage& st
     const DeviceTensor::Fill random =
         problem_.data == Data::Reals ? random_reals(seed, range.value_or(0))
                                      : random_integers(seed, problem_.data == Data::Signs ? 1 : 3);
+    const DeviceTensor::Fill special =
+        with_specials(random, seed, number_type(type), pixels * lengths[kN] * lengths[kC]);
     DeviceTensor::Fill fill = [&](Place place) -> double {
+        if (may_be_special(place)) return special(place);
         if (place.batch == storage.nan_group || place.row / pixels == storage.nan_item) return NAN;
         if (place.row == storage.nan_pixel) return NAN;
         return storage.value ? *storage.value : random(place);
@@ -263,23 +271,10 @@ Pattern<Bounds> Trial::bounds() const {
                     operands[index] = ds[index]->initial(place);
                 }
                 const Estimate sum(sums[place], error * magnitudes[place]);
-                return rounded_bounds(family_->functor->formula(sum, operands), type);
+                Bounds bounds = rounded_bounds(family_->functor->formula(sum, operands), type);
+                bounds.may_be_nan = may_be_special(place);
+                return bounds;
             }};
-}
-
-std::string Trial::fault(const std::string& /*kernel*/) {
-    const Bytes& result = e().download();
-    if (bounds_ && are_equal(result, accepted_)) return {};
-    if (!bounds_) bounds_ = bounds();
-    std::string fault = e().fault(name_of(roles_.e), *bounds_);
-    if (fault.empty()) accepted_ = result;
-    return fault;
-}
-
-bool Trial::inputs_are_untouched() {
-    return std::ranges::all_of(tensors_, [&](auto& entry) {
-        return entry.first == roles_.e || entry.second.is_untouched();
-    });
 }
 
 std::string Trial::description() const {
@@ -304,7 +299,8 @@ std::string Trial::description() const {
     for (std::size_t index = 0; index < family_->d_count(); ++index) {
         if (problem_.ds[index].is_e) text << ", D" << index << " is " << name_of(roles_.e);
     }
-    text << (problem_.data == Data::Reals ? ", reals" : ", integers");
+    text << (problem_.data == Data::Reals ? ", reals" : ", integers")
+         << (problem_.has_specials ? " and specials" : "");
     return text.str();
 }
 

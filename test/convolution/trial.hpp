@@ -4,6 +4,7 @@
 #include <map>
 
 #include "convolution/reference.hpp"
+#include "support/basic_trial.hpp"
 
 namespace ck::test::conv {
 
@@ -21,7 +22,7 @@ struct Roles {
 Storage& storage_of(Role role, Problem& problem);
 Arguments::Tensor& tensor_of(Role role, Arguments& arguments);
 
-class Trial {
+class Trial : public BasicTrial {
   public:
     Trial(const Family& family, Problem problem);
 
@@ -29,17 +30,7 @@ class Trial {
     DeviceTensor& tensor(Role role) { return tensors_.at(role); }
     DeviceTensor& e() { return tensor(roles_.e); }
 
-    /// Puts back what E held at first.
-    void reset() { e().reset(); }
-    Bytes download() { return e().download(); }
-    /// What is wrong with E as the device holds it. Empty if nothing is. All kernels are held to
-    /// the same bounds.
-    std::string fault(const std::string& kernel = "");
-    bool inputs_are_untouched();
-    bool outputs_are_untouched() { return e().is_untouched(); }
-
-    /// One line with the signature, the sizes and the strides.
-    std::string description() const;
+    std::string description() const override;
 
   private:
     /// The problem's sizes, or their periods.
@@ -55,6 +46,9 @@ class Trial {
     Extent period_of(Role shape) const;
     /// The most products in one sum.
     long_index_t depth() const;
+    bool may_be_special(Place place) const {
+        return problem_.has_specials && place.batch == sizes_.groups - 1;
+    }
     /// It may be E.
     const DeviceTensor& d(std::size_t index) const;
 
@@ -71,9 +65,6 @@ class Trial {
     Sizes sizes_;
     Sizes periods_;
     std::map<Role, DeviceTensor> tensors_;  ///< Without a D that is E.
-    std::optional<Pattern<Bounds>> bounds_;
-    /// The last E that passed. Most instances give the same bits, which need no second look.
-    Bytes accepted_;
 };
 
 }  // namespace ck::test::conv

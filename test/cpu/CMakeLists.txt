@@ -2,7 +2,6 @@
 add_executable(test_cpu
   conversion_test.cpp
   convolution_test.cpp
-  elements.cpp
   exact_test.cpp
   math_test.cpp
   runner.cpp
@@ -10,7 +9,7 @@ add_executable(test_cpu
   thread_test.cpp
   $<TARGET_OBJECTS:ck_instances>)
 target_include_directories(test_cpu PRIVATE $<TARGET_PROPERTY:ck_instances,INCLUDE_DIRECTORIES>)
-target_link_libraries(test_cpu PRIVATE hwy::hwy OpenMP::OpenMP_CXX GTest::gtest_main)
+target_link_libraries(test_cpu PRIVATE test_dice hwy::hwy OpenMP::OpenMP_CXX GTest::gtest_main)
 # The time goes into the library, so the cases are built for a quick compile.
 set_source_files_properties(conversion_test.cpp convolution_test.cpp runner.cpp thread_test.cpp
   PROPERTIES COMPILE_OPTIONS -O0)

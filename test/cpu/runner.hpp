@@ -4,9 +4,11 @@
 #include <gtest/gtest.h>
 
 #include "cpu/kernels.hpp"
-#include "elements.hpp"
+#include "support/host_elements.hpp"
 
 namespace ck::cpu {
+
+using Elements = test::HostElements;
 
 struct Size {
     int m;

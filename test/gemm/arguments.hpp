@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/axes.hpp"
+#include "support/spoiler.hpp"
 
 namespace ck::test {
 
@@ -51,7 +52,10 @@ struct Arguments {
         ds = {};
         more_inputs = {};
         more_outputs = {};
+        for (Arguments& group : groups) group.remove_tensors();
     }
+
+    void expose(Spoiler& spoiler);
 };
 
 inline const void* one_byte_on(const void* pointer) {

@@ -1,4 +1,4 @@
-// Streams, graphs, threads and devices.
+// Streams, graphs and threads.
 #include <future>
 #include <latch>
 #include <thread>
@@ -93,16 +93,6 @@ TEST_P(Streams, AGraphCapturesAFirstRunOfGroups) {
     });
 }
 
-TEST_P(Streams, AGraphReplaysAnyOp) {
-    const Stream stream = make_stream();
-    Families ops = one_of_each_op();
-    ops.push_back(&named("PassThrough RC>R f16*f8>f16"));
-    for (const Family* family : ops) {
-        expect_right(*family, {.m = 24, .n = 72, .k = 40, .batch = 2, .e = {.padding = 8}},
-                     replayed_twice(stream.get()));
-    }
-}
-
 // Blocks that share rows meet in the workspace, where a replay finds what the last one left.
 TEST_P(Streams, EachReplayNormalizesWithItsOwnMoments) {
     const Family& layernorm = named("AddReluAdd Layernorm RC,RR>R");
@@ -149,22 +139,6 @@ TEST_P(Concurrency, AThreadsFirstCallIsARunOnAnothersBuffers) {
         expect_right(plain(), problem, [](const Call& call) {
             std::async(std::launch::async, run_once, call).get();
         });
-    }
-}
-
-TEST_P(Concurrency, OneOpRunsOnTwoDevices) {
-    if (device_count() < 2) GTEST_SKIP() << "needs two devices";
-    const std::vector<Instance> instances = selected_instances(plain());
-    for (const int device : {0, 1, 0}) {
-        HIP_CHECK_ERROR(hipSetDevice(device));
-        Trial trial(plain(), {.m = 256, .n = 256, .k = 256});
-        for (const Instance& instance : instances) {
-            const auto argument = plain().make_argument(instance, trial.arguments());
-            if (!should_run(instance, *argument)) continue;
-            trial.reset();
-            instance.invoker->Run(argument.get());
-            EXPECT_EQ(trial.fault(), "") << instance.name << " on device " << device;
-        }
     }
 }
 

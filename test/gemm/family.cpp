@@ -9,14 +9,14 @@ namespace {
 
 using core::ElementType;
 
-std::string layouts_of(const Family& family) {
+std::string layouts_of(const Signature& family) {
     std::string text{family.a.layout, family.b.layout};
     if (family.d_count() > 0) text += ',';
     for (const TensorForm& d : std::span(family.ds).first(family.d_count())) text += d.layout;
     return text + '>' + family.e.layout;
 }
 
-std::string types_of(const Family& family) {
+std::string types_of(const Signature& family) {
     const auto name = [](ElementType type) { return std::string(number_type(type).name); };
     std::string text = name(family.a.type) + '*' + name(family.b.type);
     for (const TensorForm& d : std::span(family.ds).first(family.d_count())) {
@@ -45,25 +45,26 @@ const std::vector<Family>& every_family() {
 
 }  // namespace
 
-Family::Family(const Signature& signature, const Functor& epilogue, List list, Bind bind)
-    : Signature(signature), functor(&epilogue), instances(list), name(epilogue.name), bind_(bind) {
+std::string Signature::name_with(const Functor& functor) const {
+    std::string name = functor.name;
     for (const std::string& part :
          {std::string(interface), layouts_of(*this), has_usual_types() ? "" : types_of(*this)}) {
         if (!part.empty()) name += ' ' + part;
     }
+    return name;
 }
 
-std::size_t Family::d_count() const {
+std::size_t Signature::d_count() const {
     return std::ranges::find(ds, ElementType::Other, &TensorForm::type) - ds.begin();
 }
 
-bool Family::has_usual_types() const {
+bool Signature::has_usual_types() const {
     const auto is_usual = [&](const TensorForm& form) { return form.type == usual_output(a.type); };
     return b.type == a.type && (compute == ElementType::Other || compute == a.type) &&
            is_usual(e) && std::all_of(ds.begin(), ds.begin() + d_count(), is_usual);
 }
 
-bool Family::is_built() const {
+bool Signature::is_built() const {
     return std::ranges::all_of(std::array{a.type, b.type, compute}, [](ElementType type) {
         return type == ElementType::Other || number_type(type).built;
     });

@@ -1,10 +1,8 @@
-// A signature, which clients write as template arguments, as a run-time value.
+// The signatures of the GEMM family.
 #pragma once
 
 #include "gemm/arguments.hpp"
-#include "support/any_functor.hpp"
-#include "support/instance.hpp"
-#include "support/number_type.hpp"
+#include "support/family.hpp"
 
 namespace ck::test {
 
@@ -54,35 +52,18 @@ struct Signature {
     /// The type of a layernorm's gamma and beta, and what follows it, if anything.
     core::ElementType gamma = core::ElementType::Other;
     Formula after = nullptr;
-};
-
-/// A signature with its functor's parameters, and so one factory's list.
-struct Family : Signature {
-    using List = std::vector<Instance> (*)();
-    using Bind = std::unique_ptr<BaseArgument> (*)(BaseOperator&, const Arguments&, const Functor&);
-
-    Family(const Signature& signature, const Functor& epilogue, List list, Bind bind);
-
-    std::unique_ptr<BaseArgument> make_argument(const Instance& instance,
-                                                const Arguments& arguments) const {
-        return bind_(*instance.op, arguments, *functor);
-    }
 
     std::size_t d_count() const;
     /// Whether B has A's type, and E and the Ds that type's `usual_output`.
     bool has_usual_types() const;
     /// Whether DTYPES holds the types that are multiplied.
     bool is_built() const;
-
-    const Functor* functor;
-    List instances;
     /// Such as "AddFastGelu RC,R>R" or "PassThrough Batched RC>R": the layouts of A and B, of any
     /// Ds, and of E. Types other than the usual ones follow, as in "Add RR,R>R f16*i8,f16>f16".
-    std::string name;
-
-  private:
-    Bind bind_;
+    std::string name_with(const Functor& functor) const;
 };
+
+using Family = FamilyOf<Signature, Arguments>;
 
 /// What most tests store a product in. An 8-bit type would round or saturate its faults away.
 constexpr core::ElementType usual_output(core::ElementType factor) {

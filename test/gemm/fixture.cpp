@@ -25,7 +25,7 @@ Families TypedTest::four_layouts(const std::string& functor, const std::string& 
     return found;
 }
 
-Families TypedTest::one_of_each_op() {
+Families one_of_each_op() {
     Families found;
     for (const char* name :
          {"AddAddFastGelu RC,RR>R", "PassThrough Batched RC>R", "AddAddFastGelu Grouped CR,RR>R",
@@ -57,15 +57,12 @@ void GemmTest::expect_right_periodic(const Family& family, Problem problem) {
 }
 
 void GemmTest::expect_right_at_random(const Families& families, int count, index_t largest) {
-    for (const bool aligned : {true, false}) {
-        RandomProblems random(2 * turn() + (aligned ? 1 : 2), aligned, largest);
-        std::size_t next = random.below(1000);
-        for (int index = 0; index < count / 2 && !families.empty(); ++index) {
-            // A prime, so that a few problems come from all over the list.
-            const Family& family = *families[(next += 101) % families.size()];
-            expect_right(family, random.problem(family));
-        }
-    }
+    if (families.empty()) return;
+    for_random_cases(count, [&](Dice& dice, bool is_small) {
+        const Family& family = *dice.one_of(families);
+        RandomProblems random(dice, is_small ? std::min(largest, 72) : largest);
+        expect_right_then_spoil(family, random.problem(family), dice);
+    });
 }
 
 void GemmTest::expect_all_have_accepted(const Family& family) {

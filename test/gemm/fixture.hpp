@@ -7,6 +7,9 @@
 
 namespace ck::test {
 
+/// A family of each interface of f16, with Ds if it can have them.
+Families one_of_each_op();
+
 /// For tests that need no device.
 class TypedTest : public TestOfType<const NumberType*> {
   protected:
@@ -20,8 +23,6 @@ class TypedTest : public TestOfType<const NumberType*> {
                                  const std::string& rest = ">R");
     /// Those of the type's families that are built. If any is not, the test ends as skipped.
     Families families(Kind kind);
-    /// A family of each interface of f16, with Ds if it can have them.
-    static Families one_of_each_op();
 
     /// A K that kernels split. The emulator's time goes with its bytes.
     static index_t deep() { return kOnEmulator ? 1056 / std::max(type().bytes, 2) : 4112; }
@@ -34,7 +35,7 @@ class GemmTest : public InstanceTest<TypedTest, Family, Problem, Trial, Argument
     /// With `periodic` set, for a large problem.
     void expect_right_periodic(const Family& family, Problem problem);
 
-    /// `count` problems, half of them aligned, which the families take in turn.
+    /// `count` problems, each of any of the families.
     void expect_right_at_random(const Families& families, int count, index_t largest);
 
     /// A problem for each way in which kernels share out work: whole tiles, a split of K, and

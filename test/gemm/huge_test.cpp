@@ -32,6 +32,27 @@ class HugeTest : public GemmTest {
 };
 
 CK_SUITE_FOR(Huge, HugeTest, &f16(), &bf16());
+CK_SUITE_FOR(HugeScratch, LargeTest, &f16());
+
+// B's lines overlap, but not those of its converted copy, which would take 2 TiB.
+TEST_P(HugeScratch, IsAnErrorAndTheNextRunIsRight) {
+    const Family& mixed = named("PassThrough RC>R f16*f8>f16");
+    if (!is_built(mixed)) return;
+    const Problem small{.m = 1, .n = 24, .k = 40};
+    const auto enlarge = [](Arguments& x) {
+        x.n = x.k = 1 << 20;
+        x.stride_b = 1;
+    };
+    int failures = 0;
+    for_each_call(mixed, small, enlarge, [&](const Call& call) {
+        if (failures > 0 || call.instance.op->GetWorkSpaceSize(&call.argument) >> 40 == 0) return;
+        ++failures;
+        EXPECT_TRUE(throws([&] { call.run(); }, {"scratch", "memory"}));
+        EXPECT_TRUE(call.trial.outputs_are_untouched());
+    });
+    if (failures == 0) GTEST_SKIP() << "no instance copies B";
+    expect_right(mixed, small);
+}
 
 constexpr index_t kFarStride = 1 << 30;
 

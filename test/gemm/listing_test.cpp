@@ -68,7 +68,7 @@ TEST(Names, AClientsOwnOpsHaveDistinctHashes) {
 
 template <class DeviceOp>
 bool is_listed() {
-    return !device::instance::DeviceOperationInstanceFactory<DeviceOp>::GetInstances().empty();
+    return !lists_nothing<DeviceOp>();
 }
 
 template <class A, class B = A, class Layout = Row, class AOp = Pass, class COp = Pass>

@@ -76,6 +76,8 @@ struct Problem {
     index_t k_parts = 2;
     double epsilon = 1e-5;
     Data data = Data::Integers;
+    /// About one element of each input is NaN or infinite.
+    bool has_specials = false;
     unsigned seed = 0;
     /// The inputs end with their allocations, where a sanitizer sees a stray read. Otherwise poison
     /// follows them, which shows in E if such a read is used.

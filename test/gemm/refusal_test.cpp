@@ -101,29 +101,10 @@ TEST_P(Refusal, NamesAnAddressInsideAnElement) {
                       {"address", "E "});
 }
 
-TEST_P(Refusal, NullTensorsDoNotChangeSupport) {
-    for (const Family* family : one_of_each_op()) {
-        for_each_call(*family, kSmall, &Arguments::remove_tensors, [&](const Call& call) {
-            BaseOperator& op = *call.instance.op;
-            char not_device_memory = 'x';
-            op.SetWorkSpacePointer(&call.argument, &not_device_memory);
-            const auto real = family->make_argument(call.instance, call.trial.arguments());
-            EXPECT_EQ(call.is_supported(), op.IsSupportedArgument(real.get()));
-            EXPECT_GE(op.GetWorkSpaceSize(&call.argument), op.GetWorkSpaceSize(real.get()));
-            EXPECT_EQ(not_device_memory, 'x');
-        });
-    }
-}
-
 TEST_P(Refusal, RunNamesANullTensorAndWritesNothing) {
     for (const Family* family : one_of_each_op()) {
         const auto expect_named = [&](std::string_view name, const Change& change) {
-            for_each_call(*family, kSmall, change, [&](const Call& call) {
-                if (!should_run(call.instance, call.argument)) return;
-                EXPECT_TRUE(throws([&] { call.run(); }, {name, "null"}));
-                EXPECT_TRUE(throws([&] { call.run({nullptr, true}); }, {name, "null"}));
-                EXPECT_TRUE(call.trial.outputs_are_untouched());
-            });
+            expect_null_named(*family, kSmall, change, name);
         };
         expect_named(" A ", [](Arguments& x) { x.a = nullptr; });
         expect_named(" B ", [](Arguments& x) { x.b = nullptr; });
@@ -159,17 +140,12 @@ TEST_P(Refusal, TensorsThatAreNotUsedMayBeNull) {
                        [](Arguments& x) { x.ds[1] = nullptr; });
 }
 
-TEST_P(Refusal, AnArgumentOfAnotherKindIsRefused) {
-    const BaseArgument foreign;
+TEST_P(Refusal, AnArgumentOfAnotherOpIsRefused) {
     const Family& complex = named("PassThrough Complex RC>R");
-    const auto of_another_op = complex.make_argument(complex.instances().at(0), {});
+    const auto argument = complex.make_argument(complex.instances().at(0), {});
     for (const Instance& instance : selected_instances(plain())) {
-        for (const BaseArgument* argument :
-             std::array<const BaseArgument*, 3>{&foreign, of_another_op.get(), nullptr}) {
-            EXPECT_FALSE(instance.op->IsSupportedArgument(argument));
-            EXPECT_TRUE(mentions(instance.op->GetRefusalReason(argument), {"argument"}));
-            EXPECT_TRUE(throws([&] { instance.invoker->Run(argument); }, {"argument"}));
-        }
+        EXPECT_TRUE(mentions(instance.op->GetRefusalReason(argument.get()), {"argument"}));
+        EXPECT_TRUE(throws([&] { instance.invoker->Run(argument.get()); }, {"argument"}));
     }
 }
 

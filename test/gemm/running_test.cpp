@@ -1,7 +1,31 @@
 // Timed runs, repeated runs and workspaces.
 #include "gemm/fixture.hpp"
+#include "support/contracts.hpp"
 
 namespace ck::test {
+
+std::vector<Sample> contract_samples() {
+    constexpr index_t kSize = kOnEmulator ? 8 : 136;
+    const Problem problem{.m = kOnEmulator ? 12 : 24,
+                          .n = 3 * kSize,
+                          .k = 4 * kSize,
+                          .batch = 2,
+                          .ds = {kInPlace, kInPlace},
+                          .data = Data::Reals};
+    const Problem groups{.groups = {problem, {.n = 8, .k = 8}, {.m = 5, .n = 24, .k = 77}}};
+    Families ops = one_of_each_op();
+    for (const char* name : {"Add RR,R>R f16*i8,f16>f16", "PassThrough RC>R f16*f8>f16"}) {
+        const Family& mixed = family_named(f16(), name);
+        if (mixed.is_built()) ops.push_back(&mixed);
+    }
+    std::vector<Sample> samples;
+    for (const Family* family : ops) {
+        samples.push_back(
+            sample_of<Trial>(*family, family->kind == Kind::Grouped ? groups : problem));
+    }
+    return samples;
+}
+
 namespace {
 
 CK_SUITE_FOR(Running, GemmTest, &f16());
@@ -22,16 +46,6 @@ TEST_P(Running, ATimedRunInPlaceCountsOnce) {
     const Problem shifted{
         .m = 16, .n = 24, .k = 8, .ds = {kInPlace}, .e = {.padding = 3, .offset = 1}};
     expect_right(named("Bilinear RC,R>R"), shifted, timed(kFewRepeats));
-}
-
-TEST_P(Running, ATimedRunOfAnyOpInPlaceCountsOnce) {
-    Families ops = one_of_each_op();
-    ops.push_back(&named("Add RR,R>R f16*i8,f16>f16"));
-    for (const Family* family : ops) {
-        Problem problem{.m = 12, .n = 24, .k = 16, .batch = 2, .ds = {kInPlace, kInPlace}};
-        if (family->kind == Kind::Grouped) problem.groups = {problem, {.n = 8, .k = 8}, problem};
-        expect_right(*family, problem, timed(kFewRepeats));
-    }
 }
 
 TEST_P(Running, ATimedRunWithNoRepeatsStillRuns) {
@@ -55,15 +69,6 @@ TEST_P(Running, FlushingTheCacheDoesNotChangeTheAnswer) {
 TEST_P(Repeating, RunsRepeatBitForBit) {
     for (const Problem& problem : thinned(problems_in_place(Data::Reals), 3)) {
         expect_right(fused(), problem, run_to_the_same_bits);
-    }
-}
-
-TEST_P(Running, RunsOfAnyOpRepeatBitForBit) {
-    constexpr index_t kSize = kOnEmulator ? 12 : 264;
-    for (const Family* family : one_of_each_op()) {
-        expect_right(*family,
-                     {.m = 24, .n = 2 * kSize, .k = 4 * kSize, .batch = 2, .data = Data::Reals},
-                     run_to_the_same_bits);
     }
 }
 

@@ -174,12 +174,16 @@ void Tensors::add(Role role, TensorForm form, const Storage& storage, const Axes
     if (is_a(role)) period.columns = problem_.k;
     if (is_b(role)) period.rows = problem_.k;
     if (role == Role::Gamma || role == Role::Beta) period.rows = 1;
+    if (fill && problem_.has_specials) {
+        fill =
+            with_specials(fill, seed_of(role), type, period.batch * period.rows * period.columns);
+    }
     const DeviceTensor::Shape shape{axes, storage.offset, problem_.tight && role < Role::E};
     by_role_.try_emplace(role, type, shape, fill, period);
 }
 
 DeviceTensor::Fill Tensors::random_values(Role role, const NumberType& type) const {
-    const std::uint64_t seed = std::uint64_t{problem_.seed} * 16 + static_cast<int>(role);
+    const std::uint64_t seed = seed_of(role);
     if (problem_.data == Data::Integers) return random_integers(seed, 3);
     const auto [a_range, b_range] =
         factor_ranges(number_type(family_->a.type), number_type(family_->b.type),
@@ -245,7 +249,8 @@ std::string Tensors::description() const {
     for (std::size_t index = 0; index < family_->d_count(); ++index) {
         if (!by_role_.contains(role_of_d(index))) text << ", D" << index << " is E";
     }
-    text << (problem_.data == Data::Reals ? ", reals" : ", integers");
+    text << (problem_.data == Data::Reals ? ", reals" : ", integers")
+         << (problem_.has_specials ? " and specials" : "");
     return text.str();
 }
 

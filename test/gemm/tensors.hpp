@@ -56,6 +56,9 @@ class Tensors {
     void add_what_the_op_has_besides();
     Axes lay_out(TensorForm form, const Storage& storage, const std::vector<index_t>& rows,
                  const std::vector<index_t>& columns) const;
+    std::uint64_t seed_of(Role role) const {
+        return std::uint64_t{problem_.seed} * 16 + static_cast<int>(role);
+    }
     DeviceTensor::Fill random_values(Role role, const NumberType& type) const;
 
     const Family* family_;

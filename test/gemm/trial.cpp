@@ -8,6 +8,9 @@ Trial::Trial(const Family& family, const Problem& problem)
     for (Problem group : has_list_of_groups_ ? problem.groups : std::vector{problem}) {
         group.seed += groups_.size();  // Else groups of one shape could stand in for each other.
         groups_.push_back({Tensors(family, std::move(group))});
+        for (auto& [role, tensor] : groups_.back().tensors.by_role()) {
+            role < Role::E ? add_input(tensor) : add_output(tensor);
+        }
     }
 }
 
@@ -17,31 +20,6 @@ Arguments Trial::arguments() const {
     for (const Group& group : groups_) arguments.groups.push_back(group.tensors.arguments());
     return arguments;
 }
-
-bool Trial::for_all(bool outputs, const std::function<bool(DeviceTensor&)>& holds) {
-    for (Group& group : groups_) {
-        for (auto& [role, tensor] : group.tensors.by_role()) {
-            if ((role >= Role::E) == outputs && !holds(tensor)) return false;
-        }
-    }
-    return true;
-}
-
-void Trial::reset() {
-    for_all(true, [](const DeviceTensor& tensor) { return tensor.reset(), true; });
-}
-
-Bytes Trial::download() {
-    Bytes all;
-    for_all(true, [&](DeviceTensor& tensor) {
-        const Bytes& bytes = tensor.download();
-        return all.insert(all.end(), bytes.begin(), bytes.end()), true;
-    });
-    return all;
-}
-
-bool Trial::inputs_are_untouched() { return for_all(false, &DeviceTensor::is_untouched); }
-bool Trial::outputs_are_untouched() { return for_all(true, &DeviceTensor::is_untouched); }
 
 std::string Trial::Group::fault(Summation summation) {
     if (tensors.problem().data == Data::Integers) summation = Summation::Full;
@@ -66,7 +44,7 @@ std::string Trial::Group::fault(Summation summation) {
     return {};
 }
 
-std::string Trial::fault(const std::string& kernel) {
+std::string Trial::find_fault(const std::string& kernel) {
     const auto has = [&](const char* word) { return kernel.find(word) != std::string::npos; };
     const Summation summation = has("wgmma") && has("f8") ? Summation::Coarse : Summation::Full;
     for (std::size_t index = 0; index < groups_.size(); ++index) {

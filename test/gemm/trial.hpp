@@ -2,10 +2,11 @@
 #pragma once
 
 #include "gemm/reference.hpp"
+#include "support/basic_trial.hpp"
 
 namespace ck::test {
 
-class Trial {
+class Trial : public BasicTrial {
   public:
     Trial(const Family& family, const Problem& problem);
 
@@ -14,18 +15,8 @@ class Trial {
         return groups_.at(group).tensors.by_role().at(role);
     }
 
-    /// Puts back what the outputs held at first.
-    void reset();
-    /// What the outputs hold now, one after another.
-    Bytes download();
-    /// What is wrong with the outputs as the device holds them. Empty if nothing is. The bounds
-    /// depend on how the `kernel` that wrote them sums.
-    std::string fault(const std::string& kernel = "");
-    bool inputs_are_untouched();
-    bool outputs_are_untouched();
-
     /// One line with the signature, and the sizes and strides of the first group.
-    std::string description() const;
+    std::string description() const override;
 
   private:
     struct Group {
@@ -38,8 +29,7 @@ class Trial {
         std::map<std::pair<Role, Summation>, Bytes> accepted{};
     };
 
-    /// Whether `holds` for every output, or else for every input.
-    bool for_all(bool outputs, const std::function<bool(DeviceTensor&)>& holds);
+    std::string find_fault(const std::string& kernel) override;
 
     std::vector<Group> groups_;
     bool has_list_of_groups_;

@@ -4,7 +4,7 @@
 #include "ck/library/tensor_operation_instance/gpu/permute_scale.hpp"
 #include "ck/library/tensor_operation_instance/gpu/transpose_3d.hpp"
 #include "ck/tensor_operation/gpu/device/impl/device_elementwise_dynamic_vector_dims_impl.hpp"
-#include "map/map_check.hpp"
+#include "map/map_trial.hpp"
 #include "support/functors.hpp"
 
 namespace ck::test {
@@ -12,40 +12,39 @@ namespace {
 
 using core::Map;
 using tensor_operation::device::DeviceElementwise;
-using Order = std::vector<int>;
 
-/// `orders` are those of the output and then of each input, and the last repeats. `name` is that of
-/// `functor`'s formula.
-template <index_t kRank, class Out, class... Ins, class Functor>
-void expect_right_through_ck(Functor functor, const char* name, const Numbers& lengths,
-                             const std::vector<Order>& orders) {
-    using Op = DeviceElementwise<Tuple<Ins...>, Tuple<Out>, Functor, kRank>;
-    const auto make_argument = [functor](Op& op, const Map& map) {
-        std::array<index_t, kRank> sizes{};
-        std::array<std::array<index_t, kRank>, Op::NumInput> strides{};
-        std::array<index_t, kRank> out_strides{};
-        std::array<const void*, Op::NumInput> inputs{};
-        for (int i = 0; i < kRank; ++i) {
-            sizes[i] = static_cast<index_t>(map.axes[i].length);
-            out_strides[i] = static_cast<index_t>(map.axes[i].strides[Map::kY]);
-            for (int input = 0; input < Op::NumInput; ++input) {
-                strides[input][i] = static_cast<index_t>(map.axes[i].strides[Map::kX + input]);
-                inputs[input] = map.data[Map::kX + input];
+class Elementwise : public MapTest {
+  protected:
+    /// `orders` are those of the output and then of each input, and the last repeats. `name` is
+    /// that of `functor`'s formula.
+    template <index_t kRank, class Out, class... Ins, class Functor>
+    void expect_right_through_ck(Functor functor, const char* name, const Numbers& lengths,
+                                 const std::vector<Order>& orders) {
+        using Op = DeviceElementwise<Tuple<Ins...>, Tuple<Out>, Functor, kRank>;
+        const auto make_argument = [functor](Op& op, const Map& map) {
+            std::array<index_t, kRank> sizes{};
+            std::array<std::array<index_t, kRank>, Op::NumInput> strides{};
+            std::array<index_t, kRank> out_strides{};
+            std::array<const void*, Op::NumInput> inputs{};
+            for (int i = 0; i < kRank; ++i) {
+                sizes[i] = static_cast<index_t>(map.axes[i].length);
+                out_strides[i] = static_cast<index_t>(map.axes[i].strides[Map::kY]);
+                for (int input = 0; input < Op::NumInput; ++input) {
+                    strides[input][i] = static_cast<index_t>(map.axes[i].strides[Map::kX + input]);
+                    inputs[input] = map.data[Map::kX + input];
+                }
             }
+            return op.MakeArgumentPointer(sizes, strides, {out_strides}, inputs,
+                                          {map.data[Map::kY]}, functor);
+        };
+        MapCase map = case_of(name, F32, lengths, orders);
+        for (int index = 0;
+             const ElementType type : {core::kElementType<Out>, core::kElementType<Ins>...}) {
+            map.tensors.at(index++).type = type;
         }
-        return op.MakeArgumentPointer(sizes, strides, {out_strides}, inputs, {map.data[Map::kY]},
-                                      functor);
-    };
-    MapCase map{map_functor(name), lengths, {}};
-    for (const ElementType type : {core::kElementType<Out>, core::kElementType<Ins>...}) {
-        map.tensors.push_back(
-            {type,
-             {strides_for(lengths, orders[std::min(map.tensors.size(), orders.size() - 1)])}});
+        expect_right(factory_family<Op, Map>(name, make_argument), map);
     }
-    expect_right(map, subjects_from_factory<Op, Map>(make_argument));
-}
-
-using Elementwise = DeviceTest;
+};
 
 TEST_F(Elementwise, NormalizesRowsByTheirMoments) {
     expect_right_through_ck<2, half_t, half_t, float, float, half_t, half_t>(
@@ -91,13 +90,12 @@ TEST_F(Elementwise, RunsCombinedAndComposedFunctors) {
 TEST(ElementwiseFactory, ListsNothingThatTheKernelsCannotRun) {
     struct Opaque {};
     using One = Tuple<float>;
-    EXPECT_FALSE((instances_of<DeviceElementwise<One, One, op::Relu, 2>>().empty()));
-    EXPECT_TRUE((instances_of<DeviceElementwise<One, One, Opaque, 2>>().empty()));
-    EXPECT_TRUE((instances_of<DeviceElementwise<One, One, op::Add, 2>>().empty()));
-    EXPECT_TRUE((instances_of<DeviceElementwise<One, Tuple<float, float>, op::Relu, 2>>().empty()));
-    EXPECT_TRUE((instances_of<DeviceElementwise<One, Tuple<bhalf16_t>, op::Relu, 2>>().empty()));
-    EXPECT_TRUE(
-        (instances_of<DeviceElementwise<Tuple<float, bhalf16_t>, One, op::Add, 2>>().empty()));
+    EXPECT_FALSE((lists_nothing<DeviceElementwise<One, One, op::Relu, 2>>()));
+    EXPECT_TRUE((lists_nothing<DeviceElementwise<One, One, Opaque, 2>>()));
+    EXPECT_TRUE((lists_nothing<DeviceElementwise<One, One, op::Add, 2>>()));
+    EXPECT_TRUE((lists_nothing<DeviceElementwise<One, Tuple<float, float>, op::Relu, 2>>()));
+    EXPECT_TRUE((lists_nothing<DeviceElementwise<One, Tuple<bhalf16_t>, op::Relu, 2>>()));
+    EXPECT_TRUE((lists_nothing<DeviceElementwise<Tuple<float, bhalf16_t>, One, op::Add, 2>>()));
 }
 
 }  // namespace

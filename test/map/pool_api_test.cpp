@@ -2,7 +2,8 @@
 #include "ck/library/reference_tensor_operation/cpu/reference_pool_fwd.hpp"
 #include "ck/library/tensor_operation_instance/gpu/pool2d_fwd.hpp"
 #include "ck/library/tensor_operation_instance/gpu/pool3d_fwd.hpp"
-#include "map/pool_check.hpp"
+#include "map/pool_trial.hpp"
+#include "support/elements.hpp"
 
 namespace ck::test {
 namespace {
@@ -20,6 +21,11 @@ using Pool = tensor_operation::device::DevicePoolFwd<
                        tensor_layout::convolution::NDHWC>,
     kOp, kIndexed>;
 
+template <class Op>
+auto instances_of() {
+    return adapters::DeviceOperationInstanceFactory<Op>::GetInstances();
+}
+
 template <index_t kRank>
 List window_list(const Window& window, long_index_t Window::Axis::* member) {
     List list;
@@ -35,32 +41,33 @@ List tensor_list(const Window& window, long_index_t Window::Axis::* member) {
     return list;
 }
 
-template <index_t kRank, class T, ReduceTensorOp kOp, bool kIndexed = false>
-void expect_right_through_ck() {
-    using Axis = Window::Axis;
-    using Op = Pool<kRank, T, kOp, kIndexed>;
-    const auto make_argument = [](Op& op, const Window& window) {
-        const auto of_tensor = [&](auto member) { return tensor_list<kRank>(window, member); };
-        const auto of_window = [&](auto member) { return window_list<kRank>(window, member); };
-        return op.MakeArgumentPointer(
-            window.x, window.y, window.indices, of_tensor(&Axis::x_length), of_window(&Axis::taps),
-            of_tensor(&Axis::y_length), of_tensor(&Axis::x_stride), of_tensor(&Axis::y_stride),
-            of_tensor(&Axis::index_stride), of_window(&Axis::step), of_window(&Axis::dilation),
-            of_window(&Axis::left_pad), of_window(&Axis::right_pad),
-            kRank == 2 ? List{2, 3} : List{2, 3, 4});
-    };
-    const Kind kind = kIndexed ? Kind::IndexedMax : kOp == MAX ? Kind::Max : Kind::Average;
-    const Span depth = kRank == 2 ? Span{} : Span{4, 2, 2};
-    expect_right({.type = core::kElementType<T>,
-                  .kind = kind,
-                  .batch = 2,
-                  .channels = 8,
-                  .spans = {{depth, {9, 3, 2, 1, 1, 2}, {8, 2, 1, 3, 2, 0}}},
-                  .padding = 8},
-                 subjects_from_factory<Op, Window>(make_argument));
-}
-
-using PoolFwd = DeviceTest;
+class PoolFwd : public PoolTest {
+  protected:
+    template <index_t kRank, class T, ReduceTensorOp kOp, bool kIndexed = false>
+    void expect_right_through_ck() {
+        using Axis = Window::Axis;
+        using Op = Pool<kRank, T, kOp, kIndexed>;
+        const auto make_argument = [](Op& op, const Window& window) {
+            const auto of_tensor = [&](auto member) { return tensor_list<kRank>(window, member); };
+            const auto of_window = [&](auto member) { return window_list<kRank>(window, member); };
+            return op.MakeArgumentPointer(
+                window.x, window.y, window.indices, of_tensor(&Axis::x_length),
+                of_window(&Axis::taps), of_tensor(&Axis::y_length), of_tensor(&Axis::x_stride),
+                of_tensor(&Axis::y_stride), of_tensor(&Axis::index_stride), of_window(&Axis::step),
+                of_window(&Axis::dilation), of_window(&Axis::left_pad), of_window(&Axis::right_pad),
+                kRank == 2 ? List{2, 3} : List{2, 3, 4});
+        };
+        const Kind kind = kIndexed ? Kind::IndexedMax : kOp == MAX ? Kind::Max : Kind::Average;
+        const Span depth = kRank == 2 ? Span{} : Span{4, 2, 2};
+        expect_right(factory_family<Op, Window>("pooling", make_argument),
+                     {.type = core::kElementType<T>,
+                      .kind = kind,
+                      .batch = 2,
+                      .channels = 8,
+                      .spans = {{depth, {9, 3, 2, 1, 1, 2}, {8, 2, 1, 3, 2, 0}}},
+                      .padding = 8});
+    }
+};
 
 TEST_F(PoolFwd, TakesEachRankKindAndType) {
     expect_right_through_ck<2, half_t, MAX>();
@@ -109,10 +116,10 @@ TEST_F(PoolFwd, NamesAListThatIsWrong) {
 }
 
 TEST(PoolFactory, ListsNothingThatTheKernelsCannotRun) {
-    EXPECT_TRUE((instances_of<Pool<2, float, MIN>>().empty()));
-    EXPECT_TRUE((instances_of<Pool<2, float, AVG, true>>().empty()));
-    EXPECT_TRUE((instances_of<Pool<2, float, MAX, false, half_t>>().empty()));
-    EXPECT_TRUE((instances_of<Pool<2, double, MAX>>().empty()));
+    EXPECT_TRUE((lists_nothing<Pool<2, float, MIN>>()));
+    EXPECT_TRUE((lists_nothing<Pool<2, float, AVG, true>>()));
+    EXPECT_TRUE((lists_nothing<Pool<2, float, MAX, false, half_t>>()));
+    EXPECT_TRUE((lists_nothing<Pool<2, double, MAX>>()));
 }
 
 template <ReduceTensorOp kOp>

@@ -1,18 +1,31 @@
 // Pooling of every kind, type and geometry, on every instance.
-#include "map/pool_check.hpp"
+#include "map/pool_trial.hpp"
 
 namespace ck::test {
 namespace {
 
 using core::Window;
 
-class Pooling : public DeviceTest {
-  protected:
-    Span random_span(int longest) {
-        return {pick(1, longest),   pick(1, 5), pick(1, 3),
-                pick({1, 1, 2, 3}), pick(0, 3), pick(0, 3)};
-    }
-};
+using Pooling = PoolTest;
+
+PoolCase random_case(Dice& dice, bool is_small) {
+    const auto span = [&](int longest) -> Span {
+        return {dice.from(1, longest),     dice.from(1, 5), dice.from(1, 3),
+                dice.one_of({1, 1, 2, 3}), dice.below(4),   dice.below(4)};
+    };
+    PoolCase pool{dice.one_of(kPooledTypes),
+                  dice.one_of(kEveryKind),
+                  dice.from(1, 2),
+                  dice.one_of({1, 3, 8, 8, 16, 20, is_small ? 8 : 80}),
+                  {dice.one_in(2) ? Span{} : span(4), span(9), span(9)}};
+    if (dice.one_in(5)) pool.order = dice.order(Window::kRank);
+    pool.padding = dice.one_of({0, 0, 0, 1, 8});
+    pool.misalignment = dice.one_of({0, 0, 0, 1});
+    pool.has_specials = dice.one_in(4);
+    pool.tight = dice.one_in(2);
+    if (dice.one_in(8)) pool.repeated = dice.below(Window::kRank);
+    return pool;
+}
 
 TEST_F(Pooling, Smoke) {
     for (const ElementType type : kPooledTypes) {
@@ -23,19 +36,11 @@ TEST_F(Pooling, Smoke) {
     }
 }
 
-TEST_F(Pooling, TakesAnyGeometryAndLayout) {
-    for (int round = 0; round < (kOnEmulator ? 120 : 400) && !HasFailure(); ++round) {
-        PoolCase pool{kPooledTypes[round % kPooledTypes.size()],
-                      kEveryKind[pick(0, 2)],
-                      pick(1, 2),
-                      pick({1, 3, 8, 8, 16, 20, kOnEmulator ? 8 : 80}),
-                      {pick(0, 1) == 0 ? Span{} : random_span(4), random_span(9), random_span(9)}};
-        if (pick(0, 4) == 0) std::ranges::shuffle(pool.order, random_);
-        pool.padding = pick({0, 0, 0, 1, 8});
-        pool.misalignment = pick({0, 0, 0, 1});
-        pool.has_specials = pick(0, 3) == 0;
-        expect_right(pool);
-    }
+TEST_F(Pooling, Random) {
+    for_random_cases(kOnEmulator ? 120 : 400, [&](Dice& dice, bool is_small) {
+        const PoolCase pool = random_case(dice, kOnEmulator || is_small);
+        expect_right_then_spoil(pool.family(), pool, dice);
+    });
 }
 
 TEST_F(Pooling, TakesWindowsAsLargeAsTheImage) {
@@ -64,12 +69,14 @@ TEST_F(Pooling, TakesManyWindowsOrChannels) {
 TEST_F(Pooling, TakesLongLinesOfAnyChannels) {
     for (const Kind kind : {Kind::Max, Kind::Average}) {
         for (const long_index_t channels : {1, 18, 19, 64, 203}) {
-            PoolCase pool{pick({F16, BF16, F32}),
+            PoolCase pool{dice_.one_of({F16, BF16, F32}),
                           kind,
                           1,
                           channels,
-                          {{{}, {6, 3, pick(1, 2), 1, 1}, {4400 / channels, 5, pick(1, 3), 1, 2}}}};
-            pool.padding = pick({0, 1});
+                          {{{},
+                            {6, 3, dice_.from(1, 2), 1, 1},
+                            {4400 / channels, 5, dice_.from(1, 3), 1, 2}}}};
+            pool.padding = dice_.one_of({0, 1});
             expect_right(pool);
         }
         expect_right({F16, kind, 5, 7, {{{}, {9, 3, 1, 1, 1}, {21, 3, 1, 1, 1}}}, {0, 1, 2, 3, 4}});
@@ -84,23 +91,22 @@ TEST_F(Pooling, TakesWindowsThatLieWhollyInThePadding) {
 }
 
 TEST_F(Pooling, WritesNothingIfALengthIsZero) {
-    const Window window = PoolCase{F32, Kind::Max, 0, 8, {{{}, {4, 2}, {4, 2}}}}.problem();
-    for (const Subject<Window>& subject : subjects_of(core::window_instances(window.types))) {
-        EXPECT_NO_THROW(subject.run(window, {}));
-    }
+    const PoolCase pool{F32, Kind::Max, 0, 8, {{{}, {4, 2}, {4, 2}}}};
+    expect_right(pool);
+    expect_right_after(pool.family(), pool, &PoolArguments::remove_tensors);
 }
 
 TEST_F(Pooling, NamesWhatIsWrong) {
     using Axis = Window::Axis;
-    const Window good = PoolCase{F32, Kind::IndexedMax, 2, 8, {{{}, {9, 3}, {9, 3}}}}.problem();
-    const auto subjects = subjects_of(core::window_instances(good.types));
-    EXPECT_TRUE(throws([&] { subjects.front().run(good, {}); }, {"the input", "null"}));
+    const PoolCase good{F32, Kind::IndexedMax, 2, 8, {{{}, {9, 3}, {9, 3}}}};
+    expect_null_named(good.family(), good, [](Window& window) { window.x = nullptr; }, "the input");
+    expect_null_named(
+        good.family(), good, [](Window& window) { window.indices = nullptr; }, "the indices");
 
     const auto expect_named = [&](int axis, long_index_t Axis::* member, long_index_t value,
                                   const Words& words) {
-        Window window = good;
-        window.axes[axis].*member = value;
-        expect_refused(subjects, window, words);
+        expect_refused(
+            good.family(), good, [&](Window& window) { window.axes[axis].*member = value; }, words);
     };
     expect_named(Window::kHeight, &Axis::step, 0, {"window stride", "height", "is 0"});
     expect_named(Window::kWidth, &Axis::dilation, 0, {"dilation", "width", "is 0"});
@@ -110,6 +116,10 @@ TEST_F(Pooling, NamesWhatIsWrong) {
     expect_named(Window::kChannel, &Axis::y_length, 4, {"C is 4", "is 8"});
     expect_named(Window::kHeight, &Axis::y_stride, -56, {"the output", "-56"});
     expect_named(Window::kBatch, &Axis::x_stride, INT32_MAX, {"largest index"});
+}
+
+TEST(PoolListing, HasNamedKernelsBehindInstanceZero) {
+    expect_a_proper_list(PoolCase{F16, Kind::Max, 1, 1, {}}.family().instances, 1);
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ class Copies : public PassTest {
 
         for (std::size_t i = 0; i < cases.size(); ++i) {
             const Case& one = cases[i];
-            Elements expected(one.to_type, results[i].count());
+            Elements expected(one.to_type, results[i].size());
             copy_plainly(one, 0, sources[i], one.from_offset, expected, one.to_offset);
             results[i].download();
             ASSERT_TRUE(results[i].equals(expected))
@@ -75,7 +75,7 @@ class Copies : public PassTest {
 
     void check(const std::vector<Case>& cases) {
         check(cases, [&](Elements& from) {
-            for (long_index_t i = 0; i < from.count(); ++i) from.set(i, pick(-400, 400) / 4.0);
+            for (long_index_t i = 0; i < from.size(); ++i) from.set(i, dice_.from(-400, 400) / 4.0);
         });
     }
 
@@ -86,45 +86,47 @@ class Copies : public PassTest {
         constexpr double kExtremes[] = {0,      kInfinity, NAN,   1e300, 1e-300,
                                         0x1p31, 127.5,     128.5, 65520};
         const double nudge = from.type() == F32 ? 0x1p-23 : 0x1p-30;
-        for (long_index_t i = 0; i < from.count(); ++i) {
+        for (long_index_t i = 0; i < from.size(); ++i) {
             if (facts_of(from.type()).bytes <= 2 || i % 4 == 3) {
-                from.set_bits(i, facts_of(from.type()).bytes <= 2 ? i : random_());
+                from.set_bits(i, facts_of(from.type()).bytes <= 2 ? i : dice_.bits());
                 continue;
             }
-            const int bits = std::array{3, 4, 8, 11, 24}[pick(0, 4)];
-            const double tie = std::ldexp(2.0 * pick(0, (1 << bits) - 1) + 1, pick(-26, 30) - bits);
-            const double magnitude =
-                i < 4 * std::ssize(kExtremes) ? kExtremes[i / 4] : tie * (1 + pick(-1, 1) * nudge);
+            const int bits = std::array{3, 4, 8, 11, 24}[dice_.from(0, 4)];
+            const double tie =
+                std::ldexp(2.0 * dice_.from(0, (1 << bits) - 1) + 1, dice_.from(-26, 30) - bits);
+            const double magnitude = i < 4 * std::ssize(kExtremes)
+                                         ? kExtremes[i / 4]
+                                         : tie * (1 + dice_.from(-1, 1) * nudge);
             from.set(i, i % 2 == 0 ? magnitude : -magnitude);
         }
     }
 
     /// Packs the axes in a random order, perhaps with gaps.
     void lay_out(Axes& axes, long_index_t Copy::Axis::* stride, int granule) {
-        std::ranges::shuffle(axes, random_);
-        long_index_t next = pick(0, 7) == 0 ? 3 : 1;
+        axes = dice_.shuffled(axes);
+        long_index_t next = dice_.one_in(8) ? 3 : 1;
         for (Copy::Axis& axis : axes) {
             axis.*stride = next;
-            next *= axis.length + (pick(0, 3) == 0 ? granule : 0);
+            next *= axis.length + (dice_.one_in(4) ? granule : 0);
         }
     }
 
     Case random_case() {
-        const int granule = std::array{1, 2, 8}[pick(0, 2)];
-        Axes axes(pick(0, 4));
+        const int granule = std::array{1, 2, 8}[dice_.from(0, 2)];
+        Axes axes(dice_.from(0, 4));
         for (int most = 72; Copy::Axis & axis : axes) {
-            axis.length = long_index_t{granule} * pick(1, std::max(most / granule, 1));
+            axis.length = long_index_t{granule} * dice_.from(1, std::max(most / granule, 1));
             most /= 3;
         }
         lay_out(axes, &Copy::Axis::from_stride, granule);
         lay_out(axes, &Copy::Axis::to_stride, granule);
-        if (!axes.empty() && pick(0, 7) == 0) axes[0].from_stride = 0;
-        const ElementType from_type = pick_type();
+        if (!axes.empty() && dice_.one_in(8)) axes[0].from_stride = 0;
+        const ElementType from_type = dice_.one_of(kEveryType);
         return {.axes = axes,
                 .from_type = from_type,
-                .to_type = pick(0, 1) == 0 ? from_type : pick_type(),
-                .from_offset = granule * pick(0, 2),
-                .to_offset = granule * pick(1, 3)};
+                .to_type = dice_.one_in(2) ? from_type : dice_.one_of(kEveryType),
+                .from_offset = granule * dice_.from(0, 2),
+                .to_offset = granule * dice_.from(1, 3)};
     }
 
   private:

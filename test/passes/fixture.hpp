@@ -1,9 +1,8 @@
 // What the tests of the passes share: a device to launch on, and random choices.
 #pragma once
 
-#include <random>
-
 #include "core/recipe/passes.hpp"
+#include "support/dice.hpp"
 #include "support/elements.hpp"
 
 namespace ck::test {
@@ -20,11 +19,7 @@ class PassTest : public testing::Test {
         return {.device = *device_, .plan = {}, .workspace = nullptr, .stream = nullptr};
     }
 
-    /// From `low` to `high`, both included.
-    int pick(int low, int high) { return std::uniform_int_distribution(low, high)(random_); }
-    ElementType pick_type() { return kEveryType[pick(0, kEveryType.size() - 1)]; }
-
-    std::mt19937_64 random_{1};
+    Dice dice_{1};
 
   private:
     const runtime::Device* device_ = nullptr;

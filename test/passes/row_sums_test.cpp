@@ -41,19 +41,19 @@ TEST_F(RowSums, AreExactForSmallIntegers) {
     for (const ElementType type : kEveryType) {
         for (const Shape& shape : shapes) {
             const long_index_t step = round_up(shape.span(), 16);
-            const core::BatchIndex batch{pick(1, 2), pick(1, 2)};
+            const core::BatchIndex batch{dice_.from(1, 2), dice_.from(1, 2)};
             Elements e(type, 4 * step);
             Elements sums(F32, 4 * shape.m + 1);
-            Elements squares(F32, sums.count());
-            Elements expected_sums(F32, sums.count());
-            Elements expected_squares(F32, sums.count());
+            Elements squares(F32, sums.size());
+            Elements expected_sums(F32, sums.size());
+            Elements expected_squares(F32, sums.size());
             for (long_index_t i = 0; i < batch.outer * batch.inner * shape.m; ++i) {
                 const long_index_t place = i / shape.m;
                 const long_index_t start = (place / batch.inner + place % batch.inner * 2) * step;
                 double sum = 0;
                 double square = 0;
                 for (long_index_t column = 0; column < shape.n; ++column) {
-                    const int value = pick(-7, 7);
+                    const int value = dice_.from(-7, 7);
                     e.set(start + shape.at(i % shape.m, column), value);
                     sum += value;
                     square += value * value;

@@ -1,10 +1,10 @@
 add_library(reduction_harness STATIC families.cpp trial.cpp)
-target_link_libraries(reduction_harness PUBLIC test_support)
+target_link_libraries(reduction_harness PUBLIC instance_harness)
 set_source_files_properties(families.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 ck_add_test_program(test_reduction
   hard_case_test.cpp reference_test.cpp refusal_test.cpp sweep_test.cpp)
-target_link_libraries(test_reduction PRIVATE reduction_harness)
+target_link_libraries(test_reduction PRIVATE reduction_harness contract_tests)
 ck_register_tests(test_reduction reduction -Huge*:*Streams.*)
 ck_register_tests(test_reduction gpu *Streams.*)
 ck_register_tests(test_reduction huge Huge* RUN_SERIAL ON)

@@ -21,17 +21,9 @@ const NumberType* type_of() {
 
 /// `make(op, arguments)` calls the op's `MakeArgumentPointer`.
 template <class Op, class Make>
-auto lister(Make make) {
-    return [make] {
-        std::vector<Instance> instances;
-        for (auto& one : device::instance::DeviceOperationInstanceFactory<Op>::GetInstances()) {
-            Op* op = one.get();
-            instances.push_back(
-                {std::shared_ptr<BaseOperator>(static_cast<BaseOperator*>(one.release())),
-                 std::shared_ptr<BaseInvoker>(op->MakeInvokerPointer().release()),
-                 [op, make](const Arguments& given) { return make(*op, given); }});
-        }
-        return instances;
+auto binder(Make make) {
+    return [make](const Instance& instance, const Arguments& given) {
+        return make(static_cast<Op&>(*instance.op), given);
     };
 }
 
@@ -58,8 +50,8 @@ Family reduce(const char* name) {
             array_of<kReduced>(given.dims), given.alpha, given.beta, given.data[kX], nullptr,
             given.data[kY], given.data[kIndices], in_op, acc_op);
     };
-    Family family{name,           Kind::Reduce,     8 - kReduced, kReduced,
-                  {type_of<X>()}, lister<Op>(make), kOp};
+    Family family{name,           Kind::Reduce,       8 - kReduced,     kReduced,
+                  {type_of<X>()}, instances_from<Op>, binder<Op>(make), kOp};
     family.types[kY] = type_of<Y>();
     if (kIndexed) family.types[kIndices] = type_of<int32_t>();
     if (is_same_v<Sum, double> || is_same_v<Sum, int32_t>) family.rounding = 0x1p-52;
@@ -73,7 +65,7 @@ Family softmax(const char* name) {
         return op.MakeArgumentPointer(given.lengths, given.strides[kX], given.dims, given.alpha,
                                       given.beta, given.data[kX], given.data[kY], {}, {});
     };
-    Family family{name, Kind::Softmax, 4, 4, {type_of<X>()}, lister<Op>(make)};
+    Family family{name, Kind::Softmax, 4, 4, {type_of<X>()}, instances_from<Op>, binder<Op>(make)};
     family.types[kY] = type_of<Y>();
     return family;
 }
@@ -94,7 +86,8 @@ Family normalization(const char* name, YOp y_op = {}, double (*after)(double) = 
                   4,
                   {type_of<X>(), nullptr, type_of<Weight>(), type_of<Weight>(), type_of<Y>(),
                    nullptr, type_of<Saved>(), type_of<Saved>()},
-                  lister<Op>(make)};
+                  instances_from<Op>,
+                  binder<Op>(make)};
     if (after != nullptr) family.after = after;
     return family;
 }
@@ -115,7 +108,8 @@ Family elementwise_normalization(const char* name, XOp x_op, double (*before)(do
                   4,
                   4,
                   {type_of<X>(), type_of<D>(), type_of<X>(), type_of<X>(), type_of<X>()},
-                  lister<Op>(make)};
+                  instances_from<Op>,
+                  binder<Op>(make)};
     family.before = before;
     return family;
 }
@@ -128,6 +122,14 @@ double swish(double y) { return y / (1 + std::exp(-1.5 * y)); }
 double gelu_times_40(double y) { return 20 * y * std::erfc(-y / std::sqrt(2.0)); }
 
 }  // namespace
+
+void Arguments::expose(Spoiler& spoiler) {
+    for (List* list : {&lengths, &kept_lengths, &dims, &strides[kX], &strides[kD], &strides[kGamma],
+                       &strides[kY], &strides[kMean]}) {
+        spoiler.add_length_of(*list);
+        for (index_t& number : *list) spoiler.add(number);
+    }
+}
 
 const std::vector<Family>& all_families() {
     static const std::vector kFamilies{

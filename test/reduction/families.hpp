@@ -1,15 +1,13 @@
 // The factories under test, behind one interface, so that test bodies need not be templates.
 #pragma once
 
-#include "ck/tensor_operation/gpu/device/device_base.hpp"
 #include "ck/utility/reduction_enums.hpp"
+#include "support/instance.hpp"
 #include "support/number_type.hpp"
+#include "support/spoiler.hpp"
 
 namespace ck::test::reduction {
 
-using tensor_operation::device::BaseArgument;
-using tensor_operation::device::BaseInvoker;
-using tensor_operation::device::BaseOperator;
 using List = std::vector<index_t>;
 
 enum Role : int { kX, kD, kGamma, kBeta, kY, kIndices, kMean, kInvStd, kRoleCount };
@@ -25,12 +23,9 @@ struct Arguments {
     double beta;
     double epsilon;
     index_t row_length;
-};
 
-struct Instance {
-    std::shared_ptr<BaseOperator> op;
-    std::shared_ptr<BaseInvoker> invoker;
-    std::function<std::unique_ptr<BaseArgument>(const Arguments&)> make_argument;
+    void remove_tensors() { data = {}; }
+    void expose(Spoiler& spoiler);
 };
 
 enum class Kind : std::uint8_t { Reduce, Softmax, Normalize };
@@ -43,12 +38,15 @@ struct Family {
     int reduced_rank;
     /// Null for a tensor that it lacks.
     std::array<const NumberType*, kRoleCount> types;
-    std::function<std::vector<Instance>()> instances;
+    std::vector<Instance> (*instances)();
+    std::function<std::unique_ptr<BaseArgument>(const Instance&, const Arguments&)> make_argument;
     ReduceTensorOp op = ReduceTensorOp::ADD;
     /// Of the arithmetic.
     double rounding = 0x1p-23;
     double (*before)(double x, double d) = [](double x, double /*d*/) { return x; };
     double (*after)(double y) = [](double y) { return y; };
+
+    bool is_built() const { return types[kX]->built; }
 };
 
 const std::vector<Family>& all_families();

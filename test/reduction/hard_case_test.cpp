@@ -1,5 +1,6 @@
-// Numbers that break careless kernels, and the contracts of a run.
+// Numbers that break careless kernels, and the samples for the contracts of a run.
 #include "reduction/trial.hpp"
+#include "support/contracts.hpp"
 
 namespace ck::test::reduction {
 namespace {
@@ -12,17 +13,19 @@ std::vector<Problem> arrangements(index_t rows, index_t length,
             {.lengths = {length / 2, rows, 2}, .dims = {0, 2}, .fill = fill}};
 }
 
-void expect_right_anywhere(const Family& family, index_t rows, index_t length,
-                           const decltype(Problem::fill)& fill) {
-    for (const Problem& problem : arrangements(rows, length, fill)) expect_right(family, problem);
-}
+class ArrangedTest : public FamilyTest {
+  protected:
+    void expect_right_anywhere(index_t rows, index_t length, const decltype(Problem::fill)& fill) {
+        for (const Problem& problem : arrangements(rows, length, fill)) expect_right(problem);
+    }
+};
 
-using NormalizationNumbers = FamilyTest;
+using NormalizationNumbers = ArrangedTest;
 CK_FOR_FAMILIES(NormalizationNumbers, families_of({"norm_f32", "subtract_norm_f32"}));
 
 TEST_P(NormalizationNumbers, VarianceDoesNotCancel) {
     for (const index_t length : {128, 256, kOnEmulator ? 2050 : 20002}) {
-        expect_right_anywhere(family(), 3, length, [](long_index_t row, long_index_t column) {
+        expect_right_anywhere(3, length, [](long_index_t row, long_index_t column) {
             if (row == 2) return column == 0 ? 1e6 : static_cast<double>(column % 3);
             return (row == 0 ? 30000 : 16e6) + static_cast<double>(column % 2 * (2 - row));
         });
@@ -31,31 +34,31 @@ TEST_P(NormalizationNumbers, VarianceDoesNotCancel) {
 
 TEST_P(NormalizationNumbers, EqualValuesGiveZeros) {
     for (const index_t length : {6, 256, 1002}) {
-        expect_right_anywhere(family(), 3, length, [](long_index_t row, long_index_t) {
+        expect_right_anywhere(3, length, [](long_index_t row, long_index_t) {
             return std::array{0.1, 30001.7, -3e38}[row];
         });
     }
 }
 
-using HalfNormalization = FamilyTest;
+using HalfNormalization = ArrangedTest;
 CK_FOR_FAMILIES(HalfNormalization, families_of({"norm_f16", "norm_bf16"}));
 
 TEST_P(HalfNormalization, LargeValuesKeepTheirDifferences) {
     for (const index_t length : {96, 1002}) {
-        expect_right_anywhere(family(), 2, length, [](long_index_t row, long_index_t column) {
+        expect_right_anywhere(2, length, [](long_index_t row, long_index_t column) {
             return 59904.0 + static_cast<double>(column % 2 * row * 256);
         });
     }
 }
 
-using NonFinite = FamilyTest;
+using NonFinite = ArrangedTest;
 CK_FOR_FAMILIES(NonFinite, families_of({"add_f32", "mul_f32", "min_f16", "max_f64", "amax_f32",
                                         "indexed_max_f32", "indexed_min_f64", "softmax_f32",
                                         "softmax_f16", "norm_f32", "norm_f16"}));
 
 TEST_P(NonFinite, NaNReachesItsOwnRow) {
     for (const index_t length : {4, 1302}) {
-        expect_right_anywhere(family(), 5, length, [&](long_index_t row, long_index_t column) {
+        expect_right_anywhere(5, length, [&](long_index_t row, long_index_t column) {
             const bool spoiled =
                 row > 0 && row < 4 && column >= (row - 1) * (length - 1) / 2 && column % 5 != 4;
             return spoiled && (column < 2 || row > 1) ? NAN : column == 2 ? -1.0 : 1.0;
@@ -63,7 +66,7 @@ TEST_P(NonFinite, NaNReachesItsOwnRow) {
     }
 }
 
-using SoftmaxNumbers = FamilyTest;
+using SoftmaxNumbers = ArrangedTest;
 CK_FOR_FAMILIES(SoftmaxNumbers, families_of({"softmax_f32", "softmax_f16", "softmax_bf16"}));
 
 TEST_P(SoftmaxNumbers, InfinitiesAndLargeValues) {
@@ -77,98 +80,23 @@ TEST_P(SoftmaxNumbers, InfinitiesAndLargeValues) {
                               {lowest, lowest, lowest, lowest},
                               {lowest, -lowest, 0, 0}};
     for (const index_t length : {4, 2400}) {
-        expect_right_anywhere(
-            family(), std::ssize(rows), length,
-            [&](long_index_t row, long_index_t column) { return rows[row][column * 4 / length]; });
+        expect_right_anywhere(std::ssize(rows), length, [&](long_index_t row, long_index_t column) {
+            return rows[row][column * 4 / length];
+        });
     }
 }
 
-using Extremes = FamilyTest;
+using Extremes = ArrangedTest;
 CK_FOR_FAMILIES(Extremes, families_of({"indexed_max_f32", "indexed_min_f64", "indexed_amax_bf16",
                                        "min_f16"}));
 
 TEST_P(Extremes, TiesAndInfinitiesGiveTheFirstIndex) {
-    expect_right_anywhere(family(), 4, 1302, [](long_index_t row, long_index_t column) {
+    expect_right_anywhere(4, 1302, [](long_index_t row, long_index_t column) {
         return std::array{0.0, HUGE_VAL, -HUGE_VAL,
                           column < 700      ? 0
                           : column % 2 == 0 ? 1.0
                                             : -1.0}[row];
     });
-}
-
-using ReductionRunning = FamilyTest;
-CK_FOR_FAMILIES(ReductionRunning, families_of({"add_f32", "softmax_f32", "norm_f32"}));
-
-const Problem kSplittable{.lengths = {2, 3001}, .dims = {1}, .alpha = 2, .beta = 2};
-
-TEST_P(ReductionRunning, TimingChangesNoResult) {
-    Problem in_place = kSplittable;
-    in_place.in_place = true;
-    for (const Problem& problem : {kSplittable, in_place}) {
-        expect_right(family(), problem, [](const Instance& instance, BaseArgument& argument) {
-            EXPECT_GT(instance.invoker->Run(&argument, {nullptr, true, 0, 1, 2}), 0);
-        });
-    }
-}
-
-TEST_P(ReductionRunning, AWorkspaceSizedWithNullTensorsIsEnough) {
-    Problem problem = kSplittable;
-    problem.x.offset = 3;
-    Arguments unplaced = Trial(family(), problem).arguments();
-    unplaced.data = {};
-    expect_right(family(), problem, [&](const Instance& instance, BaseArgument& argument) {
-        const auto bytes = static_cast<index_t>(
-            instance.op->GetWorkSpaceSize(instance.make_argument(unplaced).get()));
-        DeviceTensor workspace(i8(), {{{}, {{1, 0}}, {{bytes, 1}}}, 1}, {}, {});
-        instance.op->SetWorkSpacePointer(&argument, workspace.data());
-        instance.invoker->Run(&argument);
-        HIP_CHECK_ERROR(hipDeviceSynchronize());
-        workspace.download();
-        EXPECT_EQ(
-            workspace.fault("the workspace", {{1, 1, 1}, [](Place) { return Bounds{-128, 127}; }}),
-            "");
-    });
-}
-
-TEST_P(ReductionRunning, RunsRepeatBitForBit) {
-    const auto inexact = [](long_index_t row, long_index_t column) {
-        return std::sin(static_cast<double>(row + 7 * column));
-    };
-    for (const Problem& problem : arrangements(3, kOnEmulator ? 1000 : 100000, inexact)) {
-        Trial trial(family(), problem);
-        for (const Instance& instance : family().instances()) {
-            const auto argument = instance.make_argument(trial.arguments());
-            if (!instance.op->IsSupportedArgument(argument.get())) continue;
-            const auto result = [&] {
-                trial.reset();
-                instance.invoker->Run(argument.get());
-                EXPECT_EQ(trial.fault(), "") << instance.op->GetTypeString();
-                return trial.tensor(kY).download();
-            };
-            EXPECT_TRUE(are_equal(result(), result())) << instance.op->GetTypeString();
-        }
-    }
-}
-
-class ReductionStreams : public FamilyTest {
-    void SetUp() override {
-        if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
-        FamilyTest::SetUp();
-    }
-};
-CK_FOR_FAMILIES(ReductionStreams, families_of({"add_f32", "softmax_f16", "norm_f16"}));
-
-TEST_P(ReductionStreams, AGraphReplaysARun) {
-    const Stream stream = make_stream();
-    expect_right(family(), {.lengths = {2, 100000}, .dims = {1}},
-                 [&](const Instance& instance, BaseArgument& argument) {
-                     const auto graph =
-                         capture_graph(stream.get(), hipStreamCaptureModeGlobal,
-                                       [&] { instance.invoker->Run(&argument, {stream.get()}); });
-                     for (int replay = 0; replay < 2; ++replay)
-                         HIP_CHECK_ERROR(hipGraphLaunch(graph.get(), stream.get()));
-                     HIP_CHECK_ERROR(hipStreamSynchronize(stream.get()));
-                 });
 }
 
 class HugeNormalization : public FamilyTest {
@@ -207,20 +135,39 @@ TEST_P(HugeNormalization, RowsAreRightToTheVeryEnd) {
     arguments.data[kX] = arguments.data[kY] = x;
 
     for (const Instance& instance : family().instances()) {
-        if (!kOnGpu && instance.op->GetTypeString() != "auto") break;
+        if (!kOnGpu && instance.name != "auto") break;
         one_row.reset();
         copy(x, first, 1);
         for (std::size_t rows = 1; rows < kRows; rows *= 2)
             copy(x + rows * kRowBytes, x, std::min(rows, kRows - rows));
-        instance.invoker->Run(instance.make_argument(arguments).get());
+        const auto argument = family().make_argument(instance, arguments);
+        if (!should_run(instance, *argument)) continue;
+        instance.invoker->Run(argument.get());
         // Around the offsets of 2^31 and 2^32, in bytes and in elements.
         for (const std::size_t row :
              {0, 1 << 20, (1 << 21) - 1, 1 << 21, 3 << 20, kRows - 2, kRows - 1}) {
             copy(first, x + row * kRowBytes, 1);
-            EXPECT_EQ(one_row.fault(), "") << instance.op->GetTypeString() << ", row " << row;
+            EXPECT_EQ(one_row.fault(), "") << instance.name << ", row " << row;
         }
     }
 }
 
 }  // namespace
 }  // namespace ck::test::reduction
+
+std::vector<ck::test::Sample> ck::test::contract_samples() {
+    using namespace reduction;
+    const auto inexact = [](long_index_t row, long_index_t column) {
+        return std::sin(static_cast<double>(row + 7 * column));
+    };
+    std::vector<Sample> samples;
+    for (const Family* family : families_of({"norm1_f16_to_f32", "softmax_f16", "norm_f16"})) {
+        for (Problem problem : arrangements(3, kOnEmulator ? 600 : 40000, inexact)) {
+            problem.alpha = problem.beta = 2;
+            problem.in_place = family->kind != Kind::Reduce;
+            problem.x.offset = problem.dims.size() == 1 ? 0 : 3;
+            samples.push_back(sample_of<Trial>(*family, problem));
+        }
+    }
+    return samples;
+}

@@ -1,26 +1,18 @@
 // Invalid problems, and what the factories list.
-#include <set>
-
 #include "ck/library/tensor_operation_instance/gpu/normalization_fwd.hpp"
 #include "ck/library/tensor_operation_instance/gpu/reduce/reduce.hpp"
 #include "ck/library/tensor_operation_instance/gpu/softmax.hpp"
 #include "reduction/trial.hpp"
-#include "support/messages.hpp"
 
 namespace ck::test::reduction {
 namespace {
 
+const Problem kSmall{.lengths = {3, 8}, .dims = {1}};
+
 class ReductionRefusal : public FamilyTest {
   protected:
-    static void expect_refusal(const Words& words, const std::function<void(Arguments&)>& change) {
-        Trial trial(family(), {.lengths = {3, 8}, .dims = {1}});
-        change(trial.arguments());
-        for (const Instance& instance : family().instances()) {
-            const auto argument = instance.make_argument(trial.arguments());
-            EXPECT_TRUE(mentions(instance.op->GetRefusalReason(argument.get()), words));
-            EXPECT_TRUE(throws([&] { instance.invoker->Run(argument.get()); }, words));
-        }
-        EXPECT_TRUE(trial.is_untouched());
+    static void expect_refusal(const Words& words, const Change& change) {
+        expect_refused(family(), kSmall, change, words);
     }
 };
 CK_FOR_FAMILIES(ReductionRefusal, families_of({"indexed_max_f32", "softmax_f32", "norm_f32"}));
@@ -57,37 +49,20 @@ TEST_P(ReductionRefusal, NamesTheValue) {
     }
 }
 
-TEST_P(ReductionRefusal, NullTensorsPassTheCheckAndFailTheRun) {
-    for (const auto& [role, name] : {std::pair{kX, "x is null"}, {kY, "y is null"}}) {
-        Trial trial(family(), {.lengths = {3, 8}, .dims = {1}});
-        trial.arguments().data[role] = nullptr;
-        const Instance instance = family().instances().at(0);
-        const auto argument = instance.make_argument(trial.arguments());
-        EXPECT_TRUE(instance.op->IsSupportedArgument(argument.get()));
-        EXPECT_TRUE(throws([&] { instance.invoker->Run(argument.get()); }, {name}));
-        EXPECT_TRUE(trial.is_untouched());
-    }
+TEST_P(ReductionRefusal, RunNamesANullTensorAndWritesNothing) {
+    expect_null_named(family(), kSmall, [](Arguments& given) { given.data[kX] = nullptr; }, " x ");
+    expect_null_named(family(), kSmall, [](Arguments& given) { given.data[kY] = nullptr; }, " y ");
 }
 
-TEST(ReductionListing, StartsWithAutoAndHasDistinctNames) {
+TEST(ReductionListing, HasNamedKernelsBehindInstanceZeroForTheTypesThatAreBuilt) {
     for (const Family& family : all_families()) {
-        std::vector<std::string> names;
-        for (const Instance& instance : family.instances())
-            names.push_back(instance.op->GetTypeString());
-        if (!family.types[kX]->built) {
-            EXPECT_TRUE(names.empty()) << family.name;
-            continue;
+        SCOPED_TRACE(family.name);
+        if (family.is_built()) {
+            expect_a_proper_list(family.instances, 2);
+        } else {
+            EXPECT_TRUE(family.instances().empty());
         }
-        ASSERT_GE(names.size(), 3) << family.name;
-        EXPECT_EQ(names.front(), "auto");
-        EXPECT_EQ(std::set(names.begin(), names.end()).size(), names.size());
     }
-}
-
-template <class Op>
-bool lists_nothing() {
-    return tensor_operation::device::instance::DeviceOperationInstanceFactory<Op>::GetInstances()
-        .empty();
 }
 
 TEST(ReductionListing, IsEmptyForWhatNoKernelDoes) {
@@ -117,8 +92,8 @@ TEST_P(ReductionChoice, ContiguousRowsAreReadOnceAndALongOneIsSplit) {
         Arguments arguments =
             Trial(family(), {.lengths = {1, length}, .dims = {1}, .saves = false}).arguments();
         arguments.lengths[0] = rows;
-        const Instance instance = family().instances().at(0);
-        return instance.op->GetKernelName(instance.make_argument(arguments).get());
+        const Instance instance = std::move(family().instances().at(0));
+        return instance.op->GetKernelName(family().make_argument(instance, arguments).get());
     };
     EXPECT_EQ(kernel_for(4096, 1024), kBackend == "cpu" ? "rows" : "held_aligned");
     EXPECT_EQ(kernel_for(4096, 197), kBackend == "cpu" ? "rows" : "held");

@@ -1,6 +1,4 @@
 // Every instance of every family, over shapes and layouts.
-#include <random>
-
 #include "reduction/trial.hpp"
 
 namespace ck::test::reduction {
@@ -27,7 +25,7 @@ CK_FOR_FAMILIES(ReductionSweep, families_of({}));
 TEST_P(ReductionSweep, RowsAndColumns) {
     for (const Problem& problem : {rows(1, 1), rows(9, 96), rows(5, 197), rows(2, 1160),
                                    columns(37, 43), groups(1, 6, 3, 4)}) {
-        expect_right(family(), problem);
+        expect_right(problem);
     }
 }
 
@@ -36,45 +34,62 @@ TEST_P(ReductionSweep, AlphaAndBeta) {
         problem.alpha = -1.5;
         problem.beta = 2;
         problem.saves = false;
-        expect_right(family(), problem);
+        expect_right(problem);
     }
 }
 
 TEST_P(ReductionSweep, EmptyShapes) {
     for (const Problem& problem : {rows(0, 5), rows(3, 0), columns(0, 3), rows(0, 0)})
-        expect_right(family(), problem);
+        expect_right(problem);
 }
 
-TEST_P(ReductionSweep, AnyDimensionsInAnyOrder) {
-    std::mt19937 random(static_cast<unsigned>(&family() - all_families().data()));
-    const auto pick = [&](int least, int most) {
-        return std::uniform_int_distribution(least, most)(random);
-    };
-    for (int round = 0; round < (kOnEmulator ? 2 : 40); ++round) {
-        Problem problem;
-        const int reduced = pick(1, family().reduced_rank);
-        const int rank = reduced + pick(0, family().kept_rank);
-        List dims(rank);
-        std::iota(dims.begin(), dims.end(), 0);
-        const auto shuffled = [&] {
-            std::ranges::shuffle(dims, random);
-            return dims;
-        };
-        for (index_t room = kOnEmulator ? 600 : 20000; std::ssize(problem.lengths) < rank;) {
-            const auto left = static_cast<double>(rank - std::ssize(problem.lengths));
-            problem.lengths.push_back(
-                pick(1, std::min(room, static_cast<int>(1 + 1.5 * std::pow(room, 1 / left)))));
+/// With up to about `room` elements.
+Problem random_problem(const Family& family, Dice& dice, index_t room) {
+    Problem problem;
+    const int reduced = dice.from(1, family.reduced_rank);
+    const int rank = reduced + dice.from(0, family.kept_rank);
+    // Most of the kernels are for whole rows or columns of a matrix.
+    if (dice.one_in(3) && family.kept_rank > 0) {
+        const index_t unit = dice.one_of({1, 8});
+        const index_t length = unit * dice.from(1, std::min(room, 2 << dice.below(13)) / unit + 1);
+        const index_t count = dice.from(1, room / length + 1);
+        problem = dice.one_in(3) ? columns(count, length) : rows(count, length);
+    } else {
+        for (int left = rank; left > 0; --left) {
+            const auto longest = static_cast<int>(1 + 1.5 * std::pow(room, 1.0 / left));
+            problem.lengths.push_back(dice.from(1, std::min(room, longest)));
             room /= problem.lengths.back();
         }
-        for (Layout* layout : {&problem.x, &problem.y}) {
-            if (pick(0, 1) == 1) *layout = {shuffled(), pick(0, 3), pick(0, 3)};
-        }
-        if (pick(0, 5) == 0) problem.x.broadcast = pick(0, rank - 1);
-        problem.dims = shuffled();
+        problem.dims = dice.order(rank);
         problem.dims.resize(reduced);
-        if (pick(0, 2) == 0) problem.weight_dims = {pick(0, rank - 1)};
-        expect_right(family(), problem);
     }
+    const std::size_t dimensions = problem.lengths.size();
+    for (Layout* layout : {&problem.x, &problem.y}) {
+        if (dice.one_in(2)) *layout = {dice.order(dimensions), dice.below(4), dice.below(4)};
+    }
+    if (dice.one_in(3)) problem.weight_dims = {dice.below(dimensions)};
+    problem.weight_offset = dice.one_of({0, 0, 0, 1});
+    problem.alpha = dice.one_of({1.0, 1.0, -1.5});
+    problem.beta = dice.one_of({0.0, 0.0, 2.0});
+    problem.saves = dice.one_in(2);
+    problem.seed = dice.below(1000);
+    problem.has_specials = dice.one_in(4);
+    problem.tight = dice.one_in(2);
+
+    Problem aliased = problem;
+    if (dice.one_in(2)) {
+        aliased.in_place = true;
+    } else {
+        aliased.x.broadcast = dice.below(dimensions);
+    }
+    return dice.one_in(3) && Trial::fits(family, aliased) ? aliased : problem;
+}
+
+TEST_P(ReductionSweep, Random) {
+    for_random_cases(kOnEmulator ? 2 : 40, [&](Dice& dice, bool is_small) {
+        const index_t room = kOnEmulator ? 600 : is_small ? 3000 : 20000;
+        expect_right_then_spoil(family(), random_problem(family(), dice, room), dice);
+    });
 }
 
 using ReductionShapes = FamilyTest;
@@ -83,12 +98,11 @@ CK_FOR_FAMILIES(ReductionShapes, main_families());
 TEST_P(ReductionShapes, Smoke) {
     for (const Problem& problem :
          {rows(7, 197), rows(2, 2048), columns(300, 24), groups(2, 6, 4, 2)}) {
-        expect_right(family(), problem);
+        expect_right(problem);
     }
     // On sm_90, clusters hold these.
     if (kOnGpu) {
-        for (const Problem& problem : {rows(2, 40000), rows(2, 50257)})
-            expect_right(family(), problem);
+        for (const Problem& problem : {rows(2, 40000), rows(2, 50257)}) expect_right(problem);
     }
 }
 
@@ -96,14 +110,14 @@ TEST_P(ReductionShapes, RowsAroundEachTeamSize) {
     for (index_t length = 2; length <= (kOnEmulator ? 2048 : 1 << 18);
          length *= kOnEmulator ? 4 : 2) {
         for (const index_t excess : {-1, 0, 1, 8})
-            expect_right(family(), rows(length > 256 ? 2 : 5, length + excess));
+            expect_right(rows(length > 256 ? 2 : 5, length + excess));
     }
 }
 
 // The CPU takes up to eight such rows together, and a group's pixels in runs of up to 64.
 TEST_P(ReductionShapes, ShortRowsEndToEndAndGroupsOfManyPixels) {
     for (const Problem& problem : {rows(19, 24), rows(17, 129), rows(7, 340), groups(1, 33, 3, 6)})
-        expect_right(family(), problem);
+        expect_right(problem);
 }
 
 TEST_P(ReductionShapes, EveryAlignment) {
@@ -112,42 +126,42 @@ TEST_P(ReductionShapes, EveryAlignment) {
             problem.x.offset = offset;
             problem.y.offset = offset % 2 == 0 ? offset : 0;
             problem.weight_offset = offset / 4;
-            expect_right(family(), problem);
+            expect_right(problem);
         }
     }
 }
 
 TEST_P(ReductionShapes, PaddedRowsAlongSeveralAxes) {
     const Layout padded{.order = {1, 0, 2}, .padding = 8};
-    expect_right(family(), {.lengths = {3, 5, 40}, .dims = {2}, .x = padded});
-    expect_right(family(), {.lengths = {3, 5, 41}, .dims = {0, 2}, .y = padded});
-    expect_right(family(), {.lengths = {2, 3, 2, 40}, .dims = {3}, .x = {.order = {2, 1, 0, 3}}});
+    expect_right({.lengths = {3, 5, 40}, .dims = {2}, .x = padded});
+    expect_right({.lengths = {3, 5, 41}, .dims = {0, 2}, .y = padded});
+    expect_right({.lengths = {2, 3, 2, 40}, .dims = {3}, .x = {.order = {2, 1, 0, 3}}});
 }
 
 TEST_P(ReductionShapes, Groups) {
     for (const index_t channels : {1, 3, 10, 16, 130})
-        expect_right(family(), groups(2, 6, kOnEmulator ? 2 : 32, channels));
+        expect_right(groups(2, 6, kOnEmulator ? 2 : 32, channels));
 }
 
 TEST_P(ReductionShapes, ShortRowsOfEachLength) {
     for (const index_t length : {2, 5, 12, 32, 49, 100, 128})
-        expect_right(family(), rows((kOnEmulator ? 2000 : 100000) / length + 1, length));
+        expect_right(rows((kOnEmulator ? 2000 : 100000) / length + 1, length));
 }
 
 TEST_P(ReductionShapes, ColumnsOfSeveralSlicesAndParts) {
     const index_t lines = kOnEmulator ? 70 : 3000;
     for (Problem problem :
          {columns(lines, 264), columns(lines, 77), groups(2, kOnEmulator ? 7 : 45, 12, 6)}) {
-        expect_right(family(), problem);
+        expect_right(problem);
         problem.x.padding = 8;
-        expect_right(family(), problem);
+        expect_right(problem);
     }
 }
 
 TEST_P(ReductionShapes, InPlace) {
     for (Problem problem : {rows(5, 197), rows(2, 4200), columns(40, 9), groups(1, 6, 2, 4)}) {
         problem.in_place = true;
-        expect_right(family(), problem);
+        expect_right(problem);
     }
 }
 
@@ -159,19 +173,19 @@ CK_FOR_FAMILIES(ReductionLarge,
 constexpr index_t kMillion = kOnEmulator ? 2000 : 1000000;
 
 TEST_P(ReductionLarge, MillionsOfShortRows) {
-    expect_right(family(), rows(2 * kMillion + 1, 3));
-    expect_right(family(), columns(2, 2 * kMillion + 1));
+    expect_right(rows(2 * kMillion + 1, 3));
+    expect_right(columns(2, 2 * kMillion + 1));
 }
 
 TEST_P(ReductionLarge, ARowOfMillions) {
-    expect_right(family(), rows(1, 5 * kMillion + 3));
-    expect_right(family(), rows(2, kOnEmulator ? 40'000 : 400'000));
-    expect_right(family(), columns(kMillion + 1, 3));
+    expect_right(rows(1, 5 * kMillion + 3));
+    expect_right(rows(2, kOnEmulator ? 40'000 : 400'000));
+    expect_right(columns(kMillion + 1, 3));
 }
 
 TEST_P(ReductionLarge, ManyRowsOfManyColumns) {
-    expect_right(family(), rows(kMillion / 500, 1024));
-    expect_right(family(), columns(kMillion / 50, 128));
+    expect_right(rows(kMillion / 500, 1024));
+    expect_right(columns(kMillion / 50, 128));
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "reduction/trial.hpp"
 
 #include <numeric>
+#include <sstream>
 
-#include "support/messages.hpp"
+#include "support/products.hpp"
+#include "support/strides.hpp"
 
 namespace ck::test::reduction {
 namespace {
@@ -19,16 +21,9 @@ List dimensions(std::size_t rank) {
     return all;
 }
 
-/// An integer from -100 to 100 that depends on all three.
-int noise(long_index_t row, long_index_t column, int seed) {
-    std::uint64_t bits = (row * 1000003 + column) * 8 + seed + 1;
-    for (int round = 0; round < 2; ++round) bits = (bits ^ bits >> 29) * 0x9E3779B97F4A7C15;
-    return static_cast<int>((bits >> 32) % 201) - 100;
-}
-
 /// Exact in every type. Sums and products of a few thousand are exact in f32.
-double input_value(const Family& family, Place place, int seed) {
-    const int value = noise(place.row, place.column, seed);
+double input_value(const Family& family, Place place, unsigned seed) {
+    const auto value = static_cast<int>(std::rint(100 * noise(seed, place)));
     if (family.op == ReduceTensorOp::MUL)
         return place.column % 97 == 3 && place.column < 999 ? 2 : value < 0 ? -1 : 1;
     if (!family.types[kX]->is_integer()) return value / 16.0;
@@ -38,16 +33,8 @@ double input_value(const Family& family, Place place, int seed) {
 /// Of a tensor that has only `dims`, and stride 0 for the others.
 List strides_for(const List& lengths, const Layout& layout, const List& dims) {
     List order = layout.order.empty() ? dimensions(lengths.size()) : layout.order;
-    std::ranges::reverse(order);
-    List strides(lengths.size());
-    index_t stride = 1;
-    index_t padding = layout.padding;
-    for (const index_t dim : order) {
-        if (!has(dims, dim) || dim == layout.broadcast) continue;
-        strides[dim] = stride;
-        stride = stride * lengths[dim] + std::exchange(padding, 0);
-    }
-    return strides;
+    std::erase_if(order, [&](index_t dim) { return !has(dims, dim) || dim == layout.broadcast; });
+    return test::strides_for(lengths, order, layout.padding);
 }
 
 }  // namespace
@@ -89,13 +76,15 @@ Trial::Trial(const Family& family, Problem problem)
     }
     arguments_.lengths.resize(family.kept_rank + family.reduced_rank, 1);
 
-    const auto input = [&](int seed, double constant) {
-        return [&, seed, constant](Place place) {
+    const auto input = [&](Role role, double constant) {
+        return [&, constant, seed = problem_.seed * kRoleCount + role](Place place) {
             return problem_.fill ? constant : input_value(family_, place, seed);
         };
     };
-    const auto given = [&](Place place) { return problem_.fill(place.row, place.column); };
-    add_tensor(kX, problem_.x, all, problem_.fill ? DeviceTensor::Fill(given) : input(kX, 0));
+    DeviceTensor::Fill x = input(kX, 0);
+    if (problem_.fill) x = [&](Place place) { return problem_.fill(place.row, place.column); };
+    if (problem_.has_specials) x = with_specials(x, problem_.seed, *family.types[kX], 3 * length_);
+    add_tensor(kX, problem_.x, all, x);
     add_tensor(kD, problem_.y, all, input(kD, 0));
     const List& weight_dims = problem_.weight_dims.empty() ? problem_.dims : problem_.weight_dims;
     add_tensor(kGamma, {.offset = problem_.weight_offset}, weight_dims, input(kGamma, 1));
@@ -116,7 +105,7 @@ Trial::Trial(const Family& family, Problem problem)
         add_tensor(kMean, {}, kept_, {});
         add_tensor(kInvStd, {.padding = 1}, kept_, {});
     }
-    compute_bounds();
+    add_inputs_and_outputs();
 }
 
 void Trial::add_tensor(Role role, const Layout& layout, const List& dims,
@@ -137,8 +126,10 @@ void Trial::add_tensor(Role role, const Layout& layout, const List& dims,
     arguments_.strides[role].resize(is_per_row ? family_.kept_rank : arguments_.lengths.size(), -7);
     const bool has_one_row =
         std::ranges::all_of(axes.rows, [](Axis axis) { return axis.length == 1; });
-    tensors_[role].emplace(*family_.types[role], DeviceTensor::Shape{axes, layout.offset}, fill,
-                           Extent{1, has_one_row ? 1 : period_, is_per_row ? 1 : length_});
+    tensors_[role].emplace(
+        *family_.types[role],
+        DeviceTensor::Shape{axes, layout.offset, problem_.tight && role < kY && !problem_.in_place},
+        fill, Extent{1, has_one_row ? 1 : period_, is_per_row ? 1 : length_});
     arguments_.data[role] = tensors_[role]->data();
 }
 
@@ -212,12 +203,15 @@ void Trial::expect_normalized(long_index_t row, const Row& x, Expected& expected
     double mean = 0;
     for (const double value : x) mean += (value - x[0]) / length;
     mean += x.empty() ? NAN : x[0];
+    if (!x.empty() && !std::isfinite(mean)) mean = std::reduce(x.begin(), x.end());
     double variance = x.empty() ? NAN : 0;
     for (const double value : x) variance += (value - mean) * (value - mean) / length;
     const double scale = 1 / std::sqrt(variance + kEpsilon);
     if (tensors_[kMean]) {
         expect(kMean, mean, kError * std::sqrt(variance) + family_.rounding * std::abs(mean),
                expected);
+        // A kernel's running mean may subtract an infinity from itself.
+        expected[kMean].back().may_be_nan = std::isinf(mean);
         expect(kInvStd, scale, kError * scale, expected);
     }
     for (long_index_t i = 0; i < length_; ++i) {
@@ -233,7 +227,7 @@ void Trial::expect_normalized(long_index_t row, const Row& x, Expected& expected
     }
 }
 
-void Trial::compute_bounds() {
+void Trial::add_inputs_and_outputs() {
     Expected expected;
     Row x(length_);
     for (long_index_t row = 0; row < period_; ++row) {
@@ -245,79 +239,36 @@ void Trial::compute_bounds() {
         if (family_.kind == Kind::Softmax) expect_softmax(row, x, expected);
         if (family_.kind == Kind::Normalize) expect_normalized(row, x, expected);
     }
-    for (int role = kY; role < kRoleCount; ++role) {
-        if (expected[role].empty()) continue;
-        const long_index_t columns = std::ssize(expected[role]) / period_;
-        bounds_[role == kY && problem_.in_place ? kX : role].emplace(
-            Extent{1, period_, columns},
-            [&](Place place) { return expected[role][place.row * columns + place.column]; });
-    }
-}
-
-void Trial::reset() {
+    if (problem_.in_place) std::swap(expected[kX], expected[kY]);
     for (int role = 0; role < kRoleCount; ++role) {
-        if (bounds_[role]) tensors_[role]->reset();
-    }
-}
-
-std::string Trial::fault() {
-    HIP_CHECK_ERROR(hipDeviceSynchronize());
-    for (int role = 0; role < kRoleCount; ++role) {
-        std::optional<DeviceTensor>& tensor = tensors_[role];
-        if (!bounds_[role]) {
-            if (tensor && !tensor->is_untouched())
-                return std::string(kNames[role]) + " was written";
+        if (!tensors_[role]) continue;
+        if (expected[role].empty()) {
+            add_input(*tensors_[role]);
             continue;
         }
-        tensor->download();
-        if (std::string fault = tensor->fault(kNames[role], *bounds_[role]); !fault.empty())
-            return fault;
+        add_output(*tensors_[role], kNames[role], [this, all = std::move(expected[role])] {
+            const long_index_t columns = std::ssize(all) / period_;
+            return Pattern<Bounds>({1, period_, columns}, [&](Place place) {
+                return all[place.row * columns + place.column];
+            });
+        });
     }
-    return "";
 }
 
-bool Trial::is_untouched() {
-    HIP_CHECK_ERROR(hipDeviceSynchronize());
-    return std::ranges::all_of(tensors_,
-                               [](auto& tensor) { return !tensor || tensor->is_untouched(); });
-}
-
-std::vector<std::string> expect_right(const Family& family, const Problem& problem,
-                                      const Procedure& procedure) {
-    if (!Trial::fits(family, problem)) return {};
-    Trial trial(family, problem);
-    SCOPED_TRACE("lengths " + testing::PrintToString(problem.lengths) + ", reduced " +
-                 testing::PrintToString(problem.dims) + ", x's strides " +
-                 testing::PrintToString(trial.arguments().strides[kX]) + " + " +
-                 std::to_string(problem.x.offset));
-    std::vector<std::string> names;
-    for (const Instance& instance : family.instances()) {
-        const std::string name = instance.op->GetTypeString();
-        const auto argument = instance.make_argument(trial.arguments());
-        if (const std::string reason = instance.op->GetRefusalReason(argument.get());
-            !reason.empty()) {
-            EXPECT_NE(name, "auto") << reason;
-            EXPECT_TRUE(throws([&] { instance.invoker->Run(argument.get()); }, {reason}));
-            continue;
-        }
-        // Instance 0 only hands over to one of the others, so the slow emulator leaves it out.
-        if (kOnEmulator && name == "auto") continue;
-        if (procedure) {
-            procedure(instance, *argument);
-        } else {
-            instance.invoker->Run(argument.get());
-        }
-        EXPECT_EQ(trial.fault(), "") << name;
-        trial.reset();
-        names.push_back(name);
+std::string Trial::description() const {
+    std::ostringstream text;
+    text << family_.name << ", lengths " << testing::PrintToString(problem_.lengths) << ", reduced "
+         << testing::PrintToString(problem_.dims) << ", alpha " << problem_.alpha << ", beta "
+         << problem_.beta << (problem_.in_place ? ", in place" : "")
+         << (problem_.has_specials ? ", specials" : "") << ", strides";
+    for (int role = 0; role < kRoleCount; ++role) {
+        if (tensors_[role]) text << ' ' << kNames[role] << *tensors_[role];
     }
-    EXPECT_FALSE(names.empty());
-    return names;
+    return text.str();
 }
 
-void FamilyTest::SetUp() {
-    if (!family().types[kX]->built) GTEST_SKIP() << "DTYPES lacks " << family().types[kX]->name;
-    skip_without_device();
+void FamilyTest::expect_right(const Problem& problem) {
+    if (Trial::fits(family(), problem)) InstanceTest::expect_right(family(), problem);
 }
 
 std::vector<const Family*> families_of(std::initializer_list<std::string_view> names) {

@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "reduction/families.hpp"
-#include "support/device.hpp"
-#include "support/device_tensor.hpp"
+#include "support/instance_test.hpp"
 
 namespace ck::test::reduction {
 
@@ -31,23 +30,25 @@ struct Problem {
     double beta = 0;
     bool in_place = false;
     bool saves = true;
+    unsigned seed = 0;
+    /// About one element of x in three rows is NaN or infinite.
+    bool has_specials = false;
+    /// The inputs end with their allocations, where a sanitizer sees a stray read.
+    bool tight = false;
     /// If it is given, gamma is 1, beta 0, and a D 0.
     std::function<double(long_index_t row, long_index_t column)> fill{};
 };
 
-class Trial {
+class Trial : public BasicTrial {
   public:
     Trial(const Family& family, Problem problem);
 
     /// Whether the family's interface can state the problem.
     static bool fits(const Family& family, const Problem& problem);
 
-    Arguments& arguments() { return arguments_; }
+    const Arguments& arguments() const { return arguments_; }
     DeviceTensor& tensor(Role role) { return *tensors_[role]; }
-    void reset();
-    /// The first wrong output or stray write. Empty if there is none.
-    std::string fault();
-    bool is_untouched();
+    std::string description() const override;
 
   private:
     using Row = std::vector<double>;
@@ -61,7 +62,7 @@ class Trial {
     void expect_reduced(long_index_t row, const Row& x, Expected& expected) const;
     void expect_softmax(long_index_t row, const Row& x, Expected& expected) const;
     void expect_normalized(long_index_t row, const Row& x, Expected& expected) const;
-    void compute_bounds();
+    void add_inputs_and_outputs();
 
     const Family& family_;
     Problem problem_;
@@ -71,22 +72,22 @@ class Trial {
     long_index_t period_ = 1;
     Arguments arguments_{};
     std::array<std::optional<DeviceTensor>, kRoleCount> tensors_;
-    std::array<std::optional<Pattern<Bounds>>, kRoleCount> bounds_;
 };
 
-/// Does whatever should leave the right answer in the outputs.
-using Procedure = std::function<void(const Instance& instance, BaseArgument& argument)>;
-
-/// Instance 0 must be right. Each other one must be right, or refuse and write nothing. Returns
-/// the names of those that ran.
-std::vector<std::string> expect_right(const Family& family, const Problem& problem,
-                                      const Procedure& procedure = {});
-
-/// Skips the test without a device, or if x's type is not built.
-class FamilyTest : public testing::TestWithParam<const Family*> {
+/// Skips the test if x's type is not built.
+class TestOfFamily : public testing::TestWithParam<const Family*> {
   protected:
-    void SetUp() override;
+    void SetUp() override {
+        if (!family().is_built()) GTEST_SKIP() << "DTYPES leaves out " << family().types[kX]->name;
+    }
     static const Family& family() { return *GetParam(); }
+    static bool is_built(const Family& other) { return other.is_built(); }
+};
+
+class FamilyTest : public InstanceTest<TestOfFamily, Family, Problem, Trial, Arguments> {
+  protected:
+    /// Unless the family's interface cannot state the problem.
+    void expect_right(const Problem& problem);
 };
 
 /// With no names, all of them.

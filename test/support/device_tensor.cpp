@@ -133,7 +133,7 @@ std::string DeviceTensor::fault(const std::string& name, const Pattern<Bounds>& 
         const double value = type.decode(type.load(&current_[at]));
         type.store(&rest[at], type.load(&initial_[at]));
         if (value >= allowed.low && value <= allowed.high) return;
-        if (std::isnan(value) && std::isnan(allowed.low)) return;
+        if (std::isnan(value) && (std::isnan(allowed.low) || allowed.may_be_nan)) return;
         last = place;
         if (wrong++ > 0) return;
         first = place;

@@ -51,6 +51,7 @@ class Pattern {
 struct Bounds {
     double low;
     double high;
+    bool may_be_nan = false;
 };
 
 using Bytes = std::vector<std::byte>;

@@ -1,6 +1,7 @@
 // One entry of a factory's list, whatever its signature.
 #pragma once
 
+#include "ck/library/tensor_operation_instance/device_operation_instance_factory.hpp"
 #include "ck/tensor_operation/gpu/device/device_base.hpp"
 
 namespace ck::test {
@@ -15,7 +16,9 @@ struct Instance {
     std::unique_ptr<BaseInvoker> invoker;
 };
 
-template <class Op, auto kGetInstances>
+template <class Op,
+          auto kGetInstances =
+              tensor_operation::device::instance::DeviceOperationInstanceFactory<Op>::GetInstances>
 std::vector<Instance> instances_from() {
     std::vector<Instance> list;
     for (std::unique_ptr<Op>& op : kGetInstances()) {
@@ -25,6 +28,11 @@ std::vector<Instance> instances_from() {
         instance.op.reset(op.release());
     }
     return list;
+}
+
+template <class Op>
+bool lists_nothing() {
+    return instances_from<Op>().empty();
 }
 
 /// For a valid problem. Instance 0 may not refuse one, so it is always run.

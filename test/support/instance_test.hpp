@@ -5,10 +5,11 @@
 #include <mutex>
 #include <set>
 
+#include "support/basic_trial.hpp"
 #include "support/device.hpp"
-#include "support/device_tensor.hpp"
 #include "support/instance.hpp"
 #include "support/messages.hpp"
+#include "support/spoiler.hpp"
 
 namespace ck::test {
 
@@ -24,24 +25,24 @@ struct CallOn {
     float run(const StreamConfig& config = {}) const {
         return instance.invoker->Run(&argument, config);
     }
+
+    template <std::same_as<BasicTrial> Base>
+    operator CallOn<Base>() const {
+        return {instance, argument, trial};
+    }
 };
 
-/// Exactly as many bytes of NaN as were asked for, at an odd address between guards.
-class GuardedWorkspace {
-  public:
-    void* prepare(std::size_t bytes);
-    bool is_overrun() const;
-
-  private:
-    DeviceMem memory_;
-    std::size_t bytes_ = 0;
-};
+using AnyCall = CallOn<BasicTrial>;
+using AnyProcedure = std::function<void(const AnyCall& call)>;
+using MakeArgument = std::function<std::unique_ptr<BaseArgument>(const Instance& instance)>;
 
 /// Those that CK_TEST_INSTANCE names. There must be some.
 std::vector<Instance> selected(std::vector<Instance> instances, const std::string& family);
 
-/// Instance 0 and several kernels, with names and hashes that are distinct, plain and stable.
-void expect_a_proper_list(std::vector<Instance> (*list)());
+/// Instance 0 and at least `least_kernels` others, with names and hashes that are distinct, plain
+/// and stable.
+void expect_a_proper_list(const std::function<std::vector<Instance>()>& list,
+                          std::size_t least_kernels = kBackend == "cpu" ? 2 : 3);
 
 /// Whether the device has room for a test that allocates 4 GiB.
 bool has_gigabytes();
@@ -55,13 +56,55 @@ void enqueue_copy(const DeviceTensor& to, const DeviceTensor& from, hipStream_t 
 
 inline constexpr StreamConfig kFewRepeats{.time_kernel_ = true, .cold_niters_ = 1, .nrepeat_ = 2};
 
-/// A `Family` is one factory's list. A `Trial` sets a `Problem` up on the device, gives its
-/// `Arguments`, and judges its outputs.
+/// The checks that need to know nothing of the op. There is one of these for each test.
+class InstanceChecks {
+  public:
+    /// Whether the instance has a reason to refuse that mentions `words`, and `Run` throws it and
+    /// leaves the outputs alone.
+    static testing::AssertionResult refuses(const AnyCall& call, const Words& words = {});
+    static bool has_written_its_workspace(const AnyCall& call);
+
+    // A procedure does whatever should leave the right answer in the outputs.
+    static void run_once(const AnyCall& call);
+    static AnyProcedure timed(const StreamConfig& config);
+    static void run_to_the_same_bits(const AnyCall& call);
+    static AnyProcedure replayed_twice(hipStream_t stream);
+
+  protected:
+    /// Instance 0 must accept the trial. Each instance must refuse it properly, or leave the right
+    /// answer and nothing else, both with and without a workspace. May be called from several
+    /// threads.
+    void expect_all_right(const std::vector<Instance>& instances, const MakeArgument& make_argument,
+                          BasicTrial& trial, const AnyProcedure& procedure);
+
+    /// For arguments that no longer fit the trial's memory. Each instance must either refuse them
+    /// properly, or name a kernel and a workspace, which instance 0 must then do too.
+    static void expect_answers(const std::vector<Instance>& instances,
+                               const MakeArgument& make_argument, BasicTrial& trial,
+                               const std::string& changes);
+
+    /// Leaves the right answer in the outputs, or says what is wrong.
+    static std::string attempt(const AnyCall& call, const AnyProcedure& procedure);
+
+    void note_acceptance(const Instance& instance);
+    /// Each instance must have accepted a problem in this test. Else one that refused everything
+    /// would pass every test.
+    void expect_acceptance_by(const std::vector<Instance>& instances);
+
+  private:
+    void report(const AnyCall& call, const std::string& fault);
+
+    std::mutex mutex_;
+    std::set<std::string> accepting_;
+    std::map<std::string, int> failures_;
+};
+
+/// A `Family` is one factory's list. A `Trial` is a `BasicTrial` that sets a `Problem` up, and
+/// gives its `Arguments`.
 template <class Base, class Family, class Problem, class Trial, class Arguments>
-class InstanceTest : public Base {
+class InstanceTest : public Base, public InstanceChecks {
   public:
     using Call = CallOn<Trial>;
-    /// Does whatever should leave the right answer in the outputs.
     using Procedure = std::function<void(const Call& call)>;
     using Change = std::function<void(Arguments& arguments)>;
 
@@ -75,36 +118,28 @@ class InstanceTest : public Base {
         return selected(family.instances(), family.name);
     }
 
-    /// Instance 0 must accept the problem. Each instance must refuse it properly, or leave the
-    /// right answer and nothing else, both with and without a workspace. May be called from
-    /// several threads.
+    /// See `expect_all_right`.
     void expect_right(const Family& family, const Problem& problem,
                       const Procedure& procedure = run_once) {
         if (!this->is_built(family)) return;
         Trial trial(family, problem);
-        const Arguments arguments = trial.arguments();
-        GuardedWorkspace workspace;
-        for (const Instance& instance : selected_instances(family)) {
-            if (std::getenv("CK_TEST_TRACE") != nullptr) {
-                std::fprintf(stderr, "%s: %s\n", instance.name.c_str(),
-                             trial.description().c_str());
-            }
-            const auto argument = family.make_argument(instance, arguments);
-            const Call call{.instance = instance, .argument = *argument, .trial = trial};
-            std::string fault;
-            try {
-                if (should_run(instance, *argument)) {
-                    fault = attempt_both_ways(call, procedure, workspace);
-                    note_acceptance(instance);
-                } else {
-                    fault = refuses(call).message();
-                }
-            } catch (const std::runtime_error& error) {
-                fault = error.what();
-            }
-            if (!fault.empty()) report(call, fault);
-        }
-        EXPECT_TRUE(trial.inputs_are_untouched()) << trial.description();
+        expect_all_right(
+            selected_instances(family), binder(family, trial.arguments()), trial,
+            [&](const AnyCall& call) { procedure({call.instance, call.argument, trial}); });
+    }
+
+    /// One case of a random test: `expect_right`, and then `expect_answers` for spoilt arguments.
+    void expect_right_then_spoil(const Family& family, const Problem& problem, Dice& dice) {
+        if (!this->is_built(family)) return;
+        Trial trial(family, problem);
+        const std::vector<Instance> instances = selected_instances(family);
+        Arguments arguments = trial.arguments();
+        expect_all_right(instances, binder(family, arguments), trial, run_once);
+
+        Spoiler spoiler;
+        arguments.expose(spoiler);
+        const std::string changes = spoiler.spoil(dice);
+        expect_answers(instances, binder(family, arguments), trial, changes);
     }
 
     /// Calls `check` for every instance with the arguments of `problem`, after `change`.
@@ -140,122 +175,27 @@ class InstanceTest : public Base {
         });
     }
 
-    /// Whether the instance has a reason to refuse that mentions `words`, and `Run` throws it and
-    /// leaves the outputs alone.
-    static testing::AssertionResult refuses(const Call& call, const Words& words = {}) {
-        const std::string reason = call.instance.op->GetRefusalReason(&call.argument);
-        if (call.is_supported() || reason.empty()) {
-            return testing::AssertionFailure() << "it does not refuse with a reason";
-        }
-        if (testing::AssertionResult named = mentions(reason, words); !named) return named;
-
-        call.trial.reset();
-        if (testing::AssertionResult threw = throws([&] { call.run(); }, {reason}); !threw) {
-            return threw << " by Run on a refused argument";
-        }
-        if (!call.trial.outputs_are_untouched()) {
-            return testing::AssertionFailure() << "Run on a refused argument wrote to an output";
-        }
-        return testing::AssertionSuccess();
+    /// The change makes a tensor null. `Run` must throw its name, timed or not, and write nothing.
+    static void expect_null_named(const Family& family, const Problem& problem,
+                                  const Change& change, std::string_view name) {
+        for_each_call(family, problem, change, [&](const Call& call) {
+            if (!should_run(call.instance, call.argument)) return;
+            EXPECT_TRUE(throws([&] { call.run(); }, {name, "null"}));
+            EXPECT_TRUE(throws([&] { call.run({nullptr, true}); }, {name, "null"}));
+            EXPECT_TRUE(call.trial.outputs_are_untouched());
+        });
     }
 
-    static bool has_written_its_workspace(const Call& call) {
-        std::string bytes(call.instance.op->GetWorkSpaceSize(&call.argument), 0);
-        HIP_CHECK_ERROR(hipMemcpy(bytes.data(), call.argument.p_workspace_, bytes.size(),
-                                  hipMemcpyDeviceToHost));
-        return bytes.find_first_not_of('\xFF') != std::string::npos;
-    }
-
-    void note_acceptance(const Instance& instance) {
-        const std::scoped_lock lock(mutex_);
-        accepting_.insert(instance.name);
-    }
-
-    /// Each instance must have accepted a problem in this test. Else one that refused everything
-    /// would pass every test.
     void expect_all_have_accepted(const Family& family) {
-        if (std::string_view(CK_GPU_TARGETS).find(';') != std::string_view::npos) {
-            GTEST_SKIP() << "some instances are for another of GPU_TARGETS";
-        }
-        for (const Instance& instance : selected_instances(family)) {
-            EXPECT_TRUE(accepting_.contains(instance.name)) << instance.name << " refused them all";
-        }
-    }
-
-    // Procedures.
-
-    static void run_once(const Call& call) {
-        if (call.run() != 0) throw std::runtime_error("an untimed Run did not return 0");
-    }
-
-    static Procedure timed(const StreamConfig& config) {
-        return [=](const Call& call) {
-            const float milliseconds = call.run(config);
-            EXPECT_TRUE(milliseconds > 0 && std::isfinite(milliseconds))
-                << call.instance.name << " took " << milliseconds << " ms";
-        };
-    }
-
-    static void run_to_the_same_bits(const Call& call) {
-        call.run();
-        const Bytes first = call.trial.download();
-        for (int repeat = 0; repeat < (kOnGpu ? 4 : 1); ++repeat) {
-            call.trial.reset();
-            call.run();
-            ASSERT_TRUE(are_equal(call.trial.download(), first))
-                << call.instance.name << ": " << call.trial.description();
-        }
-    }
-
-    static Procedure replayed_twice(hipStream_t stream) {
-        return [=](const Call& call) {
-            const Graph graph = capture(stream, [&] { call.run({stream}); });
-            replay(graph, stream);
-            call.trial.reset();
-            replay(graph, stream);
-        };
+        expect_acceptance_by(selected_instances(family));
     }
 
   private:
-    /// In one test. More would bury the other instances' failures.
-    static constexpr int kMostReportsPerInstance = 2;
-
-    /// Leaves the right answer in the outputs, or says what is wrong.
-    static std::string attempt(const Call& call, const Procedure& procedure) {
-        call.trial.reset();
-        procedure(call);
-        HIP_CHECK_ERROR(hipDeviceSynchronize());
-        return call.trial.fault(call.kernel());
+    static MakeArgument binder(const Family& family, const Arguments& arguments) {
+        return [&family, arguments](const Instance& instance) {
+            return family.make_argument(instance, arguments);
+        };
     }
-
-    static std::string attempt_both_ways(const Call& call, const Procedure& procedure,
-                                         GuardedWorkspace& workspace) {
-        BaseOperator& op = *call.instance.op;
-        if (!call.is_supported()) return "it refused: " + op.GetRefusalReason(&call.argument);
-        std::string fault = attempt(call, procedure);
-        const std::size_t bytes = op.GetWorkSpaceSize(&call.argument);
-        if (!fault.empty() || bytes == 0) return fault;
-
-        op.SetWorkSpacePointer(&call.argument, workspace.prepare(bytes));
-        fault = attempt(call, procedure);
-        if (!fault.empty()) return "with a workspace, " + fault;
-        return workspace.is_overrun() ? "the workspace was overrun" : "";
-    }
-
-    void report(const Call& call, const std::string& fault) {
-        const std::string& name = call.instance.name;
-        const std::string kernel = call.kernel();
-        const std::scoped_lock lock(mutex_);
-        const bool device_is_lost = hipDeviceSynchronize() != hipSuccess;
-        if (++failures_[name] > kMostReportsPerInstance && !device_is_lost) return;
-        ADD_FAILURE() << name << (kernel == name ? "" : " (" + kernel + ")") << ": "
-                      << call.trial.description() << "\n  " << fault;
-        if (device_is_lost) throw std::runtime_error("the device is no longer usable");
-    }
-
-    std::mutex mutex_;
-    std::set<std::string> accepting_;
-    std::map<std::string, int> failures_;
 };
 
 }  // namespace ck::test

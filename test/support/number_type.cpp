@@ -74,14 +74,14 @@ NumberType integer(const char* name) {
 }  // namespace
 
 const NumberType& number_type(ElementType id) {
-    static const std::array kTypes{narrow_float<half_t, float_format::F16>("f16"),
-                                   narrow_float<bhalf_t, float_format::BF16>("bf16"),
-                                   wide_float<float, std::uint32_t>("f32"),
-                                   wide_float<double, std::uint64_t>("f64"),
-                                   integer<std::int8_t>("i8"),
-                                   integer<std::int32_t>("i32"),
-                                   narrow_float<f8_t>("f8"),
-                                   narrow_float<bf8_t>("bf8")};
+    static const std::array kTypes{
+        narrow_float<half_t, float_format::F16>("f16"),
+        narrow_float<bhalf_t, float_format::BF16>("bf16"), wide_float<float, std::uint32_t>("f32"),
+        wide_float<double, std::uint64_t>("f64"), integer<std::int8_t>("i8"),
+        integer<std::int32_t>("i32"), narrow_float<f8_t>("f8"), narrow_float<bf8_t>("bf8"),
+        // Two of these are the two above.
+        narrow_float<f8_ocp_t>("f8_ocp"), narrow_float<bf8_ocp_t>("bf8_ocp"),
+        narrow_float<f8_fnuz_t>("f8_fnuz"), narrow_float<bf8_fnuz_t>("bf8_fnuz")};
     return kTypes.at(std::ranges::find(kTypes, id, &NumberType::id) - kTypes.begin());
 }
 

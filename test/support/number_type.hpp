@@ -10,6 +10,11 @@ namespace ck::test {
 /// An element's bits.
 using Code = std::uint64_t;
 
+inline constexpr std::array kEveryType = [] {
+    using enum core::ElementType;
+    return std::array{F16, BF16, F32, F64, I8, I32, F8Ocp, BF8Ocp, F8Fnuz, BF8Fnuz};
+}();
+
 struct NumberType {
     core::ElementType id;
     const char* name;
@@ -52,7 +57,6 @@ struct NumberType {
     }
 };
 
-/// Of the 8-bit floats, only for the build's `f8_t` and `bf8_t`.
 const NumberType& number_type(core::ElementType id);
 
 inline const NumberType& f16() { return number_type(core::ElementType::F16); }

@@ -26,6 +26,16 @@ inline DeviceTensor::Fill random_reals(std::uint64_t seed, double range) {
     };
 }
 
+/// `fill`, but about one of `count` places is NaN or, if the type has it, infinite.
+inline DeviceTensor::Fill with_specials(const DeviceTensor::Fill& fill, std::uint64_t seed,
+                                        const NumberType& type, long_index_t count) {
+    if (type.is_integer()) return fill;
+    return [=, infinity = type.bytes > 1 ? HUGE_VAL : NAN](Place place) -> double {
+        const double draw = (noise(~seed, place) + 1) / 2 * static_cast<double>(count + 1);
+        return draw > 1 ? fill(place) : draw < 0.4 ? NAN : draw < 0.7 ? infinity : -infinity;
+    };
+}
+
 /// The greatest magnitudes of real A and B with which sums of `depth` products fall where the
 /// activations bend. An i8 takes its full range.
 inline std::pair<double, double> factor_ranges(const NumberType& a, const NumberType& b,

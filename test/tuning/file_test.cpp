@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 const DeviceId kCard{"NVIDIA H100 80GB HBM3", "sm_90"};
 
 TEST(Version1, OpensWholeAndItsKeysStillMatch) {
-    const std::vector<FileEntry> entries = entries_in(contents_of(CK_VERSION_1_FILE));
+    const std::vector<FileEntry> entries = entries_in(version_1_file());
     const std::vector<AnyProblem> problems = samples();
     ASSERT_EQ(entries.size(), problems.size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
@@ -29,7 +29,7 @@ TEST(Version1, OpensWholeAndItsKeysStillMatch) {
 }
 
 TEST(Version1, MayHaveAByteOrderMarkAndCrlf) {
-    const std::string clean = contents_of(CK_VERSION_1_FILE);
+    const std::string clean = version_1_file();
     const std::string saved = "\xEF\xBB\xBF" + replaced(clean, "\n", "\r\n");
     const AnyProblem problem = samples().front();
     EXPECT_EQ(with_entry(saved, kCard, problem, {"new"}),
@@ -38,7 +38,7 @@ TEST(Version1, MayHaveAByteOrderMarkAndCrlf) {
 }
 
 TEST(Version1, InUtf16IsNamedAsThat) {
-    for (const std::string& text : in_utf16(contents_of(CK_VERSION_1_FILE))) {
+    for (const std::string& text : in_utf16(version_1_file())) {
         EXPECT_TRUE(throws([&] { entries_in(text); }, {"UTF-16", "UTF-8"}));
     }
 }

@@ -14,6 +14,31 @@ inline std::string contents_of(const std::filesystem::path& path) {
     return text.str();
 }
 
+/// The folder of the running program, wherever it has been copied to.
+inline std::filesystem::path bin_folder() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+/// The build copies version1.json beside the programs.
+inline std::string version_1_file() {
+    return contents_of(bin_folder() / "test_tuning_version1.json");
+}
+
+/// The rest of each line that holds `start`, up to any of `ends`.
+inline std::vector<std::string> parts_after(const std::string& text, const std::string& start,
+                                            const char* ends) {
+    std::vector<std::string> parts;
+    for (auto at = text.find(start); at != std::string::npos; at = text.find(start, at)) {
+        at += start.size();
+        parts.push_back(text.substr(at, text.find_first_of(ends, at) - at));
+    }
+    return parts;
+}
+
+inline std::vector<std::string> values_of(const std::string& json, const std::string& field) {
+    return parts_after(json, '"' + field + "\": \"", "\"");
+}
+
 inline std::string replaced(std::string text, const std::string& from, const std::string& to) {
     for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
         text.replace(at, from.size(), to);

@@ -19,20 +19,6 @@ using Lines = std::vector<std::string>;
 const std::string kGemm = "ckProfiler gemm -m 8 -n 16 -k 24";
 const std::string kStated = "ckProfiler problem matmul m=8 n=8 k=8 a=f16 b=f16 e=f16";
 
-/// The rest of each line that holds `start`, up to any of `ends`.
-Lines parts_after(const std::string& text, const std::string& start, const char* ends) {
-    Lines parts;
-    for (auto at = text.find(start); at != std::string::npos; at = text.find(start, at)) {
-        at += start.size();
-        parts.push_back(text.substr(at, text.find_first_of(ends, at) - at));
-    }
-    return parts;
-}
-
-Lines values_of(const std::string& json, const std::string& field) {
-    return parts_after(json, '"' + field + "\": \"", "\"");
-}
-
 class Programs : public testing::Test {
   protected:
     void SetUp() override {
@@ -44,8 +30,8 @@ class Programs : public testing::Test {
 
     /// Runs a shell command in the folder, and returns its standard output.
     std::string run(const std::string& command, int status = 0) const {
-        const std::string line = "cd '" + folder_ / "" + "' && PATH='" CK_BIN_DIR "':$PATH && { " +
-                                 command + "\n} > out 2> err";
+        const std::string line = "cd '" + folder_ / "" + "' && PATH='" + bin_folder().string() +
+                                 "':$PATH && { " + command + "\n} > out 2> err";
         EXPECT_EQ(WEXITSTATUS(std::system(line.c_str())), status)
             << command << '\n'
             << folder_.read("out") << errors();
@@ -140,7 +126,7 @@ TEST_F(Programs, BadLinesAreNamedBeforeAnyTimingAndNeverReachAShell) {
 }
 
 TEST_F(Programs, EveryKindOfProblemIsCheckedAndLogsAsItWasStated) {
-    for (const std::string& statement : values_of(contents_of(CK_VERSION_1_FILE), "problem")) {
+    for (const std::string& statement : values_of(version_1_file(), "problem")) {
         run("CK_LOG=1 ckProfiler problem " + statement + " --time no");
         EXPECT_EQ(parts_after(errors(), "ckProfiler problem ", "#"), Lines{statement + "  "});
     }

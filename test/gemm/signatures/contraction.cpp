@@ -29,9 +29,11 @@ std::array<Sizes, kDs> each_of_ds(index_t Axis::* member, const Arguments& x) {
 /// An aggregate of a tensor's lengths, and then its strides.
 template <class Desc, std::size_t... kModes>
 Desc desc_of(const Axes& axes, std::index_sequence<kModes...> /*modes*/) {
-    const Sizes lengths = each(&Axis::length, axes);
-    const Sizes strides = each(&Axis::stride, axes);
-    return {lengths.at(kModes)..., strides.at(kModes)...};
+    Sizes lengths = each(&Axis::length, axes);
+    Sizes strides = each(&Axis::stride, axes);
+    // Spoilt axes may be too few.
+    for (Sizes* list : {&lengths, &strides}) list->resize(sizeof...(kModes));
+    return {lengths[kModes]..., strides[kModes]...};
 }
 
 template <class Desc>
