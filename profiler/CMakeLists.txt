@@ -5,36 +5,41 @@ find_package(nlohmann_json 3.11 REQUIRED)
 add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 set(families
-  ops/batched_gemms.cpp
-  ops/contractions.cpp
-  ops/convolutions.cpp
-  ops/elementwise.cpp
-  ops/fused_gemms.cpp
-  ops/grouped_gemms.cpp
-  ops/plain_gemms.cpp
-  ops/pooling.cpp
-  ops/reduction_ops.cpp
-  ops/row_wise_gemms.cpp)
+  ops/convolution/interfaces.cpp
+  ops/gemm/batched.cpp
+  ops/gemm/contractions.cpp
+  ops/gemm/fused.cpp
+  ops/gemm/grouped.cpp
+  ops/gemm/plain.cpp
+  ops/gemm/row_wise.cpp
+  ops/map/elementwise.cpp
+  ops/map/pooling.cpp
+  ops/reduction/arguments.cpp
+  ops/stated/stated.cpp)
 add_library(ck_profiler_common STATIC
-  common/buffers.cpp
-  common/correlation.cpp
   common/device.cpp
-  common/element.cpp
-  common/op.cpp
   common/output.cpp
-  common/pattern.cpp
-  common/peaks.cpp
-  common/problem.cpp
-  common/product.cpp
-  common/tensor.cpp
   common/text.cpp
-  common/verifier.cpp
-  ops/convolution.cpp
-  ops/gemm.cpp
-  ops/maps.cpp
+  problem/correlation.cpp
+  problem/element.cpp
+  problem/pattern.cpp
+  problem/problem.cpp
+  problem/product.cpp
+  problem/rows.cpp
+  problem/tensor.cpp
+  ops/convolution/convolution.cpp
+  ops/gemm/gemm.cpp
+  ops/op.cpp
   ops/ops.cpp
-  ops/reductions.cpp
-  ${families})
+  ops/reduction/reductions.cpp
+  ops/stated/maps.cpp
+  ops/stated/products.cpp
+  ops/stated/reductions.cpp
+  ops/stated/stage.cpp
+  ${families}
+  harness/buffers.cpp
+  harness/peaks.cpp
+  harness/verifier.cpp)
 # Each signature is an adapter to compile, and none of their code is in a loop.
 set_source_files_properties(${families} PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(ck_profiler_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -43,6 +48,12 @@ target_link_libraries(ck_profiler_common PUBLIC composable_kernel::ck_instances)
 add_subdirectory(benchmark)
 add_subdirectory(profile)
 add_subdirectory(tune)
+
+add_executable(ckProfiler main.cpp)
+target_compile_options(ckProfiler PRIVATE -O0)
+target_link_libraries(ckProfiler PRIVATE ck_profile ck_tune CLI11::CLI11)
+install(TARGETS ckProfiler)
+
 if(BUILD_TESTING)
   add_subdirectory(test)
 endif()

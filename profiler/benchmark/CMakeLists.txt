@@ -1,14 +1,14 @@
 add_library(ck_benchmark STATIC
-  agreement.cpp
-  candidate.cpp
-  cliffs.cpp
-  draw.cpp
-  draw_every_op.cpp
-  glance.cpp
-  local_candidate.cpp
-  measure.cpp
-  report.cpp
-  rounds.cpp
+  draw/draw.cpp
+  draw/draw_every_op.cpp
+  modes/agreement.cpp
+  modes/cliffs.cpp
+  modes/measure.cpp
+  modes/report.cpp
+  timing/candidate.cpp
+  timing/glance.cpp
+  timing/local_candidate.cpp
+  timing/rounds.cpp
   workload_list.cpp)
 target_link_libraries(ck_benchmark PUBLIC ck_profiler_common PRIVATE nlohmann_json::nlohmann_json)
 
@@ -21,7 +21,8 @@ target_link_libraries(ck_callers PUBLIC composable_kernel::ck_instances)
 add_executable(ckFirstRuns host/first_runs.cpp)
 target_link_libraries(ckFirstRuns PRIVATE ck_callers)
 
-add_executable(ckBenchmark main.cpp host/host_cost.cpp peers/helper_process.cpp peers/pytorch.cpp)
+add_executable(ckBenchmark
+  main.cpp host/host_cost.cpp peers/helper_process.cpp peers/peers.cpp peers/pytorch.cpp)
 target_link_libraries(ckBenchmark PRIVATE
   ck_benchmark ck_callers CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(ckBenchmark ckFirstRuns)

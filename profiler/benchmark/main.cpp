@@ -1,48 +1,24 @@
 // ckBenchmark: times the library against its peers on a list of workloads.
 #include <CLI/CLI.hpp>
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
-#include "benchmark/agreement.hpp"
-#include "benchmark/cliffs.hpp"
-#include "benchmark/draw.hpp"
+#include "benchmark/draw/draw.hpp"
 #include "benchmark/host/host_cost.hpp"
-#include "benchmark/peers/pytorch.hpp"
-#include "benchmark/report.hpp"
-#include "ck/core/tuning.hpp"
+#include "benchmark/modes/agreement.hpp"
+#include "benchmark/modes/cliffs.hpp"
+#include "benchmark/modes/report.hpp"
+#include "benchmark/output.hpp"
+#include "benchmark/peers/peers.hpp"
 #include "common/device.hpp"
 #include "common/output.hpp"
-#include "common/peaks.hpp"
 #include "common/text.hpp"
 
 namespace ck::profiler {
 namespace {
 
 using Names = std::vector<std::string>;
-
-/// The peers that are libraries, of which a build has those that were found.
-const std::map<std::string, std::unique_ptr<Peer> (*)()> kLinkedPeers{
-#ifdef CK_HAS_CUBLASLT
-    {"cublaslt", make_cublaslt_peer},
-#endif
-#ifdef CK_HAS_ONEDNN
-    {"onednn", make_onednn_peer},
-    {"onednn_reorder", make_reordering_onednn_peer},
-#endif
-};
-
-/// The linked peers, and then those that run in PyTorch.
-Names peer_names() {
-    Names names;
-    for (const auto& [name, make] : kLinkedPeers) names.push_back(name);
-#ifdef CK_BACKEND_CUDA
-    names.emplace_back("cudnn");
-#endif
-    names.insert(names.end(), {kEager, "compile"});
-    return names;
-}
 
 std::string beside_program(const char* file) {
     return std::filesystem::read_symlink("/proc/self/exe").replace_filename(file);
@@ -58,7 +34,7 @@ struct Options {
     Names shapes;
     Names layouts;
     Names types;
-    Names peers{kLinkedPeers.empty() ? "none" : kLinkedPeers.begin()->first};
+    Names peers{default_peer()};
     PyTorchOptions pytorch{.script = beside_program("pytorch_peer.py")};
     std::string json;
     bool dry_run = false;
@@ -181,124 +157,6 @@ std::vector<Workload> choose_workloads(const Options& options) {
     return in_each(workloads, "layout", options.layouts);
 }
 
-Peers make_peers(const Options& options, const std::vector<Workload>& workloads) {
-    const Names known = peer_names();
-    if (options.peers == Names{"none"}) return {};
-    const Names& wanted = options.peers == Names{"all"} ? known : options.peers;
-    for (const std::string& name : wanted) {
-        if (std::ranges::count(known, name) == 0) {
-            throw std::runtime_error("this build has no peer '" + name + "': it has " +
-                                     join(known, ", "));
-        }
-    }
-
-    Peers peers;
-    Names modes;
-    for (const std::string& name : known) {
-        if (std::ranges::count(wanted, name) == 0) continue;
-        if (kLinkedPeers.contains(name)) {
-            peers.push_back(kLinkedPeers.at(name)());
-        } else {
-            modes.push_back(name);
-        }
-    }
-    for (auto& peer : make_pytorch_peers(modes, options.pytorch, workloads))
-        peers.push_back(std::move(peer));
-    return peers;
-}
-
-/// A row that cannot be measured is a fault like any other: the rows after it still run.
-Measurement try_measure(const Workload& workload, const Peers& peers, const Options& options) {
-    try {
-        return measure(workload, workload.problem(), peers, options.measure);
-    } catch (const std::exception& error) {
-        Measurement failure;
-        failure.first.failed = failure.best.failed = true;
-        failure.faults.emplace_back(error.what());
-        return failure;
-    }
-}
-
-void write_json(const auto& report, const std::string& path) {
-    if (path.empty()) return;
-    std::ofstream file(path);
-    report.write_json(file);
-    if (!file.flush()) throw std::runtime_error("cannot write " + path);
-}
-
-/// Returns how many there are.
-std::size_t print_faults(const Workload& workload, const Names& faults) {
-    for (const std::string& fault : faults)
-        std::cerr << workload.name << ' ' << workload.shape() << ": " << fault << '\n';
-    return faults.size();
-}
-
-/// Returns the number of faults.
-std::size_t measure_all(const std::vector<Workload>& workloads, const Peers& peers,
-                        const Options& options) {
-    BenchmarkReport report(std::cout, core::device_name(), peers);
-    std::size_t faults = 0;
-    std::chrono::steady_clock::time_point next_save;
-    for (const Workload& workload : workloads) {
-        const Row row{.workload = workload, .measurement = try_measure(workload, peers, options)};
-        report.add(row);
-        faults += print_faults(workload, row.measurement.faults);
-        if (std::chrono::steady_clock::now() < next_save) continue;
-        write_json(report, options.json);  // So that a run cut short leaves its rows.
-        next_save = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-    }
-    write_json(report, options.json);
-    if (options.measure.time_every_instance) report.print_instances();
-    report.print_means();
-    report.print_losers(
-        [](const Workload& each) { return 1e3 * least_milliseconds(each.problem()); });
-    report.print_choices();
-    return faults;
-}
-
-/// Returns the number of faults.
-std::size_t compare_all(const std::vector<Workload>& workloads, const Peers& peers,
-                        const Options& options) {
-    if (peers.empty()) throw std::runtime_error("--compare needs a peer");
-    std::size_t faults = 0;
-    for (const auto& peer : peers) {
-        print_agreement_head(std::cout, core::device_name(), *peer);
-        for (const Workload& workload : workloads) {
-            Agreement agreement;
-            try {
-                agreement =
-                    compare(workload, workload.problem(), *peer, options.measure.instance_filter);
-            } catch (const std::exception& error) {
-                agreement.faults.emplace_back(error.what());
-            }
-            print_agreement(std::cout, workload, agreement);
-            faults += print_faults(workload, agreement.faults);
-        }
-    }
-    return faults;
-}
-
-/// Returns the number of faults.
-std::size_t survey_all(const std::vector<Workload>& workloads, const Options& options) {
-    CliffReport report(std::cout, core::device_name());
-    std::size_t faults = 0;
-    for (const Workload& workload : workloads) {
-        try {
-            const Survey result = survey(workload);
-            for (const Slope& slope : result.slopes) {
-                if (!slope.fault.empty())
-                    faults += print_faults(slope.neighbour.workload, {slope.fault});
-            }
-            report.add(result);
-        } catch (const std::exception& error) {
-            faults += print_faults(workload, {error.what()});
-        }
-        write_json(report, options.json);
-    }
-    report.print_cliffs();
-    return faults;
-}
-
 void report_host_cost(const Options& options) {
     const Playground playground;
     std::vector<Caller> peers;
@@ -332,10 +190,12 @@ void run(const Options& options) {
         report_host_cost(options);
         return;
     }
-    const std::size_t faults = options.cliffs
-                                   ? survey_all(workloads, options)
-                                   : (options.compare ? compare_all : measure_all)(
-                                         workloads, make_peers(options, workloads), options);
+    const Peers peers =
+        options.cliffs ? Peers() : make_peers(options.peers, options.pytorch, workloads);
+    const std::size_t faults = options.cliffs ? survey_all(workloads, options.json)
+                               : options.compare
+                                   ? compare_all(workloads, peers, options.measure.instance_filter)
+                                   : measure_all(workloads, peers, options.measure, options.json);
     if (faults > 0) throw std::runtime_error("faults in this run: " + std::to_string(faults));
 }
 

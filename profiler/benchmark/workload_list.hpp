@@ -3,7 +3,7 @@
 #include <istream>
 #include <optional>
 
-#include "common/op.hpp"
+#include "ops/op.hpp"
 
 namespace ck::profiler {
 

@@ -1,7 +1,7 @@
-#include "ops/convolution.hpp"
-#include "ops/families.hpp"
-#include "ops/maps.hpp"
-#include "ops/reductions.hpp"
+#include "ops/convolution/convolution.hpp"
+#include "ops/gemm/families.hpp"
+#include "ops/map/maps.hpp"
+#include "ops/reduction/reductions.hpp"
 
 namespace ck::profiler {
 namespace {

@@ -66,6 +66,11 @@ Arguments read_arguments(const Op& op, const CLI::App& command) {
     return arguments;
 }
 
+ReportPaths read_report_flags(const CLI::App& command) {
+    const auto path = [&](const char* flag) { return command.get_option(flag)->as<std::string>(); };
+    return {.json = path("--json"), .csv = path("--csv"), .html = path("--html")};
+}
+
 void run(const Op& op, const CLI::App& command) {
     const Arguments arguments = read_arguments(op, command);
     const ReportPaths paths = read_report_flags(command);
@@ -101,6 +106,19 @@ std::string flags_of(const std::string& name, char letter) {
 constexpr const char* kProblemGroup = "The problem";
 constexpr const char* kRunGroup = "Checking and timing";
 constexpr const char* kReportGroup = "Reports";
+
+void add_report_flags(CLI::App& command) {
+    for (const auto& [flag, help] :
+         {std::pair{"--json", "Write the results as JSON"},
+          {"--csv", "Write a row for each instance"},
+          {"--html", "Write a page with a ranking and a roofline plot"}}) {
+        command.add_option(flag)
+            ->description(std::string(help) + "; - is standard output")
+            ->group(kReportGroup)
+            ->type_name("FILE")
+            ->check([](const std::string& path) { return path == "-" ? "" : fault_in_path(path); });
+    }
+}
 
 void add_arguments(CLI::App* command, const Op& op) {
     if (!op.positional_forms.empty() || !op.words_help.empty()) {
@@ -163,24 +181,6 @@ void add_command(CLI::App& app, const Op& op) {
     command->footer("");
     add_arguments(command, op);
     command->callback([&op, command] { run(op, *command); });
-}
-
-void add_report_flags(CLI::App& command) {
-    for (const auto& [flag, help] :
-         {std::pair{"--json", "Write the results as JSON"},
-          {"--csv", "Write a row for each instance"},
-          {"--html", "Write a page with a ranking and a roofline plot"}}) {
-        command.add_option(flag)
-            ->description(std::string(help) + "; - is standard output")
-            ->group(kReportGroup)
-            ->type_name("FILE")
-            ->check([](const std::string& path) { return path == "-" ? "" : fault_in_path(path); });
-    }
-}
-
-ReportPaths read_report_flags(const CLI::App& command) {
-    const auto path = [&](const char* flag) { return command.get_option(flag)->as<std::string>(); };
-    return {.json = path("--json"), .csv = path("--csv"), .html = path("--html")};
 }
 
 }  // namespace ck::profiler

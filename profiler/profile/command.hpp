@@ -1,8 +1,7 @@
 // An op's command line, which has named flags and perhaps CK's positional form.
 #pragma once
 
-#include "common/op.hpp"
-#include "profile/reporter.hpp"
+#include "ops/op.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -16,10 +15,5 @@ Problem read_problem(const Op& op, const std::vector<std::string>& words);
 
 /// A subcommand that profiles `op`, which must outlive `app`.
 void add_command(CLI::App& app, const Op& op);
-
-/// Adds --json, --csv and --html.
-void add_report_flags(CLI::App& command);
-/// Their values, once `command` has been parsed.
-ReportPaths read_report_flags(const CLI::App& command);
 
 }  // namespace ck::profiler

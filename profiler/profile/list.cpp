@@ -1,7 +1,7 @@
 #include "profile/list.hpp"
 
-#include "common/op.hpp"
 #include "common/text.hpp"
+#include "ops/op.hpp"
 
 namespace ck::profiler {
 namespace {

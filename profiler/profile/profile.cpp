@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "common/bound_instance.hpp"
 #include "common/device.hpp"
 #include "common/text.hpp"
-#include "common/verifier.hpp"
+#include "harness/bound_instance.hpp"
+#include "harness/verifier.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -37,12 +37,6 @@ void print_outputs(std::ostream& out, const Problem& problem, const Buffers& buf
     }
 }
 
-Effort effort_for(const Problem& problem, const ProfileOptions& options) {
-    if (options.samples > 0) return {options.samples};
-    const long_index_t outputs = std::ssize(problem.outputs);
-    return {kQuick.samples / outputs, kQuick.flops / static_cast<double>(outputs)};
-}
-
 Figures figures_of(const Results& results, const Result& result) {
     return {.name = result.name,
             .milliseconds = result.milliseconds,
@@ -71,7 +65,9 @@ class Trial {
         : problem_(&problem), options_(options), out_(&out), buffers_(problem, options.fill, 1) {
         if (options.print) print_inputs(out, problem, buffers_);
         if (!options.verify) return;
-        verifier_.emplace(problem, buffers_.patterns(), effort_for(problem, options));
+        verifier_.emplace(
+            problem, buffers_.patterns(),
+            options.samples > 0 ? Effort{options.samples} : kQuick.shared_out(problem));
         if (options.format != Format::Ck) return;
         for (const OutputCheck& check : verifier_->checks()) {
             out << "checking " << check.offsets().size() << " of the "

@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "common/problem.hpp"
+#include "problem/problem.hpp"
 #include "profile/reporter.hpp"
 
 namespace ck::profiler {

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "common/output.hpp"
-#include "profile/report.hpp"
+#include "profile/reports/report.hpp"
 
 namespace ck::profiler {
 namespace {

@@ -1,7 +1,8 @@
-#include "benchmark/local_candidate.hpp"
-#include "benchmark/report.hpp"
-#include "benchmark/rounds.hpp"
-#include "common/bound_instance.hpp"
+#include "benchmark/modes/agreement.hpp"
+#include "benchmark/modes/report.hpp"
+#include "benchmark/timing/local_candidate.hpp"
+#include "benchmark/timing/rounds.hpp"
+#include "harness/bound_instance.hpp"
 #include "test/fakes.hpp"
 
 namespace ck::profiler {

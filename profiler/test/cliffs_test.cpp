@@ -1,4 +1,4 @@
-#include "benchmark/cliffs.hpp"
+#include "benchmark/modes/cliffs.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "benchmark/draw.hpp"
+#include "benchmark/draw/draw.hpp"
 
 #include <gmock/gmock.h>
 

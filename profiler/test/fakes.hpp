@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/op.hpp"
+#include "ops/op.hpp"
 #include "support/device.hpp"
 
 namespace ck::profiler {

@@ -1,6 +1,6 @@
 #include "profile/profile.hpp"
 
-#include "common/verifier.hpp"
+#include "harness/verifier.hpp"
 #include "test/fakes.hpp"
 
 namespace ck::profiler {

@@ -1,5 +1,5 @@
 // The table, the files and the page, from results and limits that are made up here.
-#include "profile/report.hpp"
+#include "profile/reports/report.hpp"
 
 #include <gmock/gmock.h>
 

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "ck/library/tensor_operation_instance/tuning.hpp"
-#include "common/buffers.hpp"
 #include "common/text.hpp"
+#include "harness/buffers.hpp"
+#include "ops/stated/stated.hpp"
 #include "profile/command.hpp"
-#include "tune/stated.hpp"
 
 namespace ck::profiler {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <istream>
 
-#include "common/problem.hpp"
+#include "problem/problem.hpp"
 
 namespace ck::profiler {
 

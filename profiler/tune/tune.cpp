@@ -8,14 +8,14 @@
 #include <iostream>
 
 #include "ck/library/tensor_operation_instance/tuning.hpp"
-#include "common/bound_instance.hpp"
 #include "common/device.hpp"
 #include "common/output.hpp"
 #include "common/text.hpp"
-#include "common/verifier.hpp"
+#include "harness/bound_instance.hpp"
+#include "harness/verifier.hpp"
+#include "ops/stated/stated.hpp"
 #include "profile/command.hpp"
 #include "tune/command_list.hpp"
-#include "tune/stated.hpp"
 
 namespace ck::profiler {
 namespace {
@@ -130,10 +130,7 @@ void tune(const TuneOptions& options) {
 Tuned find_fastest_right(const Problem& problem) {
     const std::vector<Instance> instances = built_instances(problem);
     const Buffers buffers(problem, Fill::Reals, 1);
-    const long_index_t outputs = std::ssize(problem.outputs);
-    const Verifier verifier(problem, buffers.patterns(),
-                            {std::max<long_index_t>(kEffort.samples / outputs, 1),
-                             kEffort.flops / static_cast<double>(outputs)});
+    const Verifier verifier(problem, buffers.patterns(), kEffort.shared_out(problem));
     const std::unique_ptr<BaseArgument> argument = instances.front().make_argument(buffers.set(0));
     Tuned tuned{tensor_operation::device::instance::problem_in(argument.get())};
 

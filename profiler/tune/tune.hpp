@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ck/core/tuning.hpp"
-#include "common/problem.hpp"
+#include "problem/problem.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;

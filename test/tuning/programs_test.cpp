@@ -5,10 +5,10 @@
 #include "ck/library/tensor_operation_instance/tuning.hpp"
 #include "common/text.hpp"
 #include "folder.hpp"
+#include "ops/stated/stated.hpp"
 #include "profile/command.hpp"
 #include "support/device.hpp"
 #include "support/messages.hpp"
-#include "tune/stated.hpp"
 #include "tune/tune.hpp"
 
 namespace ck::test {

@@ -3,9 +3,9 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "benchmark/output.hpp"
 #include "benchmark/peers/helper_process.hpp"
-#include "benchmark/rounds.hpp"
-#include "benchmark/table.hpp"
+#include "benchmark/timing/rounds.hpp"
 #include "ck/core/tuning.hpp"
 #include "ck/host_utility/hip_handles.hpp"
 #include "common/device.hpp"

@@ -7,9 +7,9 @@
 #include <numeric>
 
 #include "benchmark/host/callers.hpp"
-#include "benchmark/local_candidate.hpp"
-#include "benchmark/peer.hpp"
 #include "benchmark/peers/fused_gemm.hpp"
+#include "benchmark/peers/peer.hpp"
+#include "benchmark/timing/local_candidate.hpp"
 #include "common/text.hpp"
 
 namespace ck::profiler {

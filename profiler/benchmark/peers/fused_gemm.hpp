@@ -2,7 +2,7 @@
 #pragma once
 
 #include "benchmark/workload_list.hpp"
-#include "ops/gemm.hpp"
+#include "ops/gemm/gemm.hpp"
 
 namespace ck::profiler {
 

@@ -2,13 +2,13 @@
 // a problem of any other type in f32, on data of its own.
 #include <oneapi/dnnl/dnnl.hpp>
 
-#include "benchmark/local_candidate.hpp"
-#include "benchmark/peer.hpp"
 #include "benchmark/peers/convolution.hpp"
 #include "benchmark/peers/fused_gemm.hpp"
 #include "benchmark/peers/onednn_convolution.hpp"
 #include "benchmark/peers/onednn_pooling.hpp"
 #include "benchmark/peers/onednn_rows.hpp"
+#include "benchmark/peers/peer.hpp"
+#include "benchmark/timing/local_candidate.hpp"
 
 namespace ck::profiler {
 namespace {

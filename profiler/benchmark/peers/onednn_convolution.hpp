@@ -1,7 +1,7 @@
 // oneDNN's convolutions of f32, with x and y in the row's own channels-last layout.
 #pragma once
 
-#include "common/buffers.hpp"
+#include "harness/buffers.hpp"
 
 namespace ck::profiler {
 

@@ -1,7 +1,7 @@
 // oneDNN's pooling of f32.
 #pragma once
 
-#include "common/problem.hpp"
+#include "problem/problem.hpp"
 
 namespace ck::profiler {
 

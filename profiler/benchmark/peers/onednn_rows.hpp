@@ -1,7 +1,7 @@
 // oneDNN's primitives for the ops over the rows or columns of an f32 matrix.
 #pragma once
 
-#include "common/problem.hpp"
+#include "problem/problem.hpp"
 
 namespace ck::profiler {
 

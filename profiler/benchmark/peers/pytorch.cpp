@@ -6,7 +6,7 @@
 
 #include "benchmark/peers/helper_process.hpp"
 #include "common/device.hpp"
-#include "common/element.hpp"
+#include "problem/element.hpp"
 
 namespace ck::profiler {
 namespace {

@@ -2,7 +2,7 @@
 // process, which takes its turns when asked.
 #pragma once
 
-#include "benchmark/peer.hpp"
+#include "benchmark/peers/peer.hpp"
 
 namespace ck::profiler {
 
