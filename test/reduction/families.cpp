@@ -137,6 +137,7 @@ const std::vector<Family>& all_families() {
         reduce<ADD, half_t, float>("add_f16"),
         reduce<ADD, int8_t, int32_t>("add_i8"),
         reduce<ADD, int8_t, int32_t, int32_t>("add_i8_to_i32"),
+        reduce<ADD, int32_t, int32_t>("add_i32"),
         reduce<ADD, half_t, float, float, false, 8>("add_everything_f16_to_f32"),
         reduce<MUL, float, float>("mul_f32"),
         reduce<AVG, bhalf_t, float>("avg_bf16"),

@@ -221,7 +221,8 @@ std::string describe(const Reduction& problem) {
 
 bool can_be_served(const Reduction::Types& types) {
     if (maps_rows(types.kind) && types.sums != ElementType::F32) return false;
-    bool is_served = is_built(types.tensors[kX]);
+    // DTYPES has no word for i32.
+    bool is_served = is_built(types.tensors[kX]) || types.tensors[kX] == ElementType::I32;
     with_reducer<PreciseMath>(types, {}, [&]<class Reducer>(const Reducer&) {
         for (int tensor = 0; tensor < Reduction::kTensorCount; ++tensor) {
             if (!has_tensor(types, tensor)) continue;
