@@ -144,6 +144,9 @@ add_subdirectory(map)
 add_subdirectory(passes)
 add_subdirectory(reduction)
 add_subdirectory(tuning)
+if(NOT CK_BACKEND STREQUAL "emulator")  # The manual is about the other back ends.
+  add_subdirectory(docs)
+endif()
 
 if(CK_BACKEND STREQUAL "cpu")
   add_subdirectory(cpu)
