@@ -1,12 +1,11 @@
-target_sources(ck_instances PRIVATE kernels.cpp routines.cpp target.cpp)
+target_sources(ck_instances PRIVATE target.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_CPU_KERNELS)
 target_link_libraries(ck_instances PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
 # GCC vectorises the epilogue's comparisons only if they need not raise exception flags, and its
 # square roots only if they need not set errno.
 set(vectorising_options -fno-trapping-math -fno-math-errno)
-set_source_files_properties(routines.cpp TARGET_DIRECTORY ck_instances
-  PROPERTIES COMPILE_OPTIONS "${vectorising_options}")
 add_subdirectory(convolution)
 add_subdirectory(map)
+add_subdirectory(matmul)
 add_subdirectory(passes)
 add_subdirectory(reduction)

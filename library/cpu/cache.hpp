@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/arithmetic.hpp"
-#include "cpu/routines.hpp"
+#include "cpu/blocks.hpp"
 
 namespace ck::cpu {
 

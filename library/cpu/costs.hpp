@@ -1,8 +1,10 @@
-// The parts of a kernel's cost model. They count the cycles of one core, fitted on Zen 5.
+// Cost models count the cycles of one core, fitted on Zen 5. This turns them into threads and time.
 #pragma once
 
-#include "core/arithmetic.hpp"
-#include "core/matmul/problem.hpp"
+#include <algorithm>
+
+#include "ck/ck.hpp"
+#include "runtime/runtime.hpp"
 
 namespace ck::cpu {
 
@@ -22,42 +24,5 @@ inline double microseconds_for(double cycles, const runtime::Device& device) {
     const double alone = std::min(cycles, kCyclesPerThread);
     return (alone + (cycles - alone) / device.compute_units) / kCyclesPerMicrosecond;
 }
-
-struct Costs {
-    /// For one vector.
-    static constexpr double kMultiplyAdd = 0.5;
-
-    int lanes;
-    int depth_per_lane;
-
-    /// The lanes that a factor needs for `k`.
-    double depth(long_index_t k) const { return real(k) / depth_per_lane; }
-
-    double vectors(long_index_t length) const { return real(ceil_div(length, lanes)); }
-
-    /// By the packed tiles. One of one vector waits on its loads.
-    double multiply(double rows, long_index_t columns, long_index_t k) const {
-        return kMultiplyAdd * rows * depth(k) * std::max(vectors(columns), 1.3);
-    }
-
-    double widen(const core::InputMatrix& matrix, long_index_t rows, long_index_t columns) const {
-        if (matrix.column_stride == 1) return 0.5 * lanes * real(rows) * vectors(columns);
-        if (matrix.row_stride == 1) return 0.7 * lanes * lanes * vectors(rows) * vectors(columns);
-        return real(rows) * (real(columns) + 16 * vectors(columns));
-    }
-
-    double finish(const core::Matmul& problem) const {
-        const double per_vector = problem.e.column_stride == 1 ? 3 : 2 * lanes;
-        return real(problem.m) * (4 + per_vector * vectors(problem.n)) *
-               (1 + problem.types.d_count);
-    }
-
-    /// Quick, whatever the method and the layouts.
-    double rough(const core::Matmul& problem) const {
-        constexpr double kSetUp = 1000;
-        const auto [m, n, k] = std::tuple(real(problem.m), real(problem.n), depth(problem.k));
-        return kSetUp + (kMultiplyAdd * m * (n + lanes) * k + 3 * (m * k + k * n + m * n)) / lanes;
-    }
-};
 
 }  // namespace ck::cpu

@@ -6,8 +6,8 @@
 #include <atomic>
 
 #include "core/arithmetic.hpp"
+#include "cpu/blocks.hpp"
 #include "cpu/costs.hpp"
-#include "cpu/routines.hpp"
 
 namespace ck::cpu {
 

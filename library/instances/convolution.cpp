@@ -6,7 +6,7 @@
 #include "instances/rosters.hpp"
 
 #ifdef CK_HAS_CPU_KERNELS
-#include "cpu/kernels.hpp"
+#include "cpu/convolution/kernels.hpp"
 #endif
 #ifdef CK_HAS_HOPPER_KERNELS
 #include "hopper/kernels.hpp"

@@ -3,7 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "cpu/kernels.hpp"
+#include "cpu/convolution/kernels.hpp"
+#include "cpu/matmul/kernels.hpp"
 #include "support/host_elements.hpp"
 
 namespace ck::cpu {

@@ -4,7 +4,7 @@
 // use hold junk.
 #include "cpu/cache.hpp"
 #include "cpu/convolution/routines.hpp"
-#include "cpu/simd/vector.hpp"
+#include "cpu/vector_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {

@@ -4,7 +4,7 @@
 
 #include "cpu/convolution/partial_sums.hpp"
 #include "cpu/convolution/patches.hpp"
-#include "cpu/packed_method.hpp"
+#include "cpu/matmul/packed_method.hpp"
 
 namespace ck::cpu {
 

@@ -4,8 +4,9 @@
 
 #include "core/convolution/implicit_matmul.hpp"
 #include "cpu/convolution/routines.hpp"
+#include "cpu/matmul/costs.hpp"
+#include "cpu/matmul/types.hpp"
 #include "cpu/schedule.hpp"
-#include "cpu/types.hpp"
 
 namespace ck::cpu {
 

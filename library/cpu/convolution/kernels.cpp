@@ -1,4 +1,4 @@
-#include "cpu/kernels.hpp"
+#include "cpu/convolution/kernels.hpp"
 
 #include "cpu/convolution/direct_job.hpp"
 #include "cpu/convolution/direct_weight_job.hpp"

@@ -1,6 +1,6 @@
 // The matmul's tile, on rows that may lie anywhere. Included once for each instruction set.
 #include "cpu/convolution/routines.hpp"
-#include "cpu/simd/multiply.hpp"
+#include "cpu/matmul/multiply_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {

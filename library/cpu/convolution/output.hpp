@@ -3,7 +3,7 @@
 
 #include "cpu/cache.hpp"
 #include "cpu/convolution/window.hpp"
-#include "cpu/job.hpp"
+#include "cpu/matmul/job.hpp"
 
 namespace ck::cpu {
 

@@ -5,7 +5,7 @@
 
 #include "core/recipe/workspace.hpp"
 #include "cpu/convolution/job_kernel.hpp"
-#include "cpu/job.hpp"
+#include "cpu/matmul/job.hpp"
 
 namespace ck::cpu {
 

@@ -7,6 +7,7 @@
 
 #include "cpu/cache.hpp"
 #include "cpu/convolution/window.hpp"
+#include "cpu/matmul/routines.hpp"
 
 namespace ck::cpu {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "cpu/routines.hpp"
+#include "cpu/matmul/routines.hpp"
 
 namespace ck::cpu {
 

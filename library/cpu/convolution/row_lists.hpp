@@ -5,7 +5,7 @@
 #include <span>
 
 #include "cpu/convolution/slices.hpp"
-#include "cpu/method.hpp"
+#include "cpu/matmul/method.hpp"
 
 namespace ck::cpu {
 

@@ -4,6 +4,7 @@
 
 #include "cpu/cache.hpp"
 #include "cpu/convolution/patches.hpp"
+#include "cpu/matmul/routines.hpp"
 #include "cpu/schedule.hpp"
 
 namespace ck::cpu {

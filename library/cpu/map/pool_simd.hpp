@@ -1,6 +1,6 @@
 // Pooling, with the channels in the lanes. Included once for each instruction set.
 #include "cpu/map/routines.hpp"
-#include "cpu/simd/vector.hpp"
+#include "cpu/vector_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {

@@ -37,13 +37,4 @@ void read(const InputLine& line, double* values, int count);
 void write(const OutputLine& line, const float* values, int count);
 void write(const OutputLine& line, const double* values, int count);
 
-/// The same in vectors, for every type but f64.
-struct LineRoutines {
-    void (*read)(const InputLine& line, float* values, int count);
-    void (*write)(const OutputLine& line, const float* values, int count);
-};
-
-/// For the instruction set of `chosen_routines`.
-LineRoutines chosen_line_routines();
-
 }  // namespace ck::cpu

@@ -1,5 +1,5 @@
 // Loops over a piece of f32 in vectors. Included once for each instruction set.
-#include "cpu/simd/vector.hpp"
+#include "cpu/vector_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {

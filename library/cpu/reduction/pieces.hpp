@@ -3,8 +3,8 @@
 #include "cpu/cache.hpp"
 #include "cpu/passes/line.hpp"
 #include "cpu/reduction/routines.hpp"
-#include "cpu/simd/vector.hpp"
 #include "cpu/vector_math.hpp"
+#include "cpu/vector_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {

@@ -1,14 +1,15 @@
 // Packing: a block of A, B or a D becomes panels of sums. The guard below lets this file in once
 // for each instruction set.
-#if defined(CK_CPU_SIMD_WIDEN_HPP) == defined(HWY_TARGET_TOGGLE)
-#ifdef CK_CPU_SIMD_WIDEN_HPP
-#undef CK_CPU_SIMD_WIDEN_HPP
+#if defined(CK_CPU_MATMUL_WIDEN_SIMD_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef CK_CPU_MATMUL_WIDEN_SIMD_HPP
+#undef CK_CPU_MATMUL_WIDEN_SIMD_HPP
 #else
-#define CK_CPU_SIMD_WIDEN_HPP
+#define CK_CPU_MATMUL_WIDEN_SIMD_HPP
 #endif
 
 #include "cpu/cache.hpp"
-#include "cpu/simd/vector.hpp"
+#include "cpu/matmul/routines.hpp"
+#include "cpu/vector_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {

@@ -1,16 +1,15 @@
-// Highway compiles this file, and with it the headers in simd/, once for each instruction set.
-#include "cpu/routines.hpp"
+// Highway compiles this file, and with it the *_simd.hpp, once for each instruction set.
+#include "cpu/matmul/routines.hpp"
 
 #include "cpu/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cpu/routines.cpp"
+#define HWY_TARGET_INCLUDE "cpu/matmul/routines.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/passes/simd.hpp"
-#include "cpu/simd/finish.hpp"
-#include "cpu/simd/multiply.hpp"
-#include "cpu/simd/widen.hpp"
+#include "cpu/matmul/finish_simd.hpp"
+#include "cpu/matmul/multiply_simd.hpp"
+#include "cpu/matmul/widen_simd.hpp"
 
 namespace ck::cpu::HWY_NAMESPACE {
 namespace {
@@ -42,7 +41,6 @@ RoutineTable routine_table() {
 namespace ck::cpu {
 
 RoutineTable chosen_routines() { return CK_CHOSEN(routine_table)(); }
-LineRoutines chosen_line_routines() { return CK_CHOSEN(line_routines)(); }
 
 }  // namespace ck::cpu
 #endif

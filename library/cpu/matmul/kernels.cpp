@@ -1,9 +1,9 @@
-#include "cpu/kernels.hpp"
+#include "cpu/matmul/kernels.hpp"
 
-#include "cpu/batched_kernel.hpp"
-#include "cpu/grouped_kernel.hpp"
-#include "cpu/packed_method.hpp"
-#include "cpu/skinny_method.hpp"
+#include "cpu/matmul/batched_kernel.hpp"
+#include "cpu/matmul/grouped_kernel.hpp"
+#include "cpu/matmul/packed_method.hpp"
+#include "cpu/matmul/skinny_method.hpp"
 
 namespace ck::cpu {
 namespace {

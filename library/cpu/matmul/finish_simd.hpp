@@ -2,7 +2,7 @@
 #include <span>
 
 #include "core/matmul/problem.hpp"
-#include "cpu/simd/widen.hpp"
+#include "cpu/matmul/widen_simd.hpp"
 #include "cpu/vector_math.hpp"
 
 HWY_BEFORE_NAMESPACE();

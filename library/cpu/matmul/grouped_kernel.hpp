@@ -3,8 +3,8 @@
 // many tiny groups, or a part of a large one. Only the threads that meet a group plan it.
 #pragma once
 
-#include "cpu/job.hpp"
-#include "cpu/types.hpp"
+#include "cpu/matmul/job.hpp"
+#include "cpu/matmul/types.hpp"
 
 namespace ck::cpu {
 

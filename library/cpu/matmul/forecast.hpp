@@ -6,6 +6,7 @@
 
 #include "core/matmul/problem.hpp"
 #include "cpu/cache.hpp"
+#include "cpu/matmul/routines.hpp"
 
 namespace ck::cpu {
 

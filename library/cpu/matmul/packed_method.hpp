@@ -4,7 +4,7 @@
 // still in the cache. A matrix that already has the type and order of its buffer is used in place.
 #pragma once
 
-#include "cpu/method.hpp"
+#include "cpu/matmul/method.hpp"
 
 namespace ck::cpu {
 

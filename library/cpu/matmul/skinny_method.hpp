@@ -4,7 +4,7 @@
 // or with no such dimension, is widened on its way, in pieces that stay in the L1 cache.
 #pragma once
 
-#include "cpu/method.hpp"
+#include "cpu/matmul/method.hpp"
 
 namespace ck::cpu {
 

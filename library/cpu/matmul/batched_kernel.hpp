@@ -1,8 +1,8 @@
 // A matmul by one method. Threads share out the blocks of all its matrices.
 #pragma once
 
-#include "cpu/job.hpp"
-#include "cpu/types.hpp"
+#include "cpu/matmul/job.hpp"
+#include "cpu/matmul/types.hpp"
 
 namespace ck::cpu {
 

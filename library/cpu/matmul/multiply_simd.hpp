@@ -2,8 +2,8 @@
 //
 // A sum's order of additions depends on the depth alone, not on its place in a tile or on the
 // tile's size.
-#include "cpu/forecast.hpp"
-#include "cpu/simd/vector.hpp"
+#include "cpu/matmul/forecast.hpp"
+#include "cpu/vector_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {

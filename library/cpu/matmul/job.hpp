@@ -2,7 +2,7 @@
 // for another. The slices depend on K alone, so any number of threads gives the same bits.
 #pragma once
 
-#include "cpu/method.hpp"
+#include "cpu/matmul/method.hpp"
 
 namespace ck::cpu {
 

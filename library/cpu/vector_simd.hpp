@@ -1,10 +1,10 @@
 // Vectors of sums, and their loads and stores from every element type. The guard below lets this
 // file in once for each instruction set.
-#if defined(CK_CPU_SIMD_VECTOR_HPP) == defined(HWY_TARGET_TOGGLE)
-#ifdef CK_CPU_SIMD_VECTOR_HPP
-#undef CK_CPU_SIMD_VECTOR_HPP
+#if defined(CK_CPU_VECTOR_SIMD_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef CK_CPU_VECTOR_SIMD_HPP
+#undef CK_CPU_VECTOR_SIMD_HPP
 #else
-#define CK_CPU_SIMD_VECTOR_HPP
+#define CK_CPU_VECTOR_SIMD_HPP
 #endif
 
 #include <hwy/highway.h>
@@ -12,7 +12,7 @@
 #include <bit>
 
 #include "ck/utility/type_convert.hpp"
-#include "cpu/routines.hpp"
+#include "cpu/blocks.hpp"
 
 /// Arrays of vectors stay in registers only if every loop over them is unrolled. With a
 /// sanitizer's check on every access, that only multiplies the build time.

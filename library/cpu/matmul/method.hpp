@@ -2,7 +2,8 @@
 // one slice to one block at a time, in the buffers of the thread that has the block.
 #pragma once
 
-#include "cpu/forecast.hpp"
+#include "cpu/matmul/costs.hpp"
+#include "cpu/matmul/forecast.hpp"
 #include "cpu/schedule.hpp"
 
 namespace ck::cpu {

@@ -3,7 +3,7 @@
 
 #include "core/element_types.hpp"
 #include "core/matmul/problem.hpp"
-#include "cpu/routines.hpp"
+#include "cpu/matmul/routines.hpp"
 
 namespace ck::cpu {
 

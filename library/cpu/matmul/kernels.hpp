@@ -1,11 +1,11 @@
+// The CPU's kernels for matmuls.
 #pragma once
 
-#include "core/convolution/implicit_matmul.hpp"
+#include "core/matmul/problem.hpp"
 
 namespace ck::cpu {
 
 void add_matmul_kernels(core::MatmulKernels& kernels);
 void add_grouped_kernels(core::GroupedKernels& kernels);
-void add_convolution_kernels(core::ConvolutionKernels& kernels);
 
 }  // namespace ck::cpu
