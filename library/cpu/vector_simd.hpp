@@ -46,6 +46,9 @@ inline constexpr int kTileColumns = kTileVectors * kLanes<Sum>;
 /// f16's infinity and NaN.
 inline constexpr bool kHasConversions = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
 
+/// Whether `Max` and `Min` give their second operand if either is NaN, as x86's instructions do.
+inline constexpr bool kMaxKeepsSecondNan = HWY_ARCH_X86 && kHasConversions;
+
 /// Whether a masked load or store leaves the memory behind its other lanes alone.
 inline constexpr bool kHasMaskedMemory = HWY_TARGET == HWY_AVX3 && !HWY_MEM_OPS_MIGHT_FAULT;
 

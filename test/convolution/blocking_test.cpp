@@ -58,6 +58,18 @@ TEST_P(Blocking, StripsThatCrossLinesAndImages) {
                       {1, 2, 16, 8, {{5, 2, 3, 1, 0, 0}, {90, 3, 7, 20, 25, 1}}}});
 }
 
+TEST_P(Blocking, TapsThatShareATile) {
+    expect_all_right({{1, 2, 16, 7, image(4, 9, 5)},
+                      {1, 1, 32, 8, image(5, 140, 3, 2)},
+                      {1, 3, 8, 4, {{3, 2, 1, 1, 1, 1}, {2, 7, 1, 1, 6, 5}}}});
+}
+
+TEST_P(Blocking, StemsWithSeveralPanelsOfFilters) {
+    expect_all_right({{1, 2, 3, 32, image(33, 61, 7, 2)},
+                      {1, 1, 4, 150, image(5, 9, 3)},
+                      {1, 2, 1, 19, image(4, 3, 5)}});
+}
+
 TEST_P(Blocking, GroupsThatEachFillMostOfAVector) {
     expect_all_right({{5, 1, 16, 16, image(3, 17, 3)},
                       {7, 1, 12, 9, image(4, 16, 3)},

@@ -98,6 +98,23 @@ TEST_P(CpuConvolution, ThreadsChangeNoBit) {
     }
 }
 
+TEST_P(CpuConvolution, APlainEpilogueHasTheBitsOfTheGeneralOne) {
+    // Their channels are whole vectors. 5 and 7 of them leave the last tile of a pixel overlapping.
+    constexpr Layer kWhole[] = {{1, 96, 80, 9, 1}, {1, 16, 32, 21, 2}, {80, 1, 1, 15, 1},
+                                {112, 1, 1, 9, 2}, {20, 4, 4, 15, 1},  {5, 16, 16, 9, 2}};
+    for (const Direction direction : {Direction::Forward, Direction::BackwardData}) {
+        for (const Layer& layer : kWhole) {
+            core::ImplicitMatmul problem = problem_of(layer, direction);
+            core::Matmul& matmul = problem.matmul;
+            for (const auto& kernel : kernels_for(problem)) {
+                SCOPED_TRACE(kernel->name());
+                expect_plain_as_general(matmul, matmul.m * matmul.e.row_stride,
+                                        [&] { run(*kernel, problem, 3); });
+            }
+        }
+    }
+}
+
 // Each thread that has work has buffers of its own.
 TEST_P(CpuConvolution, BackwardWeightHasWorkForManyThreadsThoughEIsTiny) {
     const core::ImplicitMatmul problem = problem_of({1, 1, 1, 512, 1}, Direction::BackwardWeight);

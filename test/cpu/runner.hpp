@@ -28,6 +28,12 @@ core::GroupedKernels grouped_kernels(const core::MatmulTypes& types);
 template <class Problem>
 void run(const core::Kernel<Problem>& kernel, const Problem& problem, int threads = 1);
 
+/// Gives `matmul` a residual with a NaN, a clamp and a bias, which tiles may run in their
+/// registers, and expects of `run_it` the bits that the general epilogue gives. E is packed, and
+/// has `size` elements.
+void expect_plain_as_general(core::Matmul& matmul, long_index_t size,
+                             const std::function<void()>& run_it);
+
 /// A test for each set of types, which is skipped if the build leaves them out.
 class TypesTest : public testing::TestWithParam<core::MatmulTypes> {
   public:

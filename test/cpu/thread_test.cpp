@@ -74,6 +74,17 @@ TEST_P(CpuThreads, ChangeNoBit) {
     }
 }
 
+TEST_P(CpuThreads, GiveAPlainEpilogueTheBitsOfTheGeneralOne) {
+    for (const Size& size : {Size{31, 203, 300}, Size{17, 96, 9, 3}, Size{41, 16, 530}}) {
+        core::Matmul problem = problem_of(size, true);
+        for (const auto& kernel : kernels()) {
+            SCOPED_TRACE(kernel->name());
+            expect_plain_as_general(problem, problem.m * problem.n * size.batch,
+                                    [&] { run(*kernel, problem, 3); });
+        }
+    }
+}
+
 TEST_P(CpuThreads, GiveEachGroupTheBitsThatItWouldHaveAlone) {
     core::GroupedMatmul problem;
     for (const Size& size : kSizes) {

@@ -95,6 +95,13 @@ class DirectJob {
         return buffers_.bytes() + LineStencil<Sum>::room_bytes(problem_.geometry);
     }
 
+    /// A tile may repeat some of the last one's sums, so it must not have changed a D.
+    bool tiles_can_finish() const {
+        const auto is_e = [&](const core::InputMatrix& d) { return d.data == matmul_.e.data; };
+        return matmul_.types.a == core::ElementType::F32 && can_finish_in_tiles<Sum>(matmul_) &&
+               std::ranges::none_of(std::span(matmul_.ds, matmul_.types.d_count), is_e);
+    }
+
     /// `packed` says which groups' weights the buffers hold.
     void run_block(long_index_t index, std::byte* buffers, long_index_t& packed) const {
         const Window window(problem_.geometry, phased_, static_cast<int>(index % phased_.phases()));
@@ -111,12 +118,15 @@ class DirectJob {
             window, bundles, routines_.lanes,
             pixels_of(matmul_.types.a, matmul_.a, group * bundling_.channels()), work.b,
             buffers + buffers_.bytes());
-        const bool sums_in_e =
-            bundles.lanes == routines_.lanes && can_sum_in_e(routines_, matmul_, work.block);
+        const bool has_whole_vectors =
+            bundles.lanes == routines_.lanes && work.block.columns % routines_.lanes == 0;
+        const bool sums_in_e = has_whole_vectors && can_sum_in_e<Sum>(matmul_);
+        const bool finishes_in_tiles = has_whole_vectors && tiles_can_finish();
+        const bool writes_e = sums_in_e || finishes_in_tiles;
         PhaseOutput output(window, matmul_);
         const int height =
-            sums_in_e ? kMostRows
-                      : std::clamp(kStripElements / work.block.columns / 8 * 8, 8, kMostStripRows);
+            writes_e ? kMostRows
+                     : std::clamp(kStripElements / work.block.columns / 8 * 8, 8, kMostStripRows);
         const long_index_t end = std::min<long_index_t>(rows_.start(band + 1), window.rows());
         for (long_index_t row = rows_.start(band); row < end;) {
             // Strips end with a line where they can, which keeps the tiles whole.
@@ -131,14 +141,16 @@ class DirectJob {
                 for (int d = 0; d < matmul_.types.d_count; ++d) {
                     stencil.expect(matmul_.types.ds[d], matmul_.ds[d], pixels, step);
                 }
-                Lines<Sum> sums = work.sums.from(line.row, 0);
+                Lines<Sum> sums = work.sums.from(writes_e ? 0 : line.row, 0);
                 if (sums_in_e) {
                     sums = lines_of<Sum>(matmul_.e, pixels);
                     sums.stride *= step;
                 }
-                stencil.run(direct_.apply_stencil, line, sums, {});
+                stencil.run(direct_.apply_stencil, line, sums,
+                            {finishes_in_tiles ? &matmul_ : nullptr, pixels.row, pixels.column},
+                            {});
             });
-            if (!sums_in_e) {
+            if (!writes_e) {
                 output.move_to(strip);
                 output.finish(routines_, {0, work.block.column, rows, work.block.columns},
                               work.sums);

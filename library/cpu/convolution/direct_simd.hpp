@@ -4,7 +4,7 @@
 // use hold junk.
 #include "cpu/cache.hpp"
 #include "cpu/convolution/routines.hpp"
-#include "cpu/vector_simd.hpp"
+#include "cpu/matmul/plain_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
@@ -75,6 +75,9 @@ class StencilTile {
                 totals[i] = add_product(value(i), load(weights[i / kRows]), totals[i]);
             }
         });
+        if constexpr (is_same_v<T, float>) {
+            if (stencil_.ending.problem != nullptr) return finish(totals);
+        }
         const Lines<Sum> sums = stencil_.sums.from(row_, bundle_ * lanes());
         CK_UNROLL_FULLY
         for (int i = 0; i < kCount; ++i) store(totals[i], sums[i % kRows] + i / kRows * lanes());
@@ -104,6 +107,17 @@ class StencilTile {
         return kSpread == Spread::None ? kLanes<Sum> : bundles_.channels;
     }
     HWY_INLINE int lanes() const { return kSpread == Spread::None ? kLanes<Sum> : bundles_.lanes; }
+
+    HWY_INLINE void finish(const Vector<Sum> (&totals)[kCount]) const {
+        const Ending& ending = stencil_.ending;
+        Vector<Sum> by_rows[kRows][kBundles];
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kCount; ++i) by_rows[i % kRows][i / kRows] = totals[i];
+        long_index_t rows[kRows];
+        CK_UNROLL_FULLY
+        for (int r = 0; r < kRows; ++r) rows[r] = ending.row + (row_ + r) * stencil_.e_step;
+        finish_vectors<Sum>(by_rows, *ending.problem, rows, ending.column + bundle_ * kLanes<Sum>);
+    }
 
     /// A bundle has `each` elements, and `left` lie from the first bundle to the pixel's end.
     HWY_INLINE void load_pixels(Lines<const T> rows, int each, int left,

@@ -86,7 +86,7 @@ class DirectWeightJob {
         window_.strip(first, layers_.pixels().size(part)).for_each_line([&](const Line& line) {
             const Block pixels{first + line.row, 0, 0, 0};
             stencil.expect(y.type, y.matrix, pixels, 1);
-            stencil.run(direct_.correlate, line, {},
+            stencil.run(direct_.correlate, line, {}, {},
                         {address_of(y.type, y.matrix, pixels), y.matrix.row_stride});
         });
 

@@ -192,8 +192,11 @@ class ImplicitJob {
         const core::Matmul& matmul = phase.matmul;
         const Block& block = work.block;
         const Window::Strip strip = phase.window.strip(block.row, block.rows);
-        const bool sums_in_e = can_sum_in_e(routines_, matmul, block);
+        const bool has_whole_vectors = block.columns % routines_.lanes == 0;
+        const bool sums_in_e = has_whole_vectors && can_sum_in_e<Sum>(matmul);
         const bool finishes = work.is_last && !sums_in_e;
+        const bool finishes_in_tiles =
+            finishes && has_whole_vectors && can_finish_in_tiles<Sum>(matmul);
         if (sums_in_e || finishes) phase.output.move_to(strip);
         const int band = work.is_last ? band_rows(block.columns) : kMostStripRows;
 
@@ -231,10 +234,12 @@ class ImplicitJob {
                           .rows = tiles.rows,
                           .columns = tiles.columns,
                           .accumulate = !work.is_first,
-                          .a_stride = panel == 0 ? a_stride : 0},
+                          .a_stride = panel == 0 ? a_stride : 0,
+                          .ending = {finishes_in_tiles ? &matmul : nullptr, 0, tiles.column},
+                          .pixels = phase.output.pixels() + row},
                          forecast);
             }
-            if (finishes) {
+            if (finishes && !finishes_in_tiles) {
                 phase.output.finish(routines_, rows, Lines<Sum>{sums[row], work.sums.stride});
             }
         }

@@ -24,13 +24,9 @@ class ImplicitWeightJob {
         const double copying = widens_directly(problem.geometry)
                                    ? 0
                                    : 12 * segments + method.costs().vectors(matmul.n);
-        // A pointwise convolution may go to the matmul, whose estimate overlooks the threads that
-        // a tiny E leaves idle. Layers keep them busy, and on two threads they already cost less.
-        constexpr double kTinyElements = 4096;
-        const bool beats_matmul = window.taps() == 1 &&
-                                  core::element_count(core::e_shape(matmul)) <= kTinyElements &&
-                                  PartialSums<Sum>(matmul).pixels().parts() > 1;
-        return problem.geometry.groups * (beats_matmul ? 0.6 : 1.02) *
+        // So a pointwise convolution goes to the matmul, unless that crowds its threads.
+        constexpr double kSlowerThanMatmul = 1.02;
+        return problem.geometry.groups * kSlowerThanMatmul *
                (method.estimate(matmul).cycles +
                 copying * real(matmul.k) * real(ceil_div(matmul.m, method.largest().rows)));
     }

@@ -26,6 +26,7 @@ class LineStencil {
           pixels_ahead_(std::min({window[2].a_step, window[2].taps, kMostAhead})) {
         stencil_.a = {pixels.matrix.data, pixels.matrix.row_stride * window.width().a_step};
         stencil_.weights = weights;
+        stencil_.e_step = window.width().e_step;
         // A tile that mostly waits on memory is small, to spread its requests evenly. On Zen 5, 3 x
         // 3 taps with a step of 2 are then 1.3 times faster.
         const int products = window.taps() * bundles.group_channels;
@@ -43,15 +44,16 @@ class LineStencil {
             add(type, matrix, {block.row + lead * step, block.column, 0, 0}, step, bundles_.lanes);
     }
 
-    /// `routine` is one of `DirectRoutines`, which has a use for `sums` or for `y`.
+    /// `routine` is one of `DirectRoutines`, which has a use for `sums` and `ending`, or for `y`.
     void run(void (*routine)(const Bundles&, const Stencil<Sum>&), const Line& line,
-             Lines<Sum> sums, Lines<const void> y) {
+             Lines<Sum> sums, const Ending& ending, Lines<const void> y) {
         const Window::Axis& width = window_.width();
         const Range zs = window_[0].taps_at(line.place[0]);
         const Range ys = window_[1].taps_at(line.place[1]);
         if (zs.size() > 0 && ys.size() > 0) expect_next_line(line, zs.end - 1, ys.end - 1);
         stencil_.upcoming = {upcoming_, std::exchange(upcoming_count_, 0)};
         stencil_.sums = sums;
+        stencil_.ending = ending;
         stencil_.y = y;
 
         const int all_taps_end = width.places_of(std::max(width.taps - 1, 0)).end - line.place[2];

@@ -6,7 +6,7 @@ HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
 
 template <int kRows, int kVectors, class Sum>
-HWY_NOINLINE void listed_tile(const ListedProduct<Sum>& product, int row) {
+[[gnu::flatten]] HWY_NOINLINE void listed_tile(const ListedProduct<Sum>& product, int row) {
     Sum* sums[kRows];
     CK_UNROLL_FULLY
     for (int r = 0; r < kRows; ++r) {
@@ -31,7 +31,8 @@ HWY_NOINLINE void listed_tile(const ListedProduct<Sum>& product, int row) {
             b = b.from(1, 0);
         }
     }
-    tile.write(sums, product.accumulate);
+    tile.write(sums, product.accumulate, product.ending,
+               [&](int r) { return product.pixels[row + r]; });
 }
 
 template <class Sum>
@@ -86,27 +87,37 @@ void multiply_listed_columns(const ListedProduct<Sum>& product, const RowForecas
 }
 
 template <int kRows, int kVectors>
-HWY_NOINLINE void tap_tile(const TapProduct<float>& product, int row) {
+HWY_NOINLINE void tap_tile(const TapProduct<float>& product, int row,
+                           Lines<const std::byte> ahead) {
     const Lines<float> sums = product.sums.from(row, 0);
     prefetch(sums, kRows, kVectors * kLanes<float>);
     Tile<kRows, kVectors, float> tile;
     for (const Meeting& meeting : product.meetings) {
-        Lines<const float> y = product.y.from(0, meeting.y_offset + row);
-        Lines<const float> x = product.x.from(0, meeting.x_offset);
+        Lines<const float> a = product.a.from(0, meeting.a_offset + row);
+        Lines<const float> b = product.b.from(0, meeting.b_offset);
         for (int pixel = 0; pixel < meeting.pixels; ++pixel) {
-            tile.add(Lines<const float>{y[0], 1}, 0,
-                     [&](int column) HWY_ATTR { return load(x[0] + column); });
-            y = y.from(1, 0);
-            x = x.from(1, 0);
+            tile.add(Lines<const float>{a[0], 1}, 0,
+                     [&](int column) HWY_ATTR { return load(b[0] + column); });
+            prefetch(ahead[0], 1);
+            ahead = ahead.from(1, 0);
+            a = a.from(1, 0);
+            b = b.from(1, 0);
         }
     }
     tile.write(sums, product.accumulate);
 }
 
 inline void multiply_tap(const TapProduct<float>& product) {
-    cover_panel<float>(
-        product.rows, product.columns, RowForecast(nullptr),
-        [&]<int kRows, int kVectors>(int row) { tap_tile<kRows, kVectors>(product, row); });
+    // Each tile asks for one cache line of a pixel, while there are any.
+    int asked_bytes = 0;
+    cover_panel<float>(product.rows, product.columns, RowForecast(nullptr),
+                       [&]<int kRows, int kVectors>(int row) {
+                           tap_tile<kRows, kVectors>(
+                               product, row,
+                               {product.ahead[0] + std::min(asked_bytes, product.ahead_bytes - 1),
+                                asked_bytes < product.ahead_bytes ? product.ahead.stride : 0});
+                           asked_bytes += kLineBytes;
+                       });
 }
 
 }  // namespace ck::cpu::HWY_NAMESPACE

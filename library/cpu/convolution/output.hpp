@@ -7,13 +7,6 @@
 
 namespace ck::cpu {
 
-/// Whether tiles, which write whole vectors, can sum the columns of `block` in E itself.
-template <class Sum>
-bool can_sum_in_e(const Routines<Sum>& routines, const core::Matmul& matmul, const Block& block) {
-    return matmul.epilogue.count == 0 && holds_sums<Sum>(matmul.types.e, matmul.e) &&
-           block.columns % routines.lanes == 0;
-}
-
 class PhaseOutput {
   public:
     /// `matmul` is one matrix, with a row for every pixel of E.

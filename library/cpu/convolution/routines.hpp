@@ -22,26 +22,33 @@ struct ListedProduct {
     /// The likely distance between the rows of `a`, by which a tile asks for the next tile's rows.
     /// 0 if they are in the cache.
     long_index_t a_stride;
+    /// Only `multiply_listed` heeds it. Its rows are `pixels`.
+    Ending ending;
+    const int* pixels;
 };
 
-/// Neighbouring pixels of y, and the first pixel of x that they meet at one tap.
+/// Neighbouring pixels of one factor, and as many of the other that they meet at one tap.
 struct Meeting {
-    int y_offset;
-    int x_offset;
+    long_index_t a_offset;
+    long_index_t b_offset;
     int pixels;
 };
 
-/// One tap's weights: a row for each channel of `y`, and a column for each channel of `x`, which
-/// is one panel. Lines are pixels.
+/// One tap's weights: a row for each channel of `a`, and a column for each channel of `b`, which is
+/// one panel. Lines are pixels. Those of x may run on into the next pixels, for the next taps.
 template <class Sum>
 struct TapProduct {
-    Lines<const Sum> y;
-    Lines<const Sum> x;
+    Lines<const Sum> a;
+    Lines<const Sum> b;
     std::span<const Meeting> meetings;
     Lines<Sum> sums;
     int rows;
     int columns;
     bool accumulate;
+    /// Pixels that will soon be read, of which the tiles ask for one as they take each of their
+    /// own.
+    Lines<const std::byte> ahead;
+    int ahead_bytes;  ///< Of each.
 };
 
 /// How narrow groups share vectors. A vector takes a few whole groups, and has a lane for each
@@ -86,6 +93,9 @@ struct Stencil {
     /// A line for each bundle, with a vector for each channel of each tap.
     Lines<Sum> weights;
     Lines<Sum> sums;
+    /// For f32 factors, in place of `sums`. Its rows are `e_step` apart.
+    Ending ending;
+    int e_step;
     Lines<const void> y;
     int first;
     int end;

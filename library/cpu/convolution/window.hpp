@@ -108,6 +108,9 @@ class Window {
             first_.image = first;
         }
 
+        /// Its count of rows is not set.
+        const Line& first_line() const { return first_; }
+
         template <class Visit>
         void for_each_line(const Visit& visit) const {
             for (Line line = first_; line.row < rows_; line.row += line.rows) {

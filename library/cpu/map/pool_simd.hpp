@@ -80,8 +80,7 @@ class RowPooler {
     static HWY_INLINE void add(Values tap, long_index_t offset, Values& result, Words& winners) {
         if constexpr (kKind == Kind::Average) {
             result = hn::Add(result, tap);
-        } else if constexpr (kKind == Kind::Max && HWY_ARCH_X86 && kHasConversions) {
-            // x86's maximum is its second operand if either is NaN.
+        } else if constexpr (kKind == Kind::Max && kMaxKeepsSecondNan) {
             result = hn::IfThenElse(hn::Eq(tap, tap), hn::Max(tap, result), tap);
         } else {
             const auto wins = hn::AndNot(hn::Le(tap, result), hn::Eq(result, result));

@@ -21,9 +21,10 @@ class BatchedKernel final : public core::MatmulKernel {
         const double cycles = estimate.cycles * real(count_of(problem.batch));
         const int most_threads = threads_for(cycles, device);
         const Job<Sum> job(*method_, problem, estimate.transposes, most_threads);
-        return core::Plan{.microseconds = microseconds_for(cycles, device),
-                          .workspace_bytes = threads_of(job, most_threads) * job.buffer_bytes(),
-                          .variant = estimate.transposes ? -most_threads : most_threads};
+        return core::Plan{
+            .microseconds = microseconds_for(cycles * Costs::crowding(problem), device),
+            .workspace_bytes = threads_of(job, most_threads) * job.buffer_bytes(),
+            .variant = estimate.transposes ? -most_threads : most_threads};
     }
 
     void launch(const core::Matmul& problem, const core::Launch& launch) const override {

@@ -3,6 +3,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/matmul/problem.hpp"
+#include "core/recipe/workspace.hpp"
 #include "cpu/costs.hpp"
 
 namespace ck::cpu {
@@ -34,6 +35,14 @@ struct Costs {
         const double per_vector = problem.e.column_stride == 1 ? 3 : 2 * lanes;
         return real(problem.m) * (4 + per_vector * vectors(problem.n)) *
                (1 + problem.types.d_count);
+    }
+
+    /// Threads share a tiny E by each reading all of a factor, and most of them get no part of it.
+    /// At a deep K, two threads that each took half of K would be this much faster.
+    static double crowding(const core::Matmul& problem) {
+        constexpr double kTinyElements = 4096;
+        constexpr int kDeep = 1536;
+        return element_count(e_shape(problem)) <= kTinyElements && problem.k >= kDeep ? 1.7 : 1;
     }
 
     /// Quick, whatever the method and the layouts.

@@ -2,6 +2,7 @@
 #include <span>
 
 #include "core/matmul/problem.hpp"
+#include "cpu/matmul/plain_simd.hpp"
 #include "cpu/matmul/widen_simd.hpp"
 #include "cpu/vector_math.hpp"
 
@@ -105,53 +106,27 @@ void apply_steps(const core::Matmul& problem, const Block& block, Lines<Sum> val
     }
 }
 
-/// How many steps add a D before the rest, if the rest is at most a clamp and one pass can take
-/// them all. Otherwise -1.
-HWY_INLINE int plain_adds(const core::Matmul& problem) {
-    const auto is = [&](int step, core::StepKind kind) {
-        return step < problem.epilogue.count && problem.epilogue.steps[step].kind == kind;
-    };
-    int adds = 0;
-    while (adds < 2 && is(adds, core::StepKind::Add) && problem.ds[adds].column_stride == 1 &&
-           problem.types.ds[adds] == problem.types.e) {
-        ++adds;
-    }
-    const int steps = adds + (is(adds, core::StepKind::Clamp) ? 1 : 0);
-    return steps == problem.epilogue.count && problem.e.column_stride == 1 ? adds : -1;
-}
-
-/// A bias, a residual and a clamp in one pass. It restates their formulas, because GCC turns a
-/// chain of `core::apply_step` into scalar code.
-template <class T>
-HWY_NOINLINE void finish_plain(const core::Matmul& problem, const Block block,
-                               Lines<const float> sums, int adds) {
-    constexpr int kAll = kLanes<float>;
-    const Tag<float> tag;
-    const core::Step* steps = problem.epilogue.steps;
-    const Vector<float> weights[] = {hn::Set(tag, steps[0].p), hn::Set(tag, steps[1].p)};
-    const bool clamps = adds < problem.epilogue.count;
-    const Vector<float> floor = hn::Set(tag, clamps ? steps[adds].p : -INFINITY);
-    const Vector<float> ceiling = hn::Set(tag, clamps ? steps[adds].q : INFINITY);
-    const auto operand = [&](int d) {
-        return d < adds ? lines_of<const T>(problem.ds[d], block) : Lines<const T>{};
-    };
-    const Lines<const T> ds[] = {operand(0), operand(1)};
-    const Lines<T> e = lines_of<T>(problem.e, block);
-    const auto finish_vector = [&](int row, int column, int count) HWY_ATTR {
-        Vector<float> x = load(sums[row] + column);
-        if (adds > 0) x = hn::MulAdd(weights[0], load(ds[0][row] + column, 1, count), x);
-        if (adds > 1) x = hn::MulAdd(weights[1], load(ds[1][row] + column, 1, count), x);
-        x = hn::IfThenElse(hn::Lt(x, floor), floor, x);
-        store(hn::IfThenElse(hn::Gt(x, ceiling), ceiling, x), e[row] + column, 1, count);
-    };
-    const int whole = block.columns - block.columns % kAll;
-    for (int row = 0; row < block.rows; ++row) {
-        for (int column = 0; column < whole; column += kAll) finish_vector(row, column, kAll);
-    }
-    if (whole == block.columns) return;
-    CK_KEEP_LOOP
-    for (int row = 0; row < block.rows; ++row) {
-        finish_vector(row, whole, block.columns - whole);
+/// The columns from `first` up to `end`, in tiles of `kRows` x `kVectors`. Only one of one vector
+/// may be ragged.
+template <class T, int kRows, int kVectors>
+[[gnu::flatten]] HWY_NOINLINE void finish_plain(const core::Matmul& problem, const Block block,
+                                                Lines<const float> sums, int first, int end) {
+    for (int row = 0; row < block.rows; row += kRows) {
+        // Past the last row, that row repeats.
+        long_index_t rows[kRows];
+        CK_UNROLL_FULLY
+        for (int r = 0; r < kRows; ++r) rows[r] = block.row + std::min(row + r, block.rows - 1);
+        CK_KEEP_LOOP
+        for (int column = first; column < end; column += kVectors * kLanes<float>) {
+            Vector<float> tile[kRows][kVectors];
+            CK_UNROLL_FULLY
+            for (int i = 0; i < kRows * kVectors; ++i) {
+                tile[i / kVectors][i % kVectors] = load(sums[rows[i / kVectors] - block.row] +
+                                                        column + i % kVectors * kLanes<float>);
+            }
+            finish_vectors<T>(tile, problem, rows, block.column + column,
+                              kVectors > 1 ? kLanes<float> : end - column);
+        }
     }
 }
 
@@ -161,9 +136,15 @@ template <std::floating_point Sum>
 void finish(const core::Matmul& problem, const Block& block, Lines<Sum> sums) {
     if (problem.epilogue.count == 0) return write<Sum>(problem, block, sums);
     if constexpr (is_same_v<Sum, float>) {
-        const int adds = plain_adds(problem);
-        const auto plain = [&]<class T>() HWY_ATTR { finish_plain<T>(problem, block, sums, adds); };
-        if (adds >= 0 && with_one_of<half_t, bhalf_t, float>(problem.types.e, plain)) return;
+        const auto plain = [&]<class T>() HWY_ATTR {
+            const int wide = block.columns - block.columns % kTileColumns<Sum>;
+            if (wide > 0)
+                finish_plain<T, kTileRows / 2, kTileVectors>(problem, block, sums, 0, wide);
+            if (wide < block.columns)
+                finish_plain<T, kTileRows, 1>(problem, block, sums, wide, block.columns);
+        };
+        if (is_plain(problem) && with_one_of<half_t, bhalf_t, float>(problem.types.e, plain))
+            return;
     }
     constexpr int kWidest = 8 * kTileColumns<Sum>;
     HWY_ALIGN Sum spare[kTileRows * kWidest];

@@ -8,12 +8,6 @@
 
 namespace ck::cpu {
 
-/// Whether tiles can work on a matrix where it lies.
-template <class Sum, class Pointer>
-bool holds_sums(core::ElementType type, const core::Matrix<Pointer>& matrix) {
-    return type == core::kElementType<Sum> && matrix.column_stride == 1;
-}
-
 /// The size of a slice of a block.
 struct Extent {
     int rows;

@@ -3,7 +3,7 @@
 // A sum's order of additions depends on the depth alone, not on its place in a tile or on the
 // tile's size.
 #include "cpu/matmul/forecast.hpp"
-#include "cpu/vector_simd.hpp"
+#include "cpu/matmul/plain_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
@@ -77,16 +77,32 @@ class Tile {
         }
     }
 
-    template <class Rows>
-    HWY_INLINE void write(const Rows& sums, bool accumulate) const {
+    /// Adds `sums` if it is to `accumulate`, and then replaces them. With an `ending` it writes E
+    /// instead, in which row r is `row_of(r)` further down.
+    template <class Rows, class RowOf = std::identity>
+    HWY_INLINE void write(const Rows& sums, bool accumulate, const Ending& ending = {},
+                          const RowOf& row_of = {}) {
+        if (accumulate) {
+            CK_UNROLL_FULLY
+            for (int r = 0; r < kRows; ++r) {
+                CK_UNROLL_FULLY
+                for (int v = 0; v < kVectors; ++v)
+                    totals_[r][v] = hn::Add(totals_[r][v], load(sums[r] + v * kLanes<Sum>));
+            }
+        }
+        if constexpr (is_same_v<Sum, float>) {
+            if (ending.problem != nullptr) {
+                long_index_t rows[kRows];
+                CK_UNROLL_FULLY
+                for (int r = 0; r < kRows; ++r) rows[r] = ending.row + row_of(r);
+                return finish_vectors<Sum>(totals_, *ending.problem, rows, ending.column);
+            }
+        }
         CK_UNROLL_FULLY
         for (int r = 0; r < kRows; ++r) {
             Sum* row = sums[r];
             CK_UNROLL_FULLY
-            for (int v = 0; v < kVectors; ++v) {
-                Sum* to = row + v * kLanes<Sum>;
-                store(accumulate ? hn::Add(totals_[r][v], load(to)) : totals_[r][v], to);
-            }
+            for (int v = 0; v < kVectors; ++v) store(totals_[r][v], row + v * kLanes<Sum>);
         }
     }
 
@@ -96,7 +112,8 @@ class Tile {
 
 /// A tile as a sum of outer products. A streamed one asks for `rows_ahead` rows of `ahead`.
 template <int kRows, int kVectors, Source kSource, class Sum, class B>
-HWY_NOINLINE void outer_tile(const Product<Sum, B>& product, Ahead ahead = {}, int rows_ahead = 0) {
+[[gnu::flatten]] HWY_NOINLINE void outer_tile(const Product<Sum, B>& product, Ahead ahead = {},
+                                              int rows_ahead = 0) {
     const Lines<const Sum> a = product.a;
     const Lines<const B> b = product.b;
     const Lines<Sum> sums = product.sums;
@@ -115,7 +132,11 @@ HWY_NOINLINE void outer_tile(const Product<Sum, B>& product, Ahead ahead = {}, i
             return kSource == Source::Ragged ? load(b[k], 1, columns) : load(b[k] + column);
         });
     }
-    tile.write(sums, product.accumulate);
+    if constexpr (kSource == Source::Packed) {
+        tile.write(sums, product.accumulate, product.ending);
+    } else {
+        tile.write(sums, product.accumulate);
+    }
 }
 
 /// The part of `product` from (`row`, `column`) on, where `b` begins at that column.
@@ -128,7 +149,9 @@ HWY_INLINE Product<Sum, B> part_of(const Product<Sum, AnyB>& product, int row, i
             .rows = product.rows - row,
             .columns = product.columns - column,
             .depth = product.depth,
-            .accumulate = product.accumulate};
+            .accumulate = product.accumulate,
+            .ending = {product.ending.problem, product.ending.row + row,
+                       product.ending.column + column}};
 }
 
 /// Calls `body.operator()<rows>(row)` for each tile of a column that is `kVectors` wide. A small
@@ -236,7 +259,7 @@ HWY_INLINE void write_inner(const Vector<Sum> (&totals)[kRows * kColumns], const
 template <int kRows, class Sum, class T>
 HWY_NOINLINE void inner_tile(const Product<Sum, T>& tile) {
     constexpr int kColumns = kTileVectors;
-    const auto [a, b, sums, rows, columns, depth, accumulate] = tile;
+    const auto [a, b, sums, rows, columns, depth, accumulate, ending] = tile;
     // Past the edge the last column repeats, and its sums land in the padding.
     const T* b_columns[kColumns];
     CK_UNROLL_FULLY

@@ -1,7 +1,8 @@
 // The general matmul, for any sizes and strides. For each slice of K, a thread packs its block's
 // part of B into panels that stay in the L2 cache, and runs one strip of A's rows at a time across
-// them. Partial sums wait in the workspace, and the last slice finishes each strip while it is
-// still in the cache. A matrix that already has the type and order of its buffer is used in place.
+// them. Partial sums wait in the workspace, and the last slice finishes each tile in its
+// registers, or else each strip while it is still in the cache. A matrix that already has the type
+// and order of its buffer is used in place.
 #pragma once
 
 #include "cpu/matmul/method.hpp"
@@ -107,9 +108,8 @@ class PackedMethod final : public Method<Sum> {
         return panels;
     }
 
-    /// How many columns of `block` the tiles, which write whole vectors, can sum in E itself.
-    int columns_in_place(const core::Matmul& problem, const Block& block, int panel_width) const {
-        if (problem.epilogue.count > 0 || !holds_sums<Sum>(problem.types.e, problem.e)) return 0;
+    /// How many columns of `block` lie in panels of whole vectors, which is what tiles write.
+    int whole_columns(const Block& block, int panel_width) const {
         const bool is_ragged = block.columns % routines().lanes != 0;
         return block.columns - (is_ragged ? block.columns % panel_width : 0);
     }
@@ -118,11 +118,15 @@ class PackedMethod final : public Method<Sum> {
                    const Panels<const Sum>& b, FactorForecast& next_b) const {
         const Block& block = strip.block;
         const int depth = lanes_for(strip.depth);
-        const int in_place = columns_in_place(problem, block, b.width);
+        const bool sums_in_e = can_sum_in_e<Sum>(problem);
+        const bool finishes_in_tiles = strip.is_last && can_finish_in_tiles<Sum>(problem);
+        // Tiles write so many columns of E.
+        const int in_place = sums_in_e || finishes_in_tiles ? whole_columns(block, b.width) : 0;
         for (int column = 0, panel = 0; column < block.columns; column += b.width, ++panel) {
             const Block tile = block.from(0, column).first(block.rows, b.width);
+            const bool writes_e = column < in_place;
             const Lines<Sum> sums =
-                column < in_place ? lines_of<Sum>(problem.e, tile) : strip.sums.from(0, column);
+                writes_e && sums_in_e ? lines_of<Sum>(problem.e, tile) : strip.sums.from(0, column);
             if (!strip.is_first) prefetch(sums, tile.rows, tile.columns);
             RowForecast forecast;
             if (strip.is_last || (strip.is_first && in_place > 0)) {
@@ -136,14 +140,17 @@ class PackedMethod final : public Method<Sum> {
                 ahead = next_rows_of_a(problem, strip);
             }
             if (ahead.bytes_per_lane == 0) ahead = next_b.take(tile.rows, depth, sizeof(Sum));
-            routines().multiply_panel({.a = a,
-                                       .b = b[panel],
-                                       .sums = sums,
-                                       .rows = tile.rows,
-                                       .columns = tile.columns,
-                                       .depth = depth,
-                                       .accumulate = !strip.is_first},
-                                      ahead, forecast);
+            routines().multiply_panel(
+                {.a = a,
+                 .b = b[panel],
+                 .sums = sums,
+                 .rows = tile.rows,
+                 .columns = tile.columns,
+                 .depth = depth,
+                 .accumulate = !strip.is_first,
+                 .ending = {writes_e && finishes_in_tiles ? &problem : nullptr, tile.row,
+                            tile.column}},
+                ahead, forecast);
         }
         if (strip.is_last && in_place < block.columns) {
             routines().finish(problem, block.from(0, in_place), strip.sums.from(0, in_place));

@@ -2,6 +2,8 @@
 // them are plain C++, and reach them through this table.
 #pragma once
 
+#include <span>
+
 #include "cpu/blocks.hpp"
 
 namespace ck::cpu {
@@ -46,6 +48,47 @@ struct Input {
     bool has_k_along_rows = false;
 };
 
+/// Whether tiles can work on a matrix where it lies.
+template <class Sum, class Pointer>
+bool holds_sums(core::ElementType type, const core::Matrix<Pointer>& matrix) {
+    return type == core::kElementType<Sum> && matrix.column_stride == 1;
+}
+
+/// Whether tiles of whole vectors can keep their sums in E itself.
+template <class Sum>
+bool can_sum_in_e(const core::Matmul& problem) {
+    return problem.epilogue.count == 0 && holds_sums<Sum>(problem.types.e, problem.e);
+}
+
+/// Whether the epilogue only adds Ds of E's type and clamps, and the rows of them all are
+/// contiguous.
+inline bool is_plain(const core::Matmul& problem) {
+    int d = 0;
+    for (const core::Step& step : std::span(problem.epilogue.steps, problem.epilogue.count)) {
+        if (step.kind == core::StepKind::Clamp) continue;
+        if (step.kind != core::StepKind::Add || problem.types.ds[d] != problem.types.e ||
+            problem.ds[d++].column_stride != 1) {
+            return false;
+        }
+    }
+    return problem.e.column_stride == 1;
+}
+
+/// Whether tiles of whole vectors can run the epilogue in their registers, and write E.
+template <class Sum>
+bool can_finish_in_tiles(const core::Matmul& problem) {
+    return is_same_v<Sum, float> && problem.epilogue.count > 0 &&
+           problem.types.e == core::ElementType::F32 && is_plain(problem);
+}
+
+/// Where in E the sums of a last slice belong, if `can_finish_in_tiles`. Else it is empty, and they
+/// stay sums.
+struct Ending {
+    const core::Matmul* problem = nullptr;
+    long_index_t row = 0;
+    long_index_t column = 0;
+};
+
 /// sums = a b, or sums += a b. The rows of `a` and `sums` are padded to whole vectors.
 template <class Sum, class B>
 struct Product {
@@ -56,6 +99,7 @@ struct Product {
     int columns;
     int depth;  ///< In lanes.
     bool accumulate;
+    Ending ending{};  ///< Only `multiply_panel` heeds it.
 };
 
 class RowForecast;
