@@ -38,6 +38,13 @@ configure_file(include/ck/config.h.in include/ck/config.h)
 
 add_subdirectory(library)
 include(Package)
+
+# Headers take most of the time of the tests and the profiler, so each of their targets is compiled
+# as one source. Names that are private to a file must therefore be unique in its target.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(test)

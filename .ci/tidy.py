@@ -25,13 +25,21 @@ def is_for_gpu(command: Command) -> bool:
     return re.search(r" -x ?(cu|hip) ", command["command"]) is not None
 
 
+def sources_of(command: Command) -> set[Path]:
+    """Its file, or those that CMake has joined in that file."""
+    file = Path(command["file"]).resolve()
+    if file.parent.name != "Unity":
+        return {file}
+    return {Path(name).resolve() for name in re.findall(r'#include "(.*)"', file.read_text())}
+
+
 def first_commands(builds: list[Path], files: set[Path]) -> dict[Path, Command]:
     commands: dict[Path, Command] = {}
     for build in builds:
         for command in json.loads((build / "compile_commands.json").read_text()):
-            source = Path(command["file"]).resolve()
-            if source in files and not is_for_gpu(command):
-                commands.setdefault(source, command)
+            if not is_for_gpu(command):
+                for source in sources_of(command) & files:
+                    commands.setdefault(source, command)
     return commands
 
 
@@ -42,7 +50,8 @@ def main() -> int:
     commands = first_commands(parser.parse_args().builds, files)
 
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))
+        distinct = {command["file"]: command for command in commands.values()}
+        Path(folder, "compile_commands.json").write_text(json.dumps(list(distinct.values())))
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "0")
         # The commands are g++'s, and clang does not know all of its warnings.
         options = ["-quiet", "-j", jobs, "-extra-arg=-Wno-unknown-warning-option"]

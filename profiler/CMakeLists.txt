@@ -4,7 +4,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 # The time goes into the library's kernels, so these sources are built for a quick compile.
 add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
 
-set(families
+add_library(ck_profiler_families OBJECT
   ops/convolution/interfaces.cpp
   ops/gemm/batched.cpp
   ops/gemm/contractions.cpp
@@ -16,6 +16,11 @@ set(families
   ops/map/pooling.cpp
   ops/reduction/arguments.cpp
   ops/stated/stated.cpp)
+# Each signature is an adapter to compile, and none of their code is in a loop.
+target_compile_options(ck_profiler_families PRIVATE -O0)
+target_include_directories(ck_profiler_families PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ck_profiler_families PRIVATE composable_kernel::ck_instances)
+
 add_library(ck_profiler_common STATIC
   common/device.cpp
   common/output.cpp
@@ -36,12 +41,10 @@ add_library(ck_profiler_common STATIC
   ops/stated/products.cpp
   ops/stated/reductions.cpp
   ops/stated/stage.cpp
-  ${families}
+  $<TARGET_OBJECTS:ck_profiler_families>
   harness/buffers.cpp
   harness/peaks.cpp
   harness/verifier.cpp)
-# Each signature is an adapter to compile, and none of their code is in a loop.
-set_source_files_properties(${families} PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(ck_profiler_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ck_profiler_common PUBLIC composable_kernel::ck_instances)
 

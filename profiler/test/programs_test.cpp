@@ -12,13 +12,13 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-struct Outcome {
+struct Exit {
     int status;
     std::string output;  ///< Both streams.
 };
 
 /// Runs a shell command in the folder of the programs.
-Outcome run(const std::string& command) {
+Exit run(const std::string& command) {
     FILE* pipe = popen(("cd '" CK_BIN_DIR "' && " + command + " 2>&1").c_str(), "r");
     if (pipe == nullptr) throw std::runtime_error("cannot run " + command);
     std::string output;
@@ -28,13 +28,13 @@ Outcome run(const std::string& command) {
 }
 
 std::string output_of(const std::string& command) {
-    const Outcome outcome = run(command);
+    const Exit outcome = run(command);
     EXPECT_EQ(outcome.status, 0) << command << '\n' << outcome.output;
     return outcome.output;
 }
 
 void expect_error(const std::string& command, const std::string& message) {
-    const Outcome outcome = run(command);
+    const Exit outcome = run(command);
     EXPECT_EQ(outcome.status, 1) << command;
     EXPECT_THAT(outcome.output, HasSubstr(message)) << command;
 }

@@ -63,32 +63,32 @@ TEST(WorkloadList, AConvolutionHasAValueOfEachListForEachAxis) {
     EXPECT_EQ(row.shape(), "2x3x4x5x6x3x1x8x9x2x1x1x1x1x0x2x0");
 }
 
-void expect_error(const std::string& text, const std::string& message) {
+void expect_bad_list(const std::string& text, const std::string& message) {
     EXPECT_THAT([&] { read(text); },
                 testing::ThrowsMessage<std::runtime_error>(testing::StartsWith(message)));
 }
 
 TEST(WorkloadList, NamesTheBadLine) {
     const std::string head = "# title\r\nclass\top\tshape\ttarget\tlayout\r\n\r\n";
-    expect_error(head + "a\tgemv\t1 2 3", "list:4: op is 'gemv'");
-    expect_error(head + "a\tcgemm_fp64\t1 2 3", "list:4: type is 'f64'");
-    expect_error(head + "a\tbatched_gemm\t1 2 3",
-                 "list:4: shape is '1 2 3', but must be batch m n k");
-    expect_error(head + "a\tgemm\t1 2", "list:4: shape is '1 2', but must be m n k");
-    expect_error(
+    expect_bad_list(head + "a\tgemv\t1 2 3", "list:4: op is 'gemv'");
+    expect_bad_list(head + "a\tcgemm_fp64\t1 2 3", "list:4: type is 'f64'");
+    expect_bad_list(head + "a\tbatched_gemm\t1 2 3",
+                    "list:4: shape is '1 2 3', but must be batch m n k");
+    expect_bad_list(head + "a\tgemm\t1 2", "list:4: shape is '1 2', but must be m n k");
+    expect_bad_list(
         head + "a\tgrouped_conv_fwd\t2 1 1 1 1 3 9 1 1 1 1",
         "list:4: shape is '2 1 1 1 1 3 9 1 1 1 1', but must be rank groups n k c filter...");
-    expect_error(head + "a\tgemm\t1 0 3", "list:4: n is '0'");
-    expect_error(head + "a\tgemm\t1 2 4,096", "list:4: k is '4,096'");
-    expect_error(head + "a\tgemm\t2147483648 2 3", "list:4: m is '2147483648'");
-    expect_error(head + "a\tgemm\t1 2 3\t1,25", "list:4: target is '1,25'");
-    expect_error(head + "a\tgemm\t1 2 3\tnan", "list:4: target is 'nan'");
-    expect_error(head + "a\tgemm\t1 2 3\t#N/A", "list:4: target is '#n/a'");
-    expect_error(head + "a\tgemm\t1 2 3\t1\tnt", "list:4: layout is 'nt'");
-    expect_error(head + "a\tgemm\t1 2 3\t1\trc\t7", "list:4: it has 6 columns");
-    expect_error(head + "a gemm 1 2 3", "list:4: it has no op; columns are separated by tabs");
-    expect_error("class,op,shape\n", "list:1: the header needs one 'class' column");
-    expect_error(head, "list holds no workloads");
+    expect_bad_list(head + "a\tgemm\t1 0 3", "list:4: n is '0'");
+    expect_bad_list(head + "a\tgemm\t1 2 4,096", "list:4: k is '4,096'");
+    expect_bad_list(head + "a\tgemm\t2147483648 2 3", "list:4: m is '2147483648'");
+    expect_bad_list(head + "a\tgemm\t1 2 3\t1,25", "list:4: target is '1,25'");
+    expect_bad_list(head + "a\tgemm\t1 2 3\tnan", "list:4: target is 'nan'");
+    expect_bad_list(head + "a\tgemm\t1 2 3\t#N/A", "list:4: target is '#n/a'");
+    expect_bad_list(head + "a\tgemm\t1 2 3\t1\tnt", "list:4: layout is 'nt'");
+    expect_bad_list(head + "a\tgemm\t1 2 3\t1\trc\t7", "list:4: it has 6 columns");
+    expect_bad_list(head + "a gemm 1 2 3", "list:4: it has no op; columns are separated by tabs");
+    expect_bad_list("class,op,shape\n", "list:1: the header needs one 'class' column");
+    expect_bad_list(head, "list holds no workloads");
 }
 
 }  // namespace

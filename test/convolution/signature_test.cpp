@@ -19,7 +19,7 @@ const Problem kUnalike{.groups = 2,
                        .windows = {{4, 2, 3, 1, 0, 1}, {5, 1, 2, 3, 1, 0}, {7, 3, 1, 2, 2, 1}},
                        .data = Data::Reals};
 
-const Problem kSmall{.groups = 2, .images = 2, .c = 8, .k = 16, .windows = image(3, 4, 2)};
+const Problem kTwoGroups{.groups = 2, .images = 2, .c = 8, .k = 16, .windows = image(3, 4, 2)};
 
 TEST_P(Signatures, EachListedOneIsRight) {
     Problem problem = kUnalike;
@@ -109,7 +109,7 @@ TEST_P(Quirks, StridesGiveTheOrderWhateverTheTag) {
     for (const auto& [layout, order] : {std::pair{" GNDHWC", kChannelsLast},
                                         {" NDHWGC", kGroupsFirst},
                                         {" NHWGC", kChannelsFirst}}) {
-        Problem problem = kSmall;
+        Problem problem = kTwoGroups;
         problem.x.order = problem.y.order = order;
         expect_right(listed_family(type(), std::string(name_of(direction())) + layout), problem);
     }
@@ -117,7 +117,7 @@ TEST_P(Quirks, StridesGiveTheOrderWhateverTheTag) {
 
 TEST_P(Quirks, APerChannelDHasEitherFormOfLengths) {
     for (const bool has_unit_lengths : {false, true}) {
-        Problem problem = kSmall;
+        Problem problem = kTwoGroups;
         problem.ds.fill({.repeated = kPerChannel.repeated, .has_unit_lengths = has_unit_lengths});
         problem.tight = true;
         expect_right(with("Add"), problem);
@@ -129,7 +129,7 @@ TEST_P(Quirks, APerChannelDHasEitherFormOfLengths) {
 
 TEST_P(Quirks, BilinearTakesItsOutputAsD) {
     expect_right(listed_family(type(), std::string(name_of(direction())) + " NDHWGC Bilinear "),
-                 with_ds(kSmall, kInPlace));
+                 with_ds(kTwoGroups, kInPlace));
 }
 
 TEST_P(Quirks, AnyStrideGoesForALengthOfOne) {
@@ -166,13 +166,13 @@ TEST_P(QuantisedQuirks, EachListedOneIsRightOverSeveralTiles) {
 }
 
 TEST_P(QuantisedQuirks, ANullDWithNoLengthsIsRefused) {
-    expect_refused(listed_family(type(), "fwd NHWGC Activation_Mul2_Clamp"), kSmall,
+    expect_refused(listed_family(type(), "fwd NHWGC Activation_Mul2_Clamp"), kTwoGroups,
                    [](Arguments& x) { x.ds[0] = {}; }, {"D0", "is 0"});
 }
 
 TEST_P(QuantisedQuirks, ResultsSaturate) {
     for (const double weight : {100, -100}) {
-        Problem problem = kSmall;
+        Problem problem = kTwoGroups;
         problem.x.value = 100;
         problem.w.value = weight;
         problem.expected = [=](Place /*place*/) { return weight > 0 ? 127 : -128; };

@@ -7,6 +7,8 @@
 
 namespace ck::test {
 
+using Pass = tensor_operation::element_wise::PassThrough;
+
 /// A family of each interface of f16, with Ds if it can have them.
 Families one_of_each_op();
 

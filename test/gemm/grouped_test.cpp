@@ -106,7 +106,6 @@ TEST_P(GroupedLists, MustAgreeInLength) {
     namespace device = tensor_operation::device;
     using Row = tensor_layout::gemm::RowMajor;
     using Col = tensor_layout::gemm::ColumnMajor;
-    using Pass = tensor_operation::element_wise::PassThrough;
     using Op = device::DeviceGroupedGemm<Row, Col, Tuple<Row>, Row, half_t, half_t, Tuple<half_t>,
                                          half_t, Pass, Pass, tensor_operation::element_wise::Add>;
     struct Lists {

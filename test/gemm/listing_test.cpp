@@ -7,7 +7,6 @@ namespace ck::test {
 namespace {
 
 namespace device = tensor_operation::device;
-using Pass = tensor_operation::element_wise::PassThrough;
 using Row = tensor_layout::gemm::RowMajor;
 
 class ListingTest : public TypedTest {

@@ -232,7 +232,6 @@ TEST_P(Complex, ImaginaryPartsAreSubtractedExactly) {
 }
 
 TEST_P(ComplexWorkspace, MayBeGivenWithTheArguments) {
-    using Pass = tensor_operation::element_wise::PassThrough;
     using Op = tensor_operation::device::DeviceCGemm<Pass, Pass, Pass>;
     const Family& complex = named("PassThrough Complex RC>R");
     Trial trial(complex, {.m = 19, .n = 24, .k = 40, .a = kOdd});

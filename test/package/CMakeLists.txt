@@ -62,3 +62,4 @@ add_library(package_client OBJECT EXCLUDE_FROM_ALL
   client/lists_family.cpp
   client/lists_instances.cpp)
 target_link_libraries(package_client PRIVATE ck_instances)
+set_target_properties(package_client PROPERTIES UNITY_BUILD OFF)  # Each has a main.

@@ -26,30 +26,30 @@ Pair compute_types() {
 }
 
 template <class A, class B, class... Computes>
-using Forward =
+using ForwardOp =
     DeviceGroupedConvFwdMultipleABD<1, GNWC, GKXC, Tuple<G_K>, GNWK, A, B, Tuple<half_t>, half_t,
                                     Pass, Pass, tensor_operation::element_wise::Add, Computes...>;
 
 template <class In, class Out, class... Computes>
-using BackwardWeight =
+using BackwardWeightOp =
     DeviceGroupedConvBwdWeight<1, GNWC, GKXC, GNWK, In, float, Out, Pass, Pass, Pass, Computes...>;
 
 TEST(ConvolutionAdapters, DefaultComputeTypesRoundNothing) {
     constexpr ElementType kNone = ElementType::Other;
     constexpr ElementType kF8 = core::kElementType<f8_t>;
     constexpr ElementType kBF8 = core::kElementType<bf8_t>;
-    EXPECT_EQ((compute_types<Forward<f8_t, half_t>>()), Pair(kNone, kNone));
-    EXPECT_EQ((compute_types<Forward<half_t, half_t, f8_t>>()), Pair(kF8, kF8));
-    EXPECT_EQ((compute_types<Forward<half_t, half_t, half_t, f8_t>>()), Pair(kNone, kF8));
-    EXPECT_EQ((compute_types<BackwardWeight<half_t, float>>()), Pair(kNone, kNone));
-    EXPECT_EQ((compute_types<BackwardWeight<half_t, half_t, bf8_t, f8_t>>()), Pair(kBF8, kF8));
+    EXPECT_EQ((compute_types<ForwardOp<f8_t, half_t>>()), Pair(kNone, kNone));
+    EXPECT_EQ((compute_types<ForwardOp<half_t, half_t, f8_t>>()), Pair(kF8, kF8));
+    EXPECT_EQ((compute_types<ForwardOp<half_t, half_t, half_t, f8_t>>()), Pair(kNone, kF8));
+    EXPECT_EQ((compute_types<BackwardWeightOp<half_t, float>>()), Pair(kNone, kNone));
+    EXPECT_EQ((compute_types<BackwardWeightOp<half_t, half_t, bf8_t, f8_t>>()), Pair(kBF8, kF8));
 }
 
 TEST(ConvolutionAdapters, AWiderComputeTypeRoundsNothing) {
     constexpr Pair kNone(ElementType::Other, ElementType::Other);
-    EXPECT_EQ((compute_types<Forward<half_t, half_t, float>>()), kNone);
-    EXPECT_EQ((compute_types<Forward<int8_t, int8_t, int32_t>>()), kNone);
-    EXPECT_EQ((compute_types<Forward<half_t, half_t, bhalf_t>>()),
+    EXPECT_EQ((compute_types<ForwardOp<half_t, half_t, float>>()), kNone);
+    EXPECT_EQ((compute_types<ForwardOp<int8_t, int8_t, int32_t>>()), kNone);
+    EXPECT_EQ((compute_types<ForwardOp<half_t, half_t, bhalf_t>>()),
               Pair(ElementType::BF16, ElementType::BF16));
 }
 
@@ -83,7 +83,7 @@ std::vector<long_index_t> lengths_of(const Tensor& tensor) {
 
 TEST(ConvolutionAdapters, ForwardTakesNarrowLongAndBracedLists) {
     const auto ops =
-        instance::DeviceOperationInstanceFactory<Forward<half_t, half_t>>::GetInstances();
+        instance::DeviceOperationInstanceFactory<ForwardOp<half_t, half_t>>::GetInstances();
     if (ops.empty()) GTEST_SKIP() << "f16 is not built";
     const auto with_lists = [&](const auto& list) {
         return ops[0]->MakeArgumentPointer(nullptr, nullptr, {}, nullptr, list, list, list, list,

@@ -101,9 +101,9 @@ TEST(ReferenceGemms, SumIntegersExactly) {
 }
 
 TEST(ReferenceGemms, TakeDsOfDifferentTypes) {
-    using Requantize = op::Add_Activation_Mul2_Clamp<op::Relu>;
+    using RequantizeByChannel = op::Add_Activation_Mul2_Clamp<op::Relu>;
     using Reference = ReferenceGemmMultipleD<I8, I8, Tuple<std::int32_t, float>, I8, std::int32_t,
-                                             Pass, Pass, Requantize>;
+                                             Pass, Pass, RequantizeByChannel>;
     const auto a = matrix<I8>(1, 1, {100});
     const auto b = matrix<I8>(1, 3, {10, -10, 100});
     const auto bias = matrix<std::int32_t>(1, 3, {-993, 5, 0});

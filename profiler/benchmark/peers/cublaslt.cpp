@@ -151,8 +151,8 @@ class Matmul {
     void enqueue(const cublasLtMatmulAlgo_t& algorithm, const Pointers& pointers, void* workspace,
                  hipStream_t stream) {
         const Fusion& fusion = gemm_.fusion;
-        const Scalar alpha = scalar(fusion.bilinear ? kAlpha : 1);
-        const Scalar beta = scalar(fusion.bilinear ? kBeta : fusion.residual ? 1 : 0);
+        const Scalar alpha = scalar(fusion.bilinear ? kFirstWeight : 1);
+        const Scalar beta = scalar(fusion.bilinear ? kSecondWeight : fusion.residual ? 1 : 0);
         // Even if it is not read, C may be D only if their types agree.
         const void* unread = gemm_.e.type == ElementType::F8Ocp ? workspace : pointers.outputs[0];
         const void* c = fusion.bilinear || fusion.residual ? pointers.inputs.back() : unread;

@@ -15,7 +15,7 @@ namespace {
 
 using Description = dnnl::memory::desc;
 
-Description describe(const TensorSpec& tensor) {
+Description description_of(const TensorSpec& tensor) {
     return {tensor.lengths, dnnl::memory::data_type::f32, tensor.strides};
 }
 
@@ -29,20 +29,22 @@ class Matmul {
             inputs[2].pack("mn");
         }
         for (std::size_t i = 0; i < inputs.size(); ++i) {
-            memory_[kInputRoles.at(i)] = {describe(inputs[i]), engine_, nullptr};
+            memory_[kInputRoles.at(i)] = {description_of(inputs[i]), engine_, nullptr};
         }
-        const Description output = describe(problem.outputs.front().tensor);
+        const Description output = description_of(problem.outputs.front().tensor);
         memory_[DNNL_ARG_DST] = {output, engine_, nullptr};
 
         dnnl::post_ops steps;
-        if (fusion.residual) steps.append_binary(dnnl::algorithm::binary_add, describe(inputs[3]));
+        if (fusion.residual)
+            steps.append_binary(dnnl::algorithm::binary_add, description_of(inputs[3]));
         if (fusion.relu) steps.append_eltwise(1, dnnl::algorithm::eltwise_relu, 0, 0);
         if (fusion.gelu) steps.append_eltwise(1, dnnl::algorithm::eltwise_gelu_tanh, 0, 0);
         dnnl::primitive_attr attributes;
         attributes.set_post_ops(steps);
 
-        const Description bias = fusion.bias ? describe(inputs[2]) : Description();
-        const dnnl::matmul::desc operation(describe(inputs[0]), describe(inputs[1]), bias, output);
+        const Description bias = fusion.bias ? description_of(inputs[2]) : Description();
+        const dnnl::matmul::desc operation(description_of(inputs[0]), description_of(inputs[1]),
+                                           bias, output);
         primitive_ = dnnl::matmul({operation, attributes, engine_});
     }
 

@@ -8,8 +8,9 @@ namespace {
 using Description = dnnl::memory::desc;
 
 Description packed(const Extents& lengths) {
-    using Tag = dnnl::memory::format_tag;
-    return {lengths, dnnl::memory::data_type::f32, lengths.size() == 1 ? Tag::a : Tag::ab};
+    using dnnl::memory;
+    return {lengths, memory::data_type::f32,
+            lengths.size() == 1 ? memory::format_tag::a : memory::format_tag::ab};
 }
 
 dnnl::primitive primitive_for(const std::string& op, const Problem& problem, const Description& x,

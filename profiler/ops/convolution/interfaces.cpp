@@ -15,17 +15,17 @@ using XLayout = tensor_layout::convolution::NDHWGC;
 using WLayout = tensor_layout::convolution::GKZYXC;
 using YLayout = tensor_layout::convolution::NDHWGK;
 
-constexpr index_t kRank = 3;
+constexpr index_t kConvolutionRank = 3;
 
 /// The arrays of CK's interfaces.
 template <class Index>
 class Lists {
   public:
-    using Dimensions = std::array<Index, kRank + 3>;
-    using Spatial = std::array<Index, kRank>;
+    using Dimensions = std::array<Index, kConvolutionRank + 3>;
+    using Spatial = std::array<Index, kConvolutionRank>;
 
     explicit Lists(const Gemm& gemm) : axes_(spatial_axes(gemm.arguments)) {
-        axes_.insert(axes_.begin(), kRank - axes_.size(), {});
+        axes_.insert(axes_.begin(), kConvolutionRank - axes_.size(), {});
     }
 
     static Dimensions lengths(const TensorSpec& tensor) {
@@ -89,7 +89,7 @@ auto forward_argument(auto& op, const Gemm& g, const Pointers& p, auto... factor
 template <template <index_t, class...> class DeviceOp, class ALayout, class ELayout, class Ds,
           class T>
 using MultipleDFactory = FactoryOf<
-    DeviceOp<kRank, ALayout, WLayout, typename Ds::LayoutList, ELayout, typename T::A,
+    DeviceOp<kConvolutionRank, ALayout, WLayout, typename Ds::LayoutList, ELayout, typename T::A,
              typename T::B, typename Ds::template TypeList<T>, typename T::E, PassThrough,
              PassThrough, typename Ds::Functor, typename T::template Compute<typename T::A>,
              typename T::template BCompute<typename T::B>>>;
@@ -115,14 +115,14 @@ struct BiasAndScales : Operands<YLayout, YLayout> {
 /// The inputs are x, w, a second x and a second w.
 struct ScaledAndAdded {
     template <class, class, class T, class Pair = Tuple<typename T::A, typename T::A>>
-    using Factory =
-        FactoryOf<device::DeviceGroupedConvFwdMultipleABD<kRank, XLayout, WLayout, Tuple<>, YLayout,
-                                                          Pair, Pair, Tuple<>, typename T::E,
-                                                          ScaleAdd, ScaleAdd, Operands<>::Functor>>;
+    using Factory = FactoryOf<device::DeviceGroupedConvFwdMultipleABD<
+        kConvolutionRank, XLayout, WLayout, Tuple<>, YLayout, Pair, Pair, Tuple<>, typename T::E,
+        ScaleAdd, ScaleAdd, Operands<>::Functor>>;
 
     static auto make_argument(auto& op, const Gemm& g, const Pointers& p) {
         return forward_argument<Operands<>>(op, g, p, std::array{p.inputs[0], p.inputs[2]},
-                                            std::array{p.inputs[1], p.inputs[3]}, ScaleAdd{kAlpha});
+                                            std::array{p.inputs[1], p.inputs[3]},
+                                            ScaleAdd{kFirstWeight});
     }
 };
 
@@ -139,9 +139,9 @@ void add_second_factors(const Gemm& g, Problem& problem) {
     y.expected = [sums](Inputs in, const Run& run) {
         return run.map([&](const Extents& index) {
             const auto with = [&](const Pattern& x) {
-                return (kAlpha * sums.at(x, in[1], index)) + sums.at(x, in[3], index);
+                return (kFirstWeight * sums.at(x, in[1], index)) + sums.at(x, in[3], index);
             };
-            return (kAlpha * with(in[0])) + with(in[2]);
+            return (kFirstWeight * with(in[0])) + with(in[2]);
         });
     };
 }
@@ -163,8 +163,8 @@ struct BackwardData {
 struct BackwardWeight {
     template <class, class, class T>
     using Factory = FactoryOf<device::DeviceGroupedConvBwdWeight<
-        kRank, XLayout, WLayout, YLayout, typename T::B, typename T::E, typename T::A, PassThrough,
-        PassThrough, PassThrough, typename T::template Compute<typename T::A>,
+        kConvolutionRank, XLayout, WLayout, YLayout, typename T::B, typename T::E, typename T::A,
+        PassThrough, PassThrough, PassThrough, typename T::template Compute<typename T::A>,
         typename T::template BCompute<typename T::B>>>;
 
     static auto make_argument(auto& op, const Gemm& g, const Pointers& p) {
@@ -184,9 +184,9 @@ struct FusedBackwardWeight {
 
     template <class, class, class T>
     using Factory = FactoryOf<device::DeviceGroupedConvBwdWeightMultipleD<
-        kRank, XLayout, WLayout, YLayout, typename Ds::LayoutList, typename T::B, typename T::E,
-        typename T::A, typename Ds::template TypeList<T>, PassThrough, typename Ds::Functor,
-        PassThrough>>;
+        kConvolutionRank, XLayout, WLayout, YLayout, typename Ds::LayoutList, typename T::B,
+        typename T::E, typename T::A, typename Ds::template TypeList<T>, PassThrough,
+        typename Ds::Functor, PassThrough>>;
 
     static auto make_argument(auto& op, const Gemm& g, const Pointers& p) {
         using L = Lists<index_t>;
@@ -199,11 +199,10 @@ struct FusedBackwardWeight {
     }
 };
 
-using NoD = Forward<Operands<>>;
-using OneD = Forward<Operands<YLayout>>;
-using TwoDs = Forward<Operands<YLayout, YLayout>>;
+using ForwardOfNoD = Forward<Operands<>>;
+using ForwardOfOneD = Forward<Operands<YLayout>>;
+using ForwardOfTwoDs = Forward<Operands<YLayout, YLayout>>;
 using FiveDs = Forward<Operands<YLayout, YLayout, YLayout, YLayout, YLayout>>;
-using I8 = std::int8_t;
 
 template <class Interface>
 Signature f16_as_bf8_f8() {
@@ -212,7 +211,7 @@ Signature f16_as_bf8_f8() {
 
 constexpr float kCeiling = 1;
 /// Large enough that a random variance of either sign has a root.
-constexpr float kEpsilon = 4;
+constexpr float kBatchnormEpsilon = 4;
 
 double clamp(double x) { return std::clamp<double>(x, 0, kCeiling); }
 
@@ -245,11 +244,11 @@ std::vector<ConvolutionOp> convolutions() {
         {.name = "fwd",
          .description = "y = x * w, where * is a convolution",
          .direction = Direction::Forward,
-         .signatures =
-             floats_and_i8<NoD>() + Signatures{signature<NoD, f8_t>("f8"),
-                                               signature<NoD, bf8_t, bf8_t, f8_t>("bf8_bf8_f8"),
-                                               signature<NoD, f8_t, bf8_t, f8_t>("f8_bf8_f8"),
-                                               signature<NoD, bf8_t, f8_t, f8_t>("bf8_f8_f8")}},
+         .signatures = floats_and_i8<ForwardOfNoD>() +
+                       Signatures{signature<ForwardOfNoD, f8_t>("f8"),
+                                  signature<ForwardOfNoD, bf8_t, bf8_t, f8_t>("bf8_bf8_f8"),
+                                  signature<ForwardOfNoD, f8_t, bf8_t, f8_t>("f8_bf8_f8"),
+                                  signature<ForwardOfNoD, bf8_t, f8_t, f8_t>("bf8_f8_f8")}},
         {.name = "bwd_data",
          .description = "The gradient of x, from that of y and from w",
          .direction = Direction::BackwardData,
@@ -261,44 +260,45 @@ std::vector<ConvolutionOp> convolutions() {
          .signatures = {signature<BackwardWeight, float>("f32"),
                         signature<BackwardWeight, half_t>("f16"),
                         signature<BackwardWeight, bhalf_t, bhalf_t, float>("bf16_bf16_f32"),
-                        f16_as_bf8_f8<BackwardWeight>(), signature<BackwardWeight, I8>("i8"),
+                        f16_as_bf8_f8<BackwardWeight>(), signature<BackwardWeight, int8_t>("i8"),
                         signature<BackwardWeight, bhalf_t>("bf16")}},
-        fused("bias_relu", "Relu(x * w + bias)", floats<OneD>(), epilogues::add_relu()),
-        fused("add_bias_relu", "Relu(x * w + residual + bias)", floats<TwoDs>(),
+        fused("bias_relu", "Relu(x * w + bias)", floats<ForwardOfOneD>(), epilogues::add_relu()),
+        fused("add_bias_relu", "Relu(x * w + residual + bias)", floats<ForwardOfTwoDs>(),
               epilogue_of(ScaleAddScaleAddRelu{}, {Operand::Matrix, Operand::Row},
                           [](X x) { return relu(x.c + x.d0 + x.d1); })),
-        fused("bias_relu_add", "Relu(x * w + bias) + residual", floats<TwoDs>(),
+        fused("bias_relu_add", "Relu(x * w + bias) + residual", floats<ForwardOfTwoDs>(),
               epilogues::add_relu_add()),
-        fused("clamp", "x * w, limited to [0, 1]", floats<NoD>(),
+        fused("clamp", "x * w, limited to [0, 1]", floats<ForwardOfNoD>(),
               epilogue_of(Clamp{0, kCeiling}, {}, [](X x) { return clamp(x.c); })),
-        fused("bias_clamp", "x * w + bias, limited to [0, 1]", floats<OneD>(),
+        fused("bias_clamp", "x * w + bias, limited to [0, 1]", floats<ForwardOfOneD>(),
               epilogue_of(AddClamp{0, kCeiling}, bias, [](X x) { return clamp(x.c + x.d0); })),
         fused("bias_bnorm_clamp", "Batchnorm(x * w + bias), limited to [0, 1]", floats<FiveDs>(),
-              epilogue_of(BiasNormalizeInInferClamp{0, kCeiling, kEpsilon},
+              epilogue_of(BiasNormalizeInInferClamp{0, kCeiling, kBatchnormEpsilon},
                           std::vector(FiveDs::Ds::kCount, Operand::Row),
                           [](X x) {
                               const double normal =
-                                  (x.c + x.d0 - x.d1) / std::sqrt(x.d2 + kEpsilon);
+                                  (x.c + x.d0 - x.d1) / std::sqrt(x.d2 + kBatchnormEpsilon);
                               return clamp((normal * x.d3) + x.d4);
                           })),
-        fused("scale", "0.75 x * w", floats_and_i8<NoD>(), scale),
-        fused("bilinear", "0.75 x * w - 1.5 residual", floats_and_i8<OneD>(), bilinear),
+        fused("scale", "0.75 x * w", floats_and_i8<ForwardOfNoD>(), scale),
+        fused("bilinear", "0.75 x * w - 1.5 residual", floats_and_i8<ForwardOfOneD>(), bilinear),
         {.name = "fwd_scaleadd_ab",
          .description = "y = (0.75 x + x2) * (0.75 w + w2)",
          .direction = Direction::Forward,
          .signatures = floats<ScaledAndAdded>(),
          .extend = add_second_factors},
-        requantizing("requant", "0.002 Relu(x * w)", signature<NoD, I8>("i8"),
+        requantizing("requant", "0.002 Relu(x * w)", signature<ForwardOfNoD, int8_t>("i8"),
                      epilogues::requant()),
         requantizing("bias_requant", "0.002 Relu(x * w + bias), with the bias in i32",
-                     signature<OneD, I8, I8, I8, std::int32_t>("i8"), epilogues::add_requant()),
+                     signature<ForwardOfOneD, int8_t, int8_t, int8_t, std::int32_t>("i8"),
+                     epilogues::add_requant()),
         requantizing("requant_per_channel", "scale Relu(x * w), with a scale for each channel",
-                     signature<OneD, I8, I8, I8, float>("i8"),
+                     signature<ForwardOfOneD, int8_t, int8_t, int8_t, float>("i8"),
                      epilogue_of(Activation_Mul2_Clamp<Relu>(Relu{}), {Operand::Scales},
                                  [](X x) { return x.d0 * relu(x.c); })),
         requantizing(
             "bias_requant_per_channel", "scale Relu(x * w + bias)",
-            signature<Forward<BiasAndScales>, I8, I8, I8, std::int32_t>("i8"),
+            signature<Forward<BiasAndScales>, int8_t, int8_t, int8_t, std::int32_t>("i8"),
             epilogue_of(Add_Activation_Mul2_Clamp<Relu>(Relu{}), {Operand::Row, Operand::Scales},
                         [](X x) { return x.d1 * relu(x.c + x.d0); })),
         {"bwd_data_scale", "0.75 of the gradient of x", Direction::BackwardData,

@@ -10,12 +10,12 @@ namespace functor = tensor_operation::element_wise;
 using X = const Terms&;
 
 inline Epilogue scale() {
-    return epilogue_of(functor::Scale{kAlpha}, {}, [](X x) { return kAlpha * x.c; });
+    return epilogue_of(functor::Scale{kFirstWeight}, {}, [](X x) { return kFirstWeight * x.c; });
 }
 
 inline Epilogue bilinear() {
-    return epilogue_of(functor::Bilinear{kAlpha, kBeta}, {Operand::Matrix},
-                       [](X x) { return (kAlpha * x.c) + (kBeta * x.d0); });
+    return epilogue_of(functor::Bilinear{kFirstWeight, kSecondWeight}, {Operand::Matrix},
+                       [](X x) { return (kFirstWeight * x.c) + (kSecondWeight * x.d0); });
 }
 
 inline Epilogue fast_gelu() {

@@ -90,9 +90,11 @@ std::vector<GemmOp> fused_gemms() {
         fused("gemm_multiply_add_fastgelu", "FastGelu((A B) D0 + D1)", floats<TwoDs>(),
               epilogue_of(MultiplyAddFastGelu{}, bias_and_matrix,
                           [](X x) { return x.fast_gelu((x.c * x.d0) + x.d1); })),
-        fused("gemm_scale_add_scale_add_relu", "Relu(0.75 A B - 1.5 D0 + D1)", floats<TwoDs>(),
-              epilogue_of(ScaleAddScaleAddRelu{kAlpha, kBeta}, {Operand::Matrix, Operand::Row},
-                          [](X x) { return relu((kAlpha * x.c) + (kBeta * x.d0) + x.d1); })),
+        fused(
+            "gemm_scale_add_scale_add_relu", "Relu(0.75 A B - 1.5 D0 + D1)", floats<TwoDs>(),
+            epilogue_of(
+                ScaleAddScaleAddRelu{kFirstWeight, kSecondWeight}, {Operand::Matrix, Operand::Row},
+                [](X x) { return relu((kFirstWeight * x.c) + (kSecondWeight * x.d0) + x.d1); })),
         fused("gemm_multiply_multiply", "(A B) D0 D1, with D1 column-major; 8-bit types give bf16",
               floats<Scaled>() + Signatures{signature<Scaled, I8, I8, bhalf_t, float>("i8"),
                                             signature<Scaled, f8_t, f8_t, bhalf_t, float>("f8")},
@@ -103,8 +105,8 @@ std::vector<GemmOp> fused_gemms() {
         requantizing("gemm_add_requant", "0.002 Relu(A B + D0), with D0 in i32",
                      signature<OneD, I8, I8, I8, std::int32_t>("i8"), epilogues::add_requant()),
         requantizing("gemm_requant_relu_requant", "0.75 Relu(0.002 A B)", signature<NoD, I8>("i8"),
-                     epilogue_of(RequantReluRequant{kRequantScale, kAlpha}, {},
-                                 [](X x) { return kAlpha * relu(kRequantScale * x.c); })),
+                     epilogue_of(RequantReluRequant{kRequantScale, kFirstWeight}, {},
+                                 [](X x) { return kFirstWeight * relu(kRequantScale * x.c); })),
     };
 }
 

@@ -54,8 +54,8 @@ Epilogue epilogue_of(Functor functor, const std::vector<Operand>& operands,
 }
 
 /// The weights of the epilogues that have any. They are exact in every type.
-inline constexpr float kAlpha = 0.75;
-inline constexpr float kBeta = -1.5;
+inline constexpr float kFirstWeight = 0.75;
+inline constexpr float kSecondWeight = -1.5;
 
 /// From sums of i8 back to i8.
 inline constexpr float kRequantScale = 0.002F;

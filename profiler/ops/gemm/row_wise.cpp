@@ -12,7 +12,7 @@
 namespace ck::profiler {
 namespace {
 
-constexpr double kEpsilon = 1e-5;
+constexpr double kLayernormEpsilon = 1e-5;
 
 /// With a D, the inputs after A and B are a bias and that D.
 template <index_t kDs>
@@ -85,7 +85,7 @@ struct Normalizing {
         return op.MakeArgumentPointer(p.inputs[0], p.inputs[1], Ds::addresses(p), p.inputs[4],
                                       p.inputs[5], p.outputs[0], g.m(), g.n(), g.k(), g.stride_a(),
                                       g.stride_b(), Ds::each(g, leading_stride), g.stride_e(),
-                                      kEpsilon, {}, {}, {g.steps}, {});
+                                      kLayernormEpsilon, {}, {}, {g.steps}, {});
     }
 };
 
@@ -99,7 +99,7 @@ void normalize_rows(const Gemm& g, Problem& problem) {
     output.flops_to_check *= std::max(1.0, static_cast<double>(columns) / Run::kUsualLength);
     output.expected = [before = output.expected, columns](Inputs inputs, const Run& run) {
         const std::vector<double> row = before(inputs, {{run.first[0], 0}, columns});
-        const Statistics statistics(row, kEpsilon);
+        const Statistics statistics(row, kLayernormEpsilon);
         return run.map([&](const Extents& index) {
             const long_index_t n = index[1];
             return (statistics.standardized(row[n]) * inputs[4].at(n)) + inputs[5].at(n);

@@ -15,7 +15,7 @@ using Values = std::vector<double>;
 
 constexpr double kEpsilon = 1e-5;
 /// Of the host, for each value of a row that it reads.
-constexpr double kFlopsToRead = 20;
+constexpr double kFlopsToDraw = 20;
 
 TensorSpec part_of(const TensorSpec& x, const char* name, const std::string& axes) {
     TensorSpec part{.name = name, .type = x.type, .axes = axes.empty() ? "z" : axes};
@@ -148,7 +148,7 @@ Output mapped(const Rows& rows, std::size_t addends, ScalerOf scaler_of, Finish 
     const long_index_t sharing =
         shares_row ? std::min(Run::kUsualLength, rows.x.lengths.back()) : 1;
     return {renamed(rows.x, "y"), expected,
-            kFlopsToRead * static_cast<double>(rows.length) / static_cast<double>(sharing)};
+            kFlopsToDraw * static_cast<double>(rows.length) / static_cast<double>(sharing)};
 }
 
 void set_formula(Reduction::Formula& formula, ReduceTensorOp op, long_index_t length) {
@@ -211,7 +211,7 @@ Problem reduce_problem(const Rows& rows, const Fold& fold, const Blend& blend) {
                 return reduced(row, formula).*part;
             });
         };
-        return Output{tensor, expected, kFlopsToRead * static_cast<double>(rows.length)};
+        return Output{tensor, expected, kFlopsToDraw * static_cast<double>(rows.length)};
     };
     Output y = output("y", fold.result, &Folded::value);
     // A sum may cancel, though its errors do not.

@@ -17,9 +17,9 @@ void for_each_place(Extents& index, const Extents& lengths, std::size_t first, c
 }
 
 /// The tensors of a reduction, each with the kept axes first.
-class Rows {
+class StagedRows {
   public:
-    Rows(Stage& stage, Reduction& problem) : stage_(stage), problem_(problem) {}
+    StagedRows(Stage& stage, Reduction& problem) : stage_(stage), problem_(problem) {}
 
     TensorSpec tensor(int number, bool is_per_row) const {
         TensorSpec spec = typed(Reduction::name_of(number), problem_.types.tensors[number]);
@@ -100,8 +100,8 @@ class Rows {
 };
 
 /// `deviation` is that of x.
-void add_fold(const Rows& rows, int tensor, const Reduction::Formula& formula, double deviation,
-              double noise) {
+void add_fold(const StagedRows& rows, int tensor, const Reduction::Formula& formula,
+              double deviation, double noise) {
     // A sum may cancel, though its errors do not.
     const bool sums = formula.op == Reduction::Operator::Add;
     const double spread =
@@ -114,7 +114,7 @@ void add_fold(const Rows& rows, int tensor, const Reduction::Formula& formula, d
                      formula.takes_root ? 1 : std::max(spread / 16, std::min(spread, 1.0)));
 }
 
-void add_softmax(const Rows& rows, const Formula& x) {
+void add_softmax(const StagedRows& rows, const Formula& x) {
     const auto logarithm_of_sum =
         once_a_row(rows.row_number, [row = rows.row](Inputs inputs, const Extents& index) {
             return logarithm_of_sum_of_exponentials(exact_values(row(inputs, index)));
@@ -127,7 +127,8 @@ void add_softmax(const Rows& rows, const Formula& x) {
         1 / rows.length);
 }
 
-void add_normalization(const Rows& rows, const Formula& x, const Reduction::Formula& formula) {
+void add_normalization(const StagedRows& rows, const Formula& x,
+                       const Reduction::Formula& formula) {
     const Source gamma = rows.input(kGamma);
     const Source beta = rows.input(kBeta);
     const Steps after(formula.after, noise_of(ElementType::F32));
@@ -163,7 +164,7 @@ void add_normalization(const Rows& rows, const Formula& x, const Reduction::Form
 }  // namespace
 
 void add_tensors(Stage& stage, Reduction& problem) {
-    Rows rows(stage, problem);
+    StagedRows rows(stage, problem);
     const Source input = rows.input(kX);
     const Reduction::Formula& formula = problem.formula;
     const double noise = noise_of(problem.types.tensors[kY]);

@@ -123,7 +123,7 @@ void write_fastest(std::ostream& out, const Report& report, const Result& best) 
     out << "</div></section>\n";
 }
 
-void write_ranking(std::ostream& out, const Report& report, const std::vector<Result>& timed) {
+void write_html_ranking(std::ostream& out, const Report& report, const std::vector<Result>& timed) {
     const Results& results = report.results;
     // A narrow window drops the wide columns.
     const auto row = [&](const char* tag, const std::array<std::string, 8>& cells) {
@@ -169,7 +169,7 @@ void write_reasons(std::ostream& out, const Report& report, Outcome outcome) {
                  report.reasons(outcome));
 }
 
-void write_untimed(std::ostream& out, const std::vector<Result>& finishers) {
+void write_html_untimed(std::ostream& out, const std::vector<Result>& finishers) {
     SharedReason group{.reason = "These have no rank.", .names = {}};
     for (const Result& result : finishers) {
         if (!result.is_ranked()) group.names.push_back(result.name);
@@ -200,7 +200,7 @@ void write_html(std::ostream& out, const Report& report) {
     write_reasons(out, report, Outcome::Failed);
     if (!timed.empty()) {
         write_fastest(out, report, timed.front());
-        write_ranking(out, report, timed);
+        write_html_ranking(out, report, timed);
     }
     if (!timed.empty() && results.flops > 0 && report.has_limit()) {
         out << "<section><h2>Roofline</h2><p class='soft'>The solid line is the device's limit. "
@@ -209,7 +209,7 @@ void write_html(std::ostream& out, const Report& report) {
         write_roofline(out, report);
         out << "</figure></section>\n";
     }
-    write_untimed(out, report.finishers());
+    write_html_untimed(out, report.finishers());
     write_reasons(out, report, Outcome::Refused);
     if (const std::vector<std::string> notes = report.notes(kMicroseconds); !notes.empty()) {
         out << "<section><h2>How it was measured</h2><ul>\n";
