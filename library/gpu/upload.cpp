@@ -5,7 +5,6 @@
 #include "gpu/platform.hpp"
 
 namespace ck::gpu {
-namespace {
 
 /// Each thread writes one byte, since lanes read different places of an argument in turn.
 template <int kArgumentBytes>
@@ -27,6 +26,8 @@ struct Upload {
         if (index < count) store_global(to + index, bytes[index]);
     }
 };
+
+namespace {
 
 /// Returns how many bytes it has sent. A launch copies its whole argument, however little of it is
 /// used, so this takes the least that holds them.
