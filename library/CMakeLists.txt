@@ -33,6 +33,7 @@ add_library(ck_instances SHARED
   core/reduction/walk.cpp
   core/selection/recent_plans.cpp
   core/selection/timing.cpp
+  core/selection/type_key.cpp
   core/tensor_use.cpp
   core/tuning/fields.cpp
   core/tuning/key.cpp

@@ -56,10 +56,8 @@ std::vector<const Instance<Convolution>*> convolution_instances(const Convolutio
         return {};
     }
     // Never destroyed: a client's static objects may use their instances as the process ends.
-    static auto& catalogues = *new std::array<Catalogue<Convolution>, 3>;
-    return catalogues.at(static_cast<int>(types.direction)).instances(key_of(types.elements), [&] {
-        return convolution_roster(types);
-    });
+    static auto& catalogue = *new Catalogue<Convolution>;
+    return catalogue.instances(types, [&] { return convolution_roster(types); });
 }
 
 }  // namespace ck::core

@@ -13,14 +13,13 @@ namespace backend = ck::gpu;
 namespace ck::core {
 namespace {
 
-/// `key` lists the element types. The catalogue is never destroyed: a client's static objects may
+/// The catalogue is never destroyed: a client's static objects may
 /// use its instances as the process ends.
 template <class Problem>
 std::vector<const Instance<Problem>*> instances(const typename Problem::Types& types,
-                                                const std::vector<ElementType>& key,
                                                 void (*add_kernels)(Kernels<Problem>&)) {
     static auto& catalogue = *new Catalogue<Problem>;
-    return catalogue.instances(key, [&] {
+    return catalogue.instances(types, [&] {
         Kernels<Problem> kernels;
         add_kernels(kernels);
         return takers_of(types, kernels);
@@ -33,8 +32,7 @@ std::vector<const Instance<Map>*> map_instances(const Map::Types& types) {
     if (types.tensors[Map::kY] == ElementType::Other ||
         types.tensors[Map::kX] == ElementType::Other)
         return {};
-    return instances<Map>(types, {std::begin(types.tensors), std::end(types.tensors)},
-                          backend::add_map_kernels);
+    return instances<Map>(types, backend::add_map_kernels);
 }
 
 void launch_pass(const Map& map, const Launch& launch) {
@@ -55,7 +53,7 @@ void launch_pass(const Map& map, const Launch& launch) {
 }
 
 std::vector<const Instance<Window>*> window_instances(const Window::Types& types) {
-    return instances<Window>(types, {types.element}, backend::add_window_kernels);
+    return instances<Window>(types, backend::add_window_kernels);
 }
 
 }  // namespace ck::core

@@ -115,7 +115,7 @@ std::vector<const Instance<Problem>*> instances(MatmulTypes types,
     if (!can_be_served(types)) return {};
     drop_idle_rounding(types);
     static auto& catalogue = *new Catalogue<Problem>;
-    return catalogue.instances(key_of(types), [&] { return roster_for(types); });
+    return catalogue.instances(types, [&] { return roster_for(types); });
 }
 
 }  // namespace
@@ -123,12 +123,6 @@ std::vector<const Instance<Problem>*> instances(MatmulTypes types,
 Roster<Matmul> matmul_roster(const MatmulTypes& types) {
     static const auto& kernels = *new MatmulKernels(matmul_kernels());
     return with_conversions(types, kernels);
-}
-
-std::vector<ElementType> key_of(const MatmulTypes& types) {
-    std::vector key{types.a, types.b, types.compute_a, types.compute_b, types.e};
-    for (int d = 0; d < types.d_count; ++d) key.push_back(types.ds[d]);
-    return key;
 }
 
 std::vector<const Instance<Matmul>*> matmul_instances(const MatmulTypes& types) {

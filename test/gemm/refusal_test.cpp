@@ -149,6 +149,16 @@ TEST_P(Refusal, AnArgumentOfAnotherOpIsRefused) {
     }
 }
 
+TEST_P(Refusal, AnArgumentOfOtherTypesIsRefusedByThem) {
+    const Family& other = named("PassThrough RC>R f16*f8>f16");
+    if (!is_built(other)) return;
+    const auto argument = other.make_argument(other.instances().at(0), {.m = 1, .n = 1, .k = 1});
+    for (const Instance& instance : selected_instances(plain())) {
+        EXPECT_TRUE(mentions(instance.op->GetRefusalReason(argument.get()), {"f16 f8", "f16 f16"}));
+        EXPECT_TRUE(throws([&] { instance.invoker->Run(argument.get()); }, {"types"}));
+    }
+}
+
 // Planning must not overflow, which a sanitizer would see.
 TEST_P(Refusal, TheGreatestSizesGetAnAnswer) {
     constexpr index_t kMost = INT32_MAX;

@@ -25,7 +25,11 @@ MapCase random_case(Dice& dice, int room) {
                                {strides_for(map.lengths, own, is_tidy ? 0 : dice.one_of({0, 1, 8})),
                                 is_tidy ? 0 : dice.one_of({0, 0, 1, 2})}});
     }
-    if (dice.one_in(5)) map.in_place = dice.from(Map::kX, count - 1);
+    if (dice.one_in(5)) {
+        map.in_place = dice.from(Map::kX, count - 1);
+        // Now, since the types choose the instances.
+        map.tensors.at(*map.in_place) = map.tensors[Map::kY];
+    }
     map.seed = dice.below(1000);
     map.has_specials = dice.one_in(4);
     map.tight = dice.one_in(2);

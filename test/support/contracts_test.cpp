@@ -86,6 +86,27 @@ TEST_F(Contract, AnArgumentOfAnotherKindIsRefused) {
     }
 }
 
+// Its kernels would misread the bits. Ops that have the same types may share an argument.
+TEST_F(Contract, AnArgumentOfAnotherOpIsRightOrRefused) {
+    int refusals = 0;
+    for (const Sample& maker : samples_) {
+        const Sample::Staged staged = maker.stage();
+        const auto argument = staged.argument(instances_of(maker).at(0));
+        for (const Sample& taker : samples_) {
+            const std::vector<Instance> instances = instances_of(taker);
+            const AnyCall call{instances.at(0), *argument, *staged.trial};
+            SCOPED_TRACE(maker.name + " to " + taker.name);
+            if (call.is_supported()) {
+                EXPECT_EQ(attempt(call, run_once), "");
+            } else if (&maker != &taker && should_run(instances_of(maker).at(0), *argument)) {
+                ++refusals;
+                EXPECT_TRUE(refuses(call, {"argument"}));
+            }
+        }
+    }
+    EXPECT_GT(refusals, 0);
+}
+
 TEST_F(Contract, WithAWorkspaceSizedForNullTensorsARunTakesNoScratch) {
     if (kOnGpu) GTEST_SKIP() << "only scratch in host memory can be watched";
     for_each_taker([](const AnyCall& call, const Sample::Staged& staged) {
@@ -120,7 +141,7 @@ TEST_F(Contract, ThreadsMakeTheirFirstCallsTogether) {
     in_fresh_process([this] {
         constexpr int kThreads = kOnEmulator ? 2 : 8;
         std::latch all_ready(kThreads);
-        const auto work = [&](int number) {
+        const auto work = [&](std::size_t number) {
             const Stream stream = make_stream();
             all_ready.arrive_and_wait();
             for (const Sample& sample : samples_) {

@@ -16,22 +16,34 @@ namespace ck::core {
 using AnyProblem = std::variant<Matmul, GroupedMatmul, ComplexMatmul, Contraction, ReducingMatmul,
                                 NormalizingMatmul, Convolution, Reduction, Map, Window>;
 
+/// The types that choose a problem's instances.
+template <class Problem>
+auto types_of(const Problem& problem) -> decltype(problem.types) {
+    return problem.types;
+}
+inline MatmulTypes types_of(const GroupedMatmul& problem) {
+    return problem.groups.empty() ? MatmulTypes{} : problem.groups[0].types;
+}
+inline MatmulTypes types_of(const ComplexMatmul& problem) { return problem.real.types; }
+inline MatmulTypes types_of(const ReducingMatmul& problem) { return problem.matmul.types; }
+inline MatmulTypes types_of(const NormalizingMatmul& problem) { return problem.matmul.types; }
+
 /// The list of instances for the types of `problem`.
 inline auto instances_for(const Matmul& problem) { return matmul_instances(problem.types); }
 inline auto instances_for(const GroupedMatmul& problem) {
-    return grouped_instances(problem.groups.empty() ? MatmulTypes{} : problem.groups[0].types);
+    return grouped_instances(types_of(problem));
 }
 inline auto instances_for(const ComplexMatmul& problem) {
-    return complex_instances(problem.real.types);
+    return complex_instances(types_of(problem));
 }
 inline auto instances_for(const Contraction& problem) {
     return contraction_instances(problem.types);
 }
 inline auto instances_for(const ReducingMatmul& problem) {
-    return reducing_instances(problem.matmul.types);
+    return reducing_instances(types_of(problem));
 }
 inline auto instances_for(const NormalizingMatmul& problem) {
-    return normalizing_instances(problem.matmul.types);
+    return normalizing_instances(types_of(problem));
 }
 inline auto instances_for(const Convolution& problem) {
     return convolution_instances(problem.types);

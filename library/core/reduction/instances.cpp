@@ -14,13 +14,8 @@ const ReductionKernels& kernels() {
 
 std::vector<const Instance<Reduction>*> reduction_instances(const Reduction::Types& types) {
     if (!can_be_served(types)) return {};
-    constexpr int kKinds = static_cast<int>(Reduction::Kind::Moments) + 1;
-    static auto& catalogues = *new std::array<Catalogue<Reduction>, kKinds>;
-    std::vector key(std::begin(types.tensors), std::end(types.tensors));
-    key.push_back(types.sums);
-    return catalogues.at(static_cast<int>(types.kind)).instances(key, [&] {
-        return takers_of(types, kernels());
-    });
+    static auto& catalogue = *new Catalogue<Reduction>;
+    return catalogue.instances(types, [&] { return takers_of(types, kernels()); });
 }
 
 void launch_pass(const Reduction& problem, const Launch& launch) {

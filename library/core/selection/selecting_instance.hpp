@@ -9,6 +9,7 @@
 #include "core/selection/recent_plans.hpp"
 #include "core/selection/roster.hpp"
 #include "core/selection/timing.hpp"
+#include "core/selection/type_key.hpp"
 #include "core/tensor_lists.hpp"
 #include "core/tuning/log.hpp"
 #include "core/tuning/table.hpp"
@@ -23,8 +24,9 @@ namespace ck::core {
 template <class Problem>
 class SelectingInstance final : public Instance<Problem> {
   public:
-    SelectingInstance(std::string name, Roster<Problem> roster)
-        : name_(std::move(name)), roster_(std::move(roster)) {
+    /// Unless its runners take any `types`, it refuses problems that have others.
+    SelectingInstance(std::string name, Roster<Problem> roster, std::optional<TypeKey> types = {})
+        : name_(std::move(name)), roster_(std::move(roster)), types_(types) {
         for (const auto& runner : roster_.apart) kernel_names_.push_back(runner->name());
     }
 
@@ -46,7 +48,7 @@ class SelectingInstance final : public Instance<Problem> {
     /// Clients size a workspace with null tensors and use it with real ones, which may be aligned
     /// or not in any mixture.
     std::size_t workspace_bytes(const Problem& problem) const override {
-        if (const Result<Problem> simple = simplify(problem); !simple || writes_nothing(*simple)) {
+        if (const Result<Problem> simple = checked(problem); !simple || writes_nothing(*simple)) {
             return 0;
         }
         const Result<const runtime::Device*> device = runtime::current_device();
@@ -127,8 +129,18 @@ class SelectingInstance final : public Instance<Problem> {
 
     bool has_choice() const { return roster_.apart.size() > 1; }
 
+    /// `problem` simplified, if it is valid and has this instance's types.
+    Result<Problem> checked(const Problem& problem) const {
+        Result<Problem> simple = simplify(problem);
+        if (simple && types_ && !writes_nothing(*simple)) {
+            const TypeKey own = key_of(types_of(problem));
+            if (own != *types_) simple = mismatch(own, *types_);
+        }
+        return simple;
+    }
+
     bool is_taken(const Problem& problem) const {
-        const Result<Problem> simple = simplify(problem);
+        const Result<Problem> simple = checked(problem);
         if (!simple || writes_nothing(*simple)) return false;
         const Result<const runtime::Device*> device = runtime::current_device();
         if (!device) return false;
@@ -186,7 +198,7 @@ class SelectingInstance final : public Instance<Problem> {
     }
 
     Result<Choice> choose(const Problem& problem) const {
-        Result<Problem> simple = simplify(problem);
+        Result<Problem> simple = checked(problem);
         if (!simple) return simple.refusal();
         const Result<const runtime::Device*> device = runtime::current_device();
         if (!device) return device.refusal();
@@ -293,6 +305,7 @@ class SelectingInstance final : public Instance<Problem> {
 
     std::string name_;
     Roster<Problem> roster_;
+    std::optional<TypeKey> types_;
     /// Of `roster_.apart`.
     Names kernel_names_;
     /// Counted from the end of `roster_.apart`.
