@@ -45,15 +45,32 @@ core::Fault bad_plain_rows(const Reduction& problem, int width) {
                           " steps, but this kernel runs none")};
 }
 
-/// The fewest threads that hold a row.
+/// A thread waits for its runs of gamma and beta one after another. So where the rows leave the
+/// device idle, a row's `members` get company. On an H100 that gains up to 17%, but loses as much
+/// for the other kinds, and 12% for 8 rows.
+int with_idle_threads(int members, const Reduction& problem, const HeldFacts& facts,
+                      const runtime::Device& device) {
+    constexpr int kFewestRows = 32;
+    const long_index_t rows = core::row_count(problem);
+    if (problem.types.kind != Reduction::Kind::Normalize || rows < kFewestRows ||
+        members <= facts.fewest_members) {
+        return members;
+    }
+    const long_index_t share = long_index_t{device.compute_units} * facts.most_threads / rows;
+    const long_index_t runs = core::row_length(problem) / facts.width;
+    const auto most = std::min<long_index_t>({share, runs, facts.most_threads / 2});
+    return std::max(members, static_cast<int>(std::bit_floor<std::uint64_t>(most)));
+}
+
 Teams teams_for(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
     constexpr int kSmallBlock = 128;
     const int runs = static_cast<int>(core::row_length(problem) / facts.width);
     const bool has_edges =
         !has_whole_runs(problem, core::maps_rows(problem.types.kind) ? kY : kX, facts.width);
     // Two lanes fill a sector.
-    const int members = std::max(has_edges ? facts.fewest_members : std::min(runs, 2),
-                                 ceil_div(runs * facts.width, kHeldValues));
+    const int fewest = std::max(has_edges ? facts.fewest_members : std::min(runs, 2),
+                                ceil_div(runs * facts.width, kHeldValues));
+    const int members = with_idle_threads(fewest, problem, facts, device);
     if (members <= kGroupLanes)
         return {1, static_cast<int>(std::bit_ceil<unsigned>(members)), {kSmallBlock}};
 
