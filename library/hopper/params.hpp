@@ -140,10 +140,10 @@ struct EpilogueParams {
     Route route;
     bool has_row_scales;
     bool has_column_scales;
-    int bias_index;  ///< Among the steps' operands, or -1.
+    std::uint8_t column_vectors;  ///< The Ds of a quantised E.
+    int bias_index;               ///< Among the steps' operands, or -1.
     int matrix_count;
-    int column_vectors;  ///< The Ds of a quantised E.
-    Divisor per_chunk;   ///< `matrix_count`, or 1 if that is 0.
+    Divisor per_chunk;  ///< `matrix_count`, or 1 if that is 0.
     Rows e;
     Rows ds[core::kMaxOperands];
     StraightLine line;

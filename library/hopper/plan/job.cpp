@@ -63,14 +63,16 @@ void Job::count_copies() {
         for (const View& view : factors_of(matmul)) {
             if (tma_can_address(view)) continue;
             repacked_bytes += hopper::repacked_bytes(view);
-            if (is_turned(view)) turned_bytes += hopper::repacked_bytes(view);
+            if (is_turned(view) && view.element_bytes() == kElementBytes)
+                turned_bytes += hopper::repacked_bytes(view);
         }
     }
 }
 
 std::optional<Job> Job::in_form(Form wanted, const Tile& tile) const {
     if (wanted == Form::AsItLies) return *this;
-    if (wanted == Form::TurnedA && !has_cut_lines(tile)) return {};
+    // On an H100, turning 8 rows gained up to 13%, and turning 24 lost 16%.
+    if (wanted == Form::TurnedA && (!has_cut_lines(tile) || m >= kChunkRows)) return {};
     std::optional<Job> job = wanted == Form::Skewed ? skewed(tile) : *this;
     if (!job) return {};
     if (wanted == Form::TurnedA) job->k_major[0] = true;

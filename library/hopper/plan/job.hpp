@@ -66,7 +66,7 @@ struct Job {
     int depth_bytes = kStepBytes;
     /// For copies of the factors that TMA cannot address.
     double repacked_bytes = 0;
-    /// Those of them that change their contiguous axis.
+    /// Those of them, in 16-bit floats, that change their contiguous axis.
     double turned_bytes = 0;
     Routing epilogue;
     std::optional<Skew> skew;

@@ -87,7 +87,10 @@ Params Layout::make_params() const {
     params.part_steps =
         job.part_steps(tile, cluster, static_cast<int>(size_of(job.task, first, tile).k_steps));
     params.stage_bytes = a.step_bytes + b.step_bytes;
-    params.stages = tile.stages(params.stage_bytes, tile.is_movable() ? tile.n - b_rows() : 0);
+    // compute-sanitizer takes the last wgmma's boxes to follow on, even if they overlap.
+    const int overlapped_rows = (3 * kStepElements + tile.n) / 4;
+    const int rows_read = tile.is_movable() ? tile.n : job.overlaps_b(tile) ? overlapped_rows : 0;
+    params.stages = tile.stages(params.stage_bytes, std::max(rows_read - b_rows(), 0));
     params.cluster = cluster;
     params.prefetches = params.batch_inner.value() * first.batch.outer == 1;
     params.epilogue = job.epilogue.params;

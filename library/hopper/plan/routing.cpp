@@ -128,7 +128,7 @@ Routing route_epilogue(Matmuls matmuls, const Tile& tile, bool skews) {
     const bool quantizes = std::ranges::all_of(
         matmuls, [&](const core::Matmul& matmul) { return can_quantize(matmul, tile); });
     in_order.params.route = quantizes ? Route::Quantized : Route::Runs;
-    in_order.params.column_vectors = matmuls.front().types.d_count;
+    in_order.params.column_vectors = static_cast<std::uint8_t>(matmuls.front().types.d_count);
     return in_order;
 }
 

@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(most_warpgroups(kThin) * kThreadsForWarpgroup,
     const bool is_split = params.cluster_blocks > 1;
     const auto leave_rings = [&] {
         if (is_split) cluster_arrive_relaxed();
-        named_barrier_sync(kRingsLeftBarrier, static_cast<int>(blockDim.x));
+        named_barrier_sync_apart(kRingsLeftBarrier, static_cast<int>(blockDim.x));
     };
     if (producer >= 0) {
         Producer(params, place, Post(params, shared, producer)).run();
