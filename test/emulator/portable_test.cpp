@@ -102,6 +102,7 @@ void check_main_loops(const MatmulInstance& instance, ElementType factor) {
     int n = 0;
     int k = 0;
     int stages = 2;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the numbers are small.
     ASSERT_GE(std::sscanf(name.c_str(), "portable_%dx%dx%dx%d", &m, &n, &k, &stages), 3);
     // Copies of single elements, which serve such a tile's rest, are not free of conflicts.
     const int bytes = core::facts_of(factor).bytes;

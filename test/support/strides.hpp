@@ -13,9 +13,9 @@ std::vector<Index> strides_for(const std::vector<Index>& lengths, const std::vec
                                int padding = 0) {
     std::vector<Index> strides(lengths.size());
     Index stride = 1;
-    for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-        strides[*axis] = stride;
-        stride = stride * lengths[*axis] + std::exchange(padding, 0);
+    for (const int axis : std::vector(order.rbegin(), order.rend())) {
+        strides[axis] = stride;
+        stride = stride * lengths[axis] + std::exchange(padding, 0);
     }
     return strides;
 }

@@ -5,6 +5,7 @@
 #include "ck/library/tensor_operation_instance/gpu/grouped_convolution_backward_weight.hpp"
 #include "ck/library/tensor_operation_instance/gpu/grouped_convolution_forward.hpp"
 #include "support/messages.hpp"
+#include "unit/short_names.hpp"
 
 namespace ck::test {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 using namespace tensor_layout::convolution;
 using namespace tensor_operation::device;
 using core::ElementType;
-using Pass = tensor_operation::element_wise::PassThrough;
 using Pair = std::pair<ElementType, ElementType>;
 
 template <class Op, auto kInstancesFor, class Interface>

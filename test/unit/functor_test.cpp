@@ -1,10 +1,10 @@
 // Each functor's call operator against its formula.
 #include "unit/functor_check.hpp"
+#include "unit/short_names.hpp"
 
 namespace ck::test {
 namespace {
 
-using I8 = std::int8_t;
 using I32 = std::int32_t;
 
 struct OnHost {

@@ -1,10 +1,10 @@
 // Which calls of a functor compile. A wrong one here fails the build.
 #include "support/functors.hpp"
+#include "unit/short_names.hpp"
 
 namespace ck::test {
 namespace {
 
-using I8 = std::int8_t;
 using I32 = std::int32_t;
 
 template <class Functor, class Y, class... Xs>

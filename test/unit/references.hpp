@@ -4,13 +4,12 @@
 #include <gtest/gtest.h>
 
 #include "ck/library/reference_tensor_operation/cpu/host_matmul.hpp"
+#include "unit/short_names.hpp"
 
 namespace ck::test {
 
 namespace host = tensor_operation::host;
 namespace op = tensor_operation::element_wise;
-using Pass = op::PassThrough;
-using I8 = std::int8_t;
 
 /// Packed, with the last axis fastest.
 template <class T = float>

@@ -67,9 +67,10 @@ inline bool is_plain(const core::Matmul& problem) {
     for (const core::Step& step : std::span(problem.epilogue.steps, problem.epilogue.count)) {
         if (step.kind == core::StepKind::Clamp) continue;
         if (step.kind != core::StepKind::Add || problem.types.ds[d] != problem.types.e ||
-            problem.ds[d++].column_stride != 1) {
+            problem.ds[d].column_stride != 1) {
             return false;
         }
+        ++d;
     }
     return problem.e.column_stride == 1;
 }
