@@ -20,8 +20,8 @@ find_package(Python3 3.11 COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME profiler.script
     COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/script_test.py)
-  set_tests_properties(profiler.script PROPERTIES
+  set_tests_properties(profiler.script PROPERTIES LABELS profiler
     ENVIRONMENT "CK_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};CK_BACKEND=${CK_BACKEND}")
 endif()
 
-gtest_discover_tests(test_profiler DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+gtest_discover_tests(test_profiler DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS profiler)
