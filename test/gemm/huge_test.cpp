@@ -1,4 +1,4 @@
-// Offsets beyond 32 bits. Each test allocates 4 GiB.
+// Offsets beyond 32 bits. Each test allocates 4 or 5 GiB.
 #include "gemm/fixture.hpp"
 
 namespace ck::test {
@@ -147,6 +147,53 @@ TEST_P(Huge, BatchesFarApart) {
         for (int index = 0; index < 3; ++index) {
             EXPECT_EQ(read(lines.line(index) + 48, 4), line_of(8 * (index + 1) * (index + 1), 4))
                 << instance.name << ": matrix " << index;
+        }
+    }
+}
+
+// In the tests of three lines, the one tile starts at offset 0.
+TEST_P(Huge, TilesStartFarApart) {
+    constexpr index_t kSize = 272;
+    constexpr index_t kStride = 9 << 20;
+    const DeviceMem memory((std::size_t{kSize - 1} * kStride + 4L * kSize) * sizeof(Half));
+    const auto line = [&](long_index_t tensor, long_index_t index) {
+        return static_cast<Half*>(memory.GetDeviceBuffer()) + index * kStride + tensor * kSize;
+    };
+    const auto values = [](const auto& at) {
+        std::vector<Half> all(kSize);
+        for (int j = 0; j < kSize; ++j) all[j] = static_cast<Half>(type().encode(at(j)));
+        return all;
+    };
+    // A and B are symmetric, so they suit every layout.
+    for (int i = 0; i < kSize; ++i) {
+        write(line(0, i), values([&](int j) { return i == j ? i % 5 + 1 : 0; }));
+        write(line(1, i), values([&](int j) { return (i + j) % 7; }));
+        write(line(2, i), line_of(i % 3, kSize));
+    }
+    const Arguments arguments{.a = line(0, 0),
+                              .b = line(1, 0),
+                              .ds = {line(2, 0)},
+                              .e = line(3, 0),
+                              .m = kSize,
+                              .n = kSize,
+                              .k = kSize,
+                              .stride_a = kStride,
+                              .stride_b = kStride,
+                              .stride_ds = {kStride},
+                              .stride_e = kStride};
+    for (const Family* family : {&named("Add RR,R>R"), &named("Add RC,R>R"),
+                                 &named("PassThrough CR>R"), &named("PassThrough CC>R")}) {
+        const int ds = family->name.starts_with("Add") ? 1 : 0;
+        for (const Instance& instance : selected_instances(*family)) {
+            const auto argument = family->make_argument(instance, arguments);
+            if (!should_run(instance, *argument)) continue;
+            for (int i = 0; i < kSize; ++i) write(line(3, i), line_of(NAN, kSize));
+            instance.invoker->Run(argument.get());
+            for (int i = 0; i < kSize; ++i) {
+                ASSERT_EQ(read(line(3, i), kSize),
+                          values([&](int j) { return (i % 5 + 1) * ((i + j) % 7) + ds * (i % 3); }))
+                    << instance.name << ": " << family->name << ", row " << i;
+            }
         }
     }
 }
