@@ -163,7 +163,7 @@ std::vector<Workload> read_workloads(std::istream& list, const std::string& sour
     std::vector<Workload> workloads;
     Cells header;
     int number = 0;
-    for (const std::string& line : split_lines(list)) {
+    for (const std::string& line : split_lines(list, source)) {
         ++number;
         try {
             for (const std::string& part : split(line, '\r')) {

@@ -34,12 +34,12 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 // A CR counts as a line's end only in a file with no LF. In any other it stays in its line.
-std::vector<std::string> split_lines(std::istream& file) {
+std::vector<std::string> split_lines(std::istream& file, const std::string& name) {
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     const std::string text(std::istreambuf_iterator<char>(file), {});
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
         std::ranges::count(text.substr(0, 2), '\0') == 1) {
-        throw std::runtime_error("the list is UTF-16, and must be saved as UTF-8");
+        throw std::runtime_error(name + " is UTF-16, and must be saved as UTF-8");
     }
     std::vector<std::string> lines =
         split(text, text.find('\n') == std::string::npos ? '\r' : '\n');

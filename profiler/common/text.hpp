@@ -18,8 +18,8 @@ std::string join_numbers(const std::vector<Number>& numbers, std::string_view se
 }
 /// There is always one part more than there are separators.
 std::vector<std::string> split(std::string_view text, char separator);
-/// Lines may end in LF, CRLF or CR, and start with a byte order mark.
-std::vector<std::string> split_lines(std::istream& file);
+/// Lines may end in LF, CRLF or CR, and start with a byte order mark. `name` is for errors.
+std::vector<std::string> split_lines(std::istream& file, const std::string& name);
 /// `value` with `decimals` digits after the point.
 std::string fixed(double value, int decimals);
 /// `value` with at least `digits` significant digits, and no exponent.

@@ -72,9 +72,9 @@ Line line_from(std::size_t number, const std::string& text) {
 }
 
 /// Those that say something. The parts between a line's CRs have its number.
-std::vector<Line> lines_of(std::istream& file) {
+std::vector<Line> lines_of(std::istream& file, const std::string& name) {
     std::vector<Line> lines;
-    for (std::size_t number = 0; const std::string& text : split_lines(file)) {
+    for (std::size_t number = 0; const std::string& text : split_lines(file, name)) {
         ++number;
         for (const std::string& part : split(text, '\r')) {
             Line line = line_from(number, part);
@@ -123,7 +123,7 @@ core::AnyProblem outline_of(const Problem& problem) {
 }  // namespace
 
 CommandList read_command_list(std::istream& file, const std::string& file_name) {
-    const std::vector<Line> lines = lines_of(file);
+    const std::vector<Line> lines = lines_of(file, file_name);
     // In a list that no program wrote, a line that is no command is a mistake.
     const bool is_log = std::ranges::any_of(lines, &Line::is_logged);
 

@@ -39,6 +39,11 @@ TEST(Fuzz, AListOfCommands) {
     });
 }
 
+TEST(Fuzz, AListInUtf16IsNamed) {
+    std::istringstream list("\xFF\xFE");
+    EXPECT_TRUE(throws([&] { profiler::read_workloads(list, "my list"); }, {"my list", "UTF-16"}));
+}
+
 TEST(Fuzz, AListOfWorkloads) {
     const std::string header = "class\top\tshape\ttarget\tlayout\n";
     expect_read_or_named({header + "large\tgemm_bf16\t3 4 5\t1.25\tcr # why\n",
