@@ -174,7 +174,8 @@ void Tensors::add(Role role, TensorForm form, const Storage& storage, const Axes
     if (is_a(role)) period.columns = problem_.k;
     if (is_b(role)) period.rows = problem_.k;
     if (role == Role::Gamma || role == Role::Beta) period.rows = 1;
-    if (fill && problem_.has_specials) {
+    // For a value that equals its mean, rounding decides what an infinite gamma gives.
+    if (fill && problem_.has_specials && role != Role::Gamma) {
         fill =
             with_specials(fill, seed_of(role), type, period.batch * period.rows * period.columns);
     }
