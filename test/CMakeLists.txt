@@ -18,7 +18,7 @@ add_library(instance_harness STATIC
 target_link_libraries(instance_harness PUBLIC test_support)
 add_library(contract_tests OBJECT support/contracts_test.cpp support/scratch_watch.cpp)
 target_link_libraries(contract_tests PUBLIC instance_harness)
-set_target_properties(test_dice instance_harness contract_tests PROPERTIES COMPILE_OPTIONS -O0)
+set_property(TARGET test_dice instance_harness contract_tests APPEND PROPERTY COMPILE_OPTIONS -O0)
 
 set(signatures
   gemm/signatures/batched.cpp
