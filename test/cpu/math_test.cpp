@@ -8,7 +8,8 @@ namespace {
 
 using Limits = std::numeric_limits<float>;
 
-/// Over a million values, spread evenly over every sign and exponent.
+/// Over a million values, spread evenly over every sign and exponent. `function` is a lambda, since
+/// GCC at -O1 cannot call a CK_INLINE function through a pointer.
 template <class Function, class Reference>
 void expect_close(Function function, Reference reference) {
     constexpr std::uint64_t kStep = 4093;
@@ -22,11 +23,13 @@ void expect_close(Function function, Reference reference) {
 }
 
 TEST(CpuMath, SigmoidHasThePrecisionOfF32) {
-    expect_close(VectorMath::scaled_sigmoid, [](double x) { return 1 / (1 + std::exp2(x)); });
+    expect_close([](float x) { return VectorMath::scaled_sigmoid(x); },
+                 [](double x) { return 1 / (1 + std::exp2(x)); });
 }
 
 TEST(CpuMath, TanhHasThePrecisionOfF32) {
-    expect_close(VectorMath::tanh, [](double x) { return std::tanh(x); });
+    expect_close([](float x) { return VectorMath::tanh(x); },
+                 [](double x) { return std::tanh(x); });
 }
 
 TEST(CpuMath, InfinitiesGiveTheLimits) {
