@@ -1,14 +1,23 @@
 #pragma once
 
 #include <bit>
+#include <type_traits>
 
 #include "ck/ck.hpp"
 
 namespace ck {
 
+/// On the host `value` may be the greatest size. A kernel, for which 64 bits are slow, must leave
+/// room to add `divisor`.
 template <class A, class B>
 CK_INLINE constexpr auto ceil_div(A value, B divisor) {
-    return (value + divisor - 1) / divisor;
+    using Quotient = decltype(value / divisor);
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    using Sum = Quotient;
+#else
+    using Sum = std::common_type_t<Quotient, std::int64_t>;
+#endif
+    return static_cast<Quotient>((static_cast<Sum>(value) + divisor - 1) / divisor);
 }
 
 template <class A, class B>

@@ -1,4 +1,4 @@
-// Division by multiplication, with which kernels find their tiles.
+// The divisions with which plans count their tiles, and kernels find them.
 #include <gtest/gtest.h>
 
 #include "core/arithmetic.hpp"
@@ -28,6 +28,15 @@ TEST(Divisor, IsExactAroundEveryPowerOfTwo) {
 }
 
 TEST(Divisor, DividesByOneByDefault) { EXPECT_EQ(Divisor().quotient(INT32_MAX), INT32_MAX); }
+
+TEST(CeilDiv, TakesTheGreatestSize) {
+    // An overflow would keep these from being constants.
+    constexpr int kOnes = ceil_div(INT32_MAX, 1);
+    constexpr int kTiles = ceil_div(INT32_MAX, 128);
+    EXPECT_EQ(kOnes, INT32_MAX);
+    EXPECT_EQ(kTiles, 1 << 24);
+    EXPECT_EQ(ceil_div(UINT32_MAX, 2U), 1U << 31);
+}
 
 }  // namespace
 }  // namespace ck::test
