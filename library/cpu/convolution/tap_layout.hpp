@@ -18,7 +18,7 @@ class TapLayout {
               const Window& window)
         : c_(problem.geometry.c),
           k_(problem.geometry.k),
-          is_turned_(2 * c_ <= routines.lanes && k_ > c_ &&
+          is_turned_(c_ <= routines.lanes / 2 && k_ > c_ &&
                      Patches::joined_taps(window, problem.matmul.b, c_) > 1),
           pitch_(is_turned_ ? c_ : round_up(std::min(c_, routines.tile_columns), routines.lanes)),
           taps_(Cut::to_fit(window.width().taps, 1,
