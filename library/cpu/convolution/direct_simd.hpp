@@ -129,32 +129,61 @@ class StencilTile {
         }
     }
 
+    /// Moves `values` on by one pixel, to those of `rows`. Only the last row needs a load.
+    HWY_INLINE void slide_pixels(Lines<const T> rows, Vector<Sum> (&values)[kCount]) const {
+        CK_UNROLL_FULLY
+        for (int i = 1; i < kCount; ++i) values[i - 1] = values[i];
+        CK_UNROLL_FULLY
+        for (int b = 0; b < kBundles; ++b) {
+            values[b * kRows + kRows - 1] = load_lanes<kIsWhole>(
+                rows[kRows - 1] + b * channels(), bundles_.channels_left - bundle_ * channels());
+        }
+    }
+
     /// Calls `use(weights, value)` for each channel of each tap. `weights` has a line for each
     /// bundle, and `value(i)` counts through the rows first.
     template <class Use>
     HWY_INLINE void for_each_channel(const Use& use) const {
-        const int group_channels = kSpread == Spread::None ? 1 : bundles_.group_channels;
+        if (stencil_.line_taps <= 0) return;
         const Lines<const T> pixels = typed<T>(stencil_.a).from(row_, bundle_ * channels());
-        for (const TapOffsets& tap : stencil_.taps) {
-            const Lines<const T> a = pixels.from(0, tap.a);
+        for (const TapOffsets& line : stencil_.tap_lines) {
+            Lines<const T> a = pixels.from(0, line.a + stencil_.first_tap.a);
+            long_index_t weights = line.weights + stencil_.first_tap.weights;
             Vector<Sum> values[kCount];
             if constexpr (kSpread != Spread::Broadcast) {
                 load_pixels(a, channels(), bundles_.channels_left, values);
             }
-            CK_KEEP_LOOP
-            for (long_index_t channel = 0; channel < group_channels; ++channel) {
-                const auto value = [&](int i) HWY_ATTR {
-                    if constexpr (kSpread == Spread::Broadcast) {
-                        return hn::Set(Tag<Sum>(), a[i % kRows][i / kRows * channels() + channel]);
-                    } else if constexpr (kSpread == Spread::Permute) {
-                        return hn::TableLookupLanes(
-                            values[i], hn::SetTableIndices(Tag<Sum>(), bundles_.sources[channel]));
-                    } else {
-                        return values[i];
-                    }
-                };
-                use(stencil_.weights.from(bundle_, tap.weights + channel * kLanes<Sum>), value);
+            for (int left = stencil_.line_taps;;) {
+                use_tap(use, a, values, stencil_.weights.from(bundle_, weights));
+                if (--left == 0) break;
+                a = a.from(0, stencil_.tap_step.a);
+                weights += stencil_.tap_step.weights;
+                if (kSpread == Spread::None && stencil_.tap_step.a == a.stride) {
+                    slide_pixels(a, values);
+                } else if constexpr (kSpread != Spread::Broadcast) {
+                    load_pixels(a, channels(), bundles_.channels_left, values);
+                }
             }
+        }
+    }
+
+    template <class Use>
+    HWY_INLINE void use_tap(const Use& use, Lines<const T> a, const Vector<Sum> (&values)[kCount],
+                            Lines<Sum> weights) const {
+        const int group_channels = kSpread == Spread::None ? 1 : bundles_.group_channels;
+        CK_KEEP_LOOP
+        for (long_index_t channel = 0; channel < group_channels; ++channel) {
+            const auto value = [&](int i) HWY_ATTR {
+                if constexpr (kSpread == Spread::Broadcast) {
+                    return hn::Set(Tag<Sum>(), a[i % kRows][i / kRows * channels() + channel]);
+                } else if constexpr (kSpread == Spread::Permute) {
+                    return hn::TableLookupLanes(
+                        values[i], hn::SetTableIndices(Tag<Sum>(), bundles_.sources[channel]));
+                } else {
+                    return values[i];
+                }
+            };
+            use(weights.from(0, channel * kLanes<Sum>), value);
         }
     }
 
@@ -214,6 +243,9 @@ HWY_INLINE void stencil_rows(const Bundles& bundles, const Stencil<DirectSum<T>>
     constexpr int kBundles = kSpread == Spread::None || kCorrelates ? 1 : kEdgeBundles / 2;
     row = cover.template operator()<true, 8>(0, whole);
     cover_whole.template operator()<4, kBundles>();
+    if constexpr (kSpread == Spread::None && !kCorrelates) {
+        if (whole >= kEdgeBundles) row = cover.template operator()<true, 1, kEdgeBundles>(0, whole);
+    }
     cover_whole.template operator()<1, 2 * kBundles>();
 
     // A bundle's junk lanes are overwritten by the next, so the ragged bundles come last.

@@ -21,11 +21,13 @@ class LineStencil {
           bundles_(bundles),
           pixels_(pixels),
           tap_elements_(bundles.group_channels * lanes),
-          taps_(reinterpret_cast<TapOffsets*>(room)),
+          tap_lines_(reinterpret_cast<TapOffsets*>(room)),
           lines_ahead_(std::min({window[1].a_step, window[1].taps, kMostAhead})),
           pixels_ahead_(std::min({window[2].a_step, window[2].taps, kMostAhead})) {
         stencil_.a = {pixels.matrix.data, pixels.matrix.row_stride * window.width().a_step};
         stencil_.weights = weights;
+        stencil_.tap_step = {pixels.matrix.row_stride * window.width().a_tap_step,
+                             long_index_t{window.width().tap_step} * tap_elements_};
         stencil_.e_step = window.width().e_step;
         // A tile that mostly waits on memory is small, to spread its requests evenly. On Zen 5, 3 x
         // 3 taps with a step of 2 are then 1.3 times faster.
@@ -55,23 +57,14 @@ class LineStencil {
         stencil_.sums = sums;
         stencil_.ending = ending;
         stencil_.y = y;
+        stencil_.tap_lines = list_tap_lines(line, zs, ys);
 
         const int all_taps_end = width.places_of(std::max(width.taps - 1, 0)).end - line.place[2];
         for (int row = 0; row < line.rows; row = stencil_.end) {
             const Range xs = width.taps_at(line.place[2] + row);
-            TapOffsets* next = taps_;
-            for (int z = zs.first; z < zs.end; ++z) {
-                for (int down = ys.first; down < ys.end; ++down) {
-                    const long_index_t start = window_.a_line(line, {z, down, 0});
-                    const int first_tap = window_.tap_of_w({z, down, 0});
-                    for (int x = xs.first; x < xs.end; ++x) {
-                        *next++ = {
-                            (start + width.position(line.place[2], x)) * pixels_.matrix.row_stride,
-                            long_index_t{first_tap + x * width.tap_step} * tap_elements_};
-                    }
-                }
-            }
-            stencil_.taps = {taps_, next};
+            stencil_.first_tap = {xs.first * stencil_.tap_step.a,
+                                  xs.first * stencil_.tap_step.weights};
+            stencil_.line_taps = xs.size();
             stencil_.first = row;
             stencil_.end =
                 xs.size() == width.taps ? std::clamp(all_taps_end, row + 1, line.rows) : row + 1;
@@ -84,6 +77,18 @@ class LineStencil {
     static constexpr int kMostAhead = 2;
     /// Memory brings about this many in the time that it takes to answer.
     static constexpr int kLeadBundles = 32;
+
+    std::span<const TapOffsets> list_tap_lines(const Line& line, Range zs, Range ys) {
+        const long_index_t position = window_.width().position(line.place[2], 0);
+        TapOffsets* next = tap_lines_;
+        for (int z = zs.first; z < zs.end; ++z) {
+            for (int y = ys.first; y < ys.end; ++y) {
+                *next++ = {(window_.a_line(line, {z, y, 0}) + position) * pixels_.matrix.row_stride,
+                           long_index_t{window_.tap_of_w({z, y, 0})} * tap_elements_};
+            }
+        }
+        return {tap_lines_, next};
+    }
 
     /// The pixels that the next line adds. With a step of 2, those are two in each of two lines.
     /// Past the end of an image they are the first of the next.
@@ -117,7 +122,7 @@ class LineStencil {
     const Bundles& bundles_;
     Input pixels_;
     int tap_elements_;
-    TapOffsets* taps_;
+    TapOffsets* tap_lines_;
     int lines_ahead_;
     int pixels_ahead_;
     Stencil<Sum> stencil_{};
