@@ -146,9 +146,10 @@ class StencilTile {
     HWY_INLINE void for_each_channel(const Use& use) const {
         if (stencil_.line_taps <= 0) return;
         const Lines<const T> pixels = typed<T>(stencil_.a).from(row_, bundle_ * channels());
+        const TapOffsets step = stencil_.tap_step;
         for (const TapOffsets& line : stencil_.tap_lines) {
-            Lines<const T> a = pixels.from(0, line.a + stencil_.first_tap.a);
-            long_index_t weights = line.weights + stencil_.first_tap.weights;
+            Lines<const T> a = pixels.from(0, line.a + stencil_.first_tap * step.a);
+            long_index_t weights = line.weights + stencil_.first_tap * step.weights;
             Vector<Sum> values[kCount];
             if constexpr (kSpread != Spread::Broadcast) {
                 load_pixels(a, channels(), bundles_.channels_left, values);
@@ -156,9 +157,9 @@ class StencilTile {
             for (int left = stencil_.line_taps;;) {
                 use_tap(use, a, values, stencil_.weights.from(bundle_, weights));
                 if (--left == 0) break;
-                a = a.from(0, stencil_.tap_step.a);
-                weights += stencil_.tap_step.weights;
-                if (kSpread == Spread::None && stencil_.tap_step.a == a.stride) {
+                a = a.from(0, step.a);
+                weights += step.weights;
+                if (kSpread == Spread::None && step.a == a.stride) {
                     slide_pixels(a, values);
                 } else if constexpr (kSpread != Spread::Broadcast) {
                     load_pixels(a, channels(), bundles_.channels_left, values);
@@ -243,6 +244,7 @@ HWY_INLINE void stencil_rows(const Bundles& bundles, const Stencil<DirectSum<T>>
     constexpr int kBundles = kSpread == Spread::None || kCorrelates ? 1 : kEdgeBundles / 2;
     row = cover.template operator()<true, 8>(0, whole);
     cover_whole.template operator()<4, kBundles>();
+    // A large filter makes long chains too. Blocks of fewer bundles are left to the next tile.
     if constexpr (kSpread == Spread::None && !kCorrelates) {
         if (whole >= kEdgeBundles) row = cover.template operator()<true, 1, kEdgeBundles>(0, whole);
     }

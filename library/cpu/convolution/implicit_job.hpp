@@ -37,8 +37,8 @@ class ImplicitJob {
                 : costs.multiply(row_taps, matmul.n, matmul.k);
         return problem.geometry.groups *
                (multiplying + reading_a * real(ceil_div(matmul.n, kMostColumns)) +
-                packing * real(ceil_div(long_index_t{window.rows()}, kMostRows)) +
-                costs.finish(matmul) + kBlockCycles * phased.phases());
+                packing * real(ceil_div(window.rows(), kMostRows)) + costs.finish(matmul) +
+                kBlockCycles * phased.phases());
     }
 
     ImplicitJob(const ConvolutionRoutines<Sum>& routines, const core::ImplicitMatmul& problem,

@@ -11,7 +11,8 @@ template <class Sum>
 class LineStencil {
   public:
     static std::size_t room_bytes(const core::Geometry& geometry) {
-        return round_up(geometry.taps() * sizeof(TapOffsets), kLineBytes);
+        const int tap_lines = geometry.axes[0].taps * geometry.axes[1].taps;
+        return round_up(tap_lines * sizeof(TapOffsets), kLineBytes);
     }
 
     /// `pixels` is the windowed factor, from the first channel of `bundles` on.
@@ -62,8 +63,7 @@ class LineStencil {
         const int all_taps_end = width.places_of(std::max(width.taps - 1, 0)).end - line.place[2];
         for (int row = 0; row < line.rows; row = stencil_.end) {
             const Range xs = width.taps_at(line.place[2] + row);
-            stencil_.first_tap = {xs.first * stencil_.tap_step.a,
-                                  xs.first * stencil_.tap_step.weights};
+            stencil_.first_tap = xs.first;
             stencil_.line_taps = xs.size();
             stencil_.first = row;
             stencil_.end =

@@ -91,8 +91,8 @@ struct Stencil {
     Lines<const void> a;
     /// Each line of taps along W. The rows meet `line_taps` of its taps, from `first_tap` on.
     std::span<const TapOffsets> tap_lines;
-    TapOffsets first_tap;
     TapOffsets tap_step;
+    int first_tap;
     int line_taps;
     /// A line for each bundle, with a vector for each channel of each tap.
     Lines<Sum> weights;
