@@ -32,8 +32,7 @@ class Consumer {
             cursor.wait_until_full();
             if (!is_box(params_.thin.reading)) boxes = swizzled(boxes, depth);
             multiply_any({cursor.stage() + wide_offset, boxes, depth});
-            __syncwarp();  // One lane speaks for the reads of all.
-            if (elect_one()) cursor.empty().arrive();
+            cursor.empty().arrive();  // Every lane has read the stage itself.
             cursor.advance();
         }
     }

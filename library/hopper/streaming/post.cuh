@@ -51,7 +51,7 @@ CK_DEVICE Barrier delivery_barrier(SharedAddress shared) {
 CK_DEVICE void init_barriers(const Params& params, SharedAddress shared) {
     const SharedAddress own = shared + lane_index() * kStageBarrierBytes;
     Barrier{own}.init(32 * params.team_warpgroups.value());
-    Barrier{own + Barrier::kBytes}.init(4 * params.team_warpgroups.value());
+    Barrier{own + Barrier::kBytes}.init(128 * params.team_warpgroups.value());
     if (lane_index() == 0) delivery_barrier(shared).init(1);
     publish_barrier_inits();
 }
