@@ -5,6 +5,7 @@ list(TRANSFORM emulator_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 target_sources(ck_instances PRIVATE
   ${emulator_sources}
   ${CMAKE_CURRENT_LIST_DIR}/device.cpp
+  runtime/host/head_start.cpp
   runtime/host/hip_calls.cpp
   runtime/host/scratch.cpp)
 target_include_directories(ck_instances PRIVATE ${PROJECT_SOURCE_DIR}/test)

@@ -5,8 +5,8 @@
 #include <chrono>
 #include <deque>
 
-#include "core/arithmetic.hpp"
 #include "core/selection/timing.hpp"
+#include "runtime/head_start.hpp"
 
 namespace ck::core {
 namespace {
@@ -24,7 +24,8 @@ constexpr std::size_t kMostFinalists = 6;
 
 /// Beyond this, neither a launch nor a stray delay matters.
 constexpr double kLongMicroseconds = 5000;
-constexpr int kGraphCalls = 8;
+/// A GPU's queue holds so many, even of several launches each.
+constexpr double kMostQueuedCalls = 128;
 
 double median(const std::vector<double>& turns) {
     std::vector<double> values = turns;
@@ -51,9 +52,6 @@ struct Contender {
     /// Of a call, by the last stage that it ran in.
     double microseconds = HUGE_VAL;
     std::vector<double> turns{};
-    /// On a GPU, a graph of several calls, so that launching costs each of them little.
-    HipHandle<hipGraphExec_t> graph{nullptr, &hipGraphExecDestroy};
-    int calls_in_replay = 1;
 
     Timing timing() const { return {entrant.name, microseconds}; }
 };
@@ -99,30 +97,17 @@ class Timer {
         next_set_ = (next_set_ + 1) % track_.set_count;
     }
 
-    void capture(Contender& contender) {
-        const int fewest = is_long(contender.microseconds) ? 1 : kGraphCalls;
-        contender.calls_in_replay = round_up(fewest, track_.set_count);
-        next_set_ = 0;
-        contender.graph = capture_graph(track_.stream, hipStreamCaptureModeRelaxed, [&] {
-            for (int i = 0; i < contender.calls_in_replay; ++i) call(contender);
-        });
-    }
-
-    void replay(const Contender& contender) {
-        if (!contender.graph) return call(contender);
-        HIP_CHECK_ERROR(hipGraphLaunch(contender.graph.get(), track_.stream));
-    }
-
     void take_turn(Contender& contender, double turn_microseconds) {
-        if (!track_.device.is_host && !contender.graph) capture(contender);
-        const double replay_microseconds =
-            std::max(contender.microseconds * contender.calls_in_replay, 1.0);
-        const auto replays = static_cast<int>(std::ceil(turn_microseconds / replay_microseconds));
-        // The device is then busy when the timed ones arrive.
-        if (!is_long(contender.microseconds)) replay(contender);
-        stopwatch_.start();
-        for (int i = 0; i < replays; ++i) replay(contender);
-        contender.turns.push_back(1000.0 * stopwatch_.stop() / replays / contender.calls_in_replay);
+        const double filling = std::ceil(turn_microseconds / std::max(contender.microseconds, 1.0));
+        const auto calls =
+            static_cast<int>(track_.device.is_host ? filling : std::min(filling, kMostQueuedCalls));
+        runtime::with_head_start(track_.stream, [&] {
+            // The device is then busy when the timed ones arrive.
+            if (!is_long(contender.microseconds)) call(contender);
+            stopwatch_.start();
+            for (int i = 0; i < calls; ++i) call(contender);
+        });
+        contender.turns.push_back(1000.0 * stopwatch_.stop() / calls);
     }
 
     const Track& track_;

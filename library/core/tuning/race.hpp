@@ -15,7 +15,6 @@ struct Entrant {
 
 struct Track {
     const runtime::Device& device;
-    /// One that can be captured.
     hipStream_t stream;
     /// Runs take these in turn, so that they do not find their inputs in the cache.
     int set_count;

@@ -1,7 +1,10 @@
-// The current GPU and its scratch memory. Here CUDA and HIP differ only in their prefix.
+// The current GPU, its scratch and its streams. Here CUDA and HIP differ only in their prefix.
 #include "runtime/gpu/device.hpp"
 
+#include <future>
+
 #include "ck/host_utility/hip_check_error.hpp"
+#include "runtime/head_start.hpp"
 
 #ifdef CK_BACKEND_CUDA
 #include <cuda_runtime_api.h>
@@ -62,6 +65,21 @@ void* allocate_scratch(const Device& device, std::size_t bytes, hipStream_t stre
 
 void free_scratch(void* scratch, hipStream_t stream) noexcept {
     std::ignore = VENDOR(FreeAsync)(scratch, stream);
+}
+
+void with_head_start(hipStream_t stream, const std::function<void()>& enqueue) {
+    using Signal = std::future<void>;
+    const auto await = [](hipStream_t /*stream*/, VENDOR(Error_t) /*status*/, void* signal) {
+        // Not for ever: a launch may wait for the stream, as when its queue is full.
+        constexpr std::chrono::milliseconds kLongest{10};
+        std::unique_ptr<Signal>(static_cast<Signal*>(signal))->wait_for(kLongest);
+    };
+    std::promise<void> enqueued;
+    auto signal = std::make_unique<Signal>(enqueued.get_future());
+    check(VENDOR(StreamAddCallback)(stream, await, signal.get(), 0), "holding a stream back");
+    std::ignore = signal.release();
+    enqueue();
+    enqueued.set_value();
 }
 
 }  // namespace ck::runtime
