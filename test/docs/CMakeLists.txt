@@ -35,7 +35,6 @@ foreach(program IN ITEMS docs_first_program docs_list_instances)
 endforeach()
 set_target_properties(test_docs docs_first_program PROPERTIES CXX_STANDARD 17)  # As a client.
 add_dependencies(test_docs docs_first_program)
-target_compile_definitions(test_docs PRIVATE CK_FIRST_PROGRAM="$<TARGET_FILE:docs_first_program>")
 
 find_package(Python3 3.11 COMPONENTS Interpreter)
 foreach(suite IN ITEMS Links OpsTable)

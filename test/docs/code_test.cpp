@@ -1,5 +1,7 @@
 // Runs the C++ of the README and the manual. Each test declares what a block takes for granted,
 // includes the block and checks its result. A block's own #include then finds its header read.
+#include <filesystem>
+
 #include "ck/library/reference_tensor_operation/cpu/reference_gemm.hpp"
 #include "ck/library/tensor_operation_instance/gpu/cgemm.hpp"
 #include "ck/library/tensor_operation_instance/gpu/device_elementwise_instance.hpp"
@@ -64,7 +66,9 @@ TEST_F(OnDevice, GettingStarted) {
 #ifndef CK_ENABLE_FP32
     GTEST_SKIP() << "f32 is not built";
 #endif
-    EXPECT_EQ(std::system("test \"$('" CK_FIRST_PROGRAM "')\" = '4 5 10 11'"), 0);
+    const std::string program =
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("docs_first_program");
+    EXPECT_EQ(std::system(("test \"$('" + program + "')\" = '4 5 10 11'").c_str()), 0);
 }
 
 TEST_F(OnDevice, Convolution) {
