@@ -1,6 +1,6 @@
 set(kernel_sources epilogue/splits.cpp upload.cpp)
-list(APPEND kernel_sources map/flat.cpp map/patches.cpp map/pool.cpp map/pool_lines.cpp
-  map/rows.cpp map/tiles.cpp)
+list(APPEND kernel_sources map/copies.cpp map/flat.cpp map/patches.cpp map/pool.cpp
+  map/pool_lines.cpp map/rows.cpp map/tiles.cpp)
 
 # Builds the matmul for one type, if DTYPES has it.
 set(adders "")
@@ -29,8 +29,8 @@ set_source_files_properties(matmul/kernels.cpp TARGET_DIRECTORY ck_instances
 
 target_sources(ck_instances PRIVATE
   ${kernel_sources} chip/figures.cpp epilogue/output.cpp passes/cost.cpp product/work.cpp
-  map/global_pool.cpp map/line_job.cpp map/patch_jobs.cpp map/pool_job.cpp map/tile_job.cpp
-  matmul/cost_model.cpp matmul/job.cpp matmul/kernels.cpp)
+  map/copy_jobs.cpp map/global_pool.cpp map/line_job.cpp map/patch_jobs.cpp map/pool_job.cpp
+  map/tile_job.cpp matmul/cost_model.cpp matmul/job.cpp matmul/kernels.cpp)
 target_compile_definitions(ck_instances PRIVATE CK_HAS_PORTABLE_KERNELS)
 set_source_files_properties(${kernel_sources} TARGET_DIRECTORY ck_instances
   PROPERTIES LANGUAGE ${CK_KERNEL_LANGUAGE} COMPILE_OPTIONS "${CK_KERNEL_OPTIONS}")

@@ -84,6 +84,9 @@ CK_DEVICE void widen(const Run<BitsOf<T>>& run, Value* values) {
     for (int i = 0; i < kRunLength; ++i) {
         if constexpr (is_float8_v<T>) {
             values[i] = decode_float8<typename T::Format>(run[i]);
+        } else if constexpr (is_same_v<T, std::int8_t> && is_same_v<Value, float>) {
+            // The byte becomes the last places of 2^23. A conversion runs at an eighth of the rate.
+            values[i] = bit_cast<float>(run[i] ^ 0x4B000080U) - (0x1p23F + 128);
         } else {
             values[i] = type_convert<Value>(bit_cast<T>(run[i]));
         }

@@ -1,5 +1,5 @@
 target_sources(ck_instances PRIVATE
-  launch.cpp tensor_map.cpp
+  launch.cpp repack.cpp tensor_map.cpp
   convolution/kernels.cpp convolution/unfolding.cpp
   matmul/kernels.cpp matmul/normalizing.cpp matmul/reducing.cpp
   plan/cost_model.cpp plan/job.cpp plan/params.cpp plan/routing.cpp plan/task.cpp
@@ -9,7 +9,7 @@ target_compile_definitions(ck_instances PRIVATE CK_HAS_HOPPER_KERNELS)
 
 # A target of their own, because these are for one architecture whatever else GPU_TARGETS holds.
 add_library(ck_hopper_kernels OBJECT
-  repack.cu convolution/channel_steps.cu matmul/row_parts.cu streaming/entry_points.cu)
+  convolution/channel_steps.cu matmul/row_parts.cu streaming/entry_points.cu)
 set_target_properties(ck_hopper_kernels PROPERTIES
   CUDA_ARCHITECTURES 90a-real
   CUDA_VISIBILITY_PRESET hidden

@@ -28,7 +28,7 @@ inline double repacked_bytes(const View& view) {
     return std::ceil(bytes / kStepBytes) * kStepBytes;
 }
 
-/// Vectors are counted in an int.
+/// Beyond this, a kernel that needs no copy is the better choice.
 inline constexpr long_index_t kMaxRepackedBytes = long_index_t{8} << 30;
 
 /// Copies those of `views` that TMA cannot address to `to`, one after the other, and aims them at

@@ -2,6 +2,7 @@
 #include <deque>
 #include <numeric>
 
+#include "core/arithmetic.hpp"
 #include "core/map/map.hpp"
 #include "passes/fixture.hpp"
 
@@ -33,6 +34,8 @@ struct Case {
     int from_offset = 0;
     int to_offset = 16;
     bool negated = false;
+    /// If not 0, the first axis is padded to this length in the destination.
+    int padded_length = 0;
 };
 
 class Copies : public PassTest {
@@ -48,7 +51,8 @@ class Copies : public PassTest {
             Elements& from = sources.emplace_back(
                 one.from_type, one.from_offset + span_of(one.axes, &Copy::Axis::from_stride));
             const Elements& to = results.emplace_back(
-                one.to_type, one.to_offset + span_of(one.axes, &Copy::Axis::to_stride) + 16);
+                one.to_type,
+                one.to_offset + span_of(one.axes, &Copy::Axis::to_stride) + one.padded_length + 16);
             fill(from);
             from.upload();
             to.upload();
@@ -59,6 +63,7 @@ class Copies : public PassTest {
             copy.through = one.through;
             copy.to_type = one.to_type;
             copy.negated = one.negated;
+            copy.has_padding = one.padded_length > 0;
         }
         core::launch_copies(copies, launch());
 
@@ -67,6 +72,10 @@ class Copies : public PassTest {
             Elements expected(one.to_type, results[i].size());
             copy_plainly(one, 0, sources[i], one.from_offset, expected, one.to_offset);
             results[i].download();
+            if (one.padded_length > 0) {
+                clear_padding(one, expected);
+                clear_padding(one, results[i]);
+            }
             ASSERT_TRUE(results[i].equals(expected))
                 << "in case " << i << ", from " << facts_of(one.from_type).name << " through "
                 << facts_of(one.through).name << " to " << facts_of(one.to_type).name;
@@ -130,6 +139,14 @@ class Copies : public PassTest {
     }
 
   private:
+    /// Of a matrix. It may hold anything.
+    static void clear_padding(const Case& one, Elements& to) {
+        for (long_index_t row = 0; row < one.axes[1].length; ++row) {
+            for (long_index_t column = one.axes[0].length; column < one.padded_length; ++column)
+                to.set(one.to_offset + row * one.padded_length + column, 0);
+        }
+    }
+
     static void copy_plainly(const Case& one, std::size_t axis, const Elements& from,
                              long_index_t from_index, Elements& to, long_index_t to_index) {
         if (axis == one.axes.size()) {
@@ -177,6 +194,37 @@ TEST_F(Copies, TakeAnyStridesAndOffsets) {
     for (int round = 0; round < 6; ++round) {
         std::vector<Case> cases(40);
         std::ranges::generate(cases, [&] { return random_case(); });
+        check(cases);
+    }
+}
+
+TEST_F(Copies, ShiftRowsByEveryDistance) {
+    for (const auto& [from, to] :
+         {std::pair(I8, I8), {F16, F16}, {F32, F32}, {I8, BF16}, {BF16, F16}, {F32, F16}}) {
+        std::vector<Case> cases;
+        cases.reserve(17);
+        // Odd pitches give each row another alignment.
+        for (int offset = 0; offset <= 16; ++offset)
+            cases.push_back({{{37, 1, 1}, {17, 39, 45}}, from, to, Other, offset, 16 + offset / 3});
+        check(cases);
+    }
+}
+
+TEST_F(Copies, WriteNothingBeyondThePadding) {
+    for (const auto& [from, to] : {std::pair(I8, I8), {F16, F16}, {F32, F32}, {F8Ocp, F16}}) {
+        const int vector = 16 / facts_of(to).bytes;
+        std::vector<Case> cases;
+        for (const int length : {1, 3, vector + 1, 2 * vector + 1, 3 * vector}) {
+            const int pitch = round_up(length, vector);
+            for (const int rows : {1, 5}) {
+                for (const auto& [across, down] : {std::pair(1, length + 2), {rows, 1}}) {
+                    cases.push_back({.axes = {{length, across, 1}, {rows, down, pitch}},
+                                     .from_type = from,
+                                     .to_type = to,
+                                     .padded_length = pitch});
+                }
+            }
+        }
         check(cases);
     }
 }

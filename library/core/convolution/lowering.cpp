@@ -135,6 +135,7 @@ class Lowering {
         const Output twin = twin_of(index, tensor, wanted);
         Copy& copy = passes_.before.emplace_back(copy_of(tensor, type, twin, wanted));
         if (through != wanted) copy.through = through;
+        copy.has_padding = is_padded(index);
         if (spare_groups_ > 0) passes_.before.push_back(to_spare_groups(copy, twin));
         return as_input(twin);
     }

@@ -33,7 +33,8 @@ Sweep sweep_of(const Copy& copy) {
                  .data = {copy.to, const_cast<void*>(copy.from)},
                  .rank = copy.rank},
                 rounds ? copy.through : ElementType::Other,
-                copy.negated};
+                copy.negated,
+                copy.has_padding};
     std::transform(copy.axes, copy.axes + copy.rank, sweep.axes, [](const Copy::Axis& axis) {
         return Map::Axis{axis.length, {axis.to_stride, axis.from_stride}};
     });

@@ -10,6 +10,8 @@ struct Sweep : Map {
     /// x is rounded to this first, unless it is `Other`.
     ElementType through = ElementType::Other;
     bool negated = false;
+    /// See `Copy`.
+    bool has_padding = false;
 
     /// Whether it does more than move bits.
     bool converts() const { return !only_moves(*this) || through != ElementType::Other || negated; }

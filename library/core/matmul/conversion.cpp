@@ -25,6 +25,7 @@ void convert_input(InputMatrix& matrix, const Shape& shape, Conversion types, Pa
     const OutputMatrix twin = twin_of(matrix, shape, types.to, passes.workspace);
     Copy copy = copy_between(matrix, types.from, twin, types.to, stored_shape(matrix, shape));
     if (types.through != types.to) copy.through = types.through;
+    copy.has_padding = true;
     passes.before.push_back(copy);
     matrix = as_input(twin);
 }

@@ -27,6 +27,9 @@ struct Copy {
     ElementType to_type;
     /// Every value changes its sign. Neither type is then an integer.
     bool negated = false;
+    /// Whether the contiguous lines of `to` are padded, each up to the next and the last alike, to
+    /// a multiple of 16 bytes, and that padding may be overwritten.
+    bool has_padding = false;
     int rank;
     /// In any order. No length is 0 and no stride negative.
     Axis axes[kMaxRank];

@@ -240,7 +240,7 @@ int sharing_spacing(const Map& map, const FlatJob& job, const runtime::Device& d
 
 Result<FlatJob> job_for(const Map& map, const Figures& chip) {
     constexpr long_index_t kMaxElements = core::kMaxIndex - kFlatThreads * kRunLength;
-    if (only_moves(map)) return Refusal{"the map only moves bits, but this kernel computes"};
+    if (core::Fault fault = lacks_arithmetic(map)) return *std::move(fault);
     if (elements_of(map) > kMaxElements) {
         return Refusal{concat("the map has ", elements_of(map), " elements, but this kernel takes ",
                               kMaxElements)};

@@ -8,12 +8,18 @@
 
 namespace ck::gpu {
 
-/// Whether each of a tensor's lines along `axis` is whole, aligned chunks.
-inline bool has_whole_chunks(const core::Map& map, int tensor, int axis) {
-    long_index_t numbers = map.axes[axis].length;
-    for (int i = 0; i < map.rank; ++i) numbers |= i == axis ? 0 : map.axes[i].strides[tensor];
+/// Whether each of a tensor's lines along `axis` starts with a chunk.
+inline bool has_aligned_lines(const core::Map& map, int tensor, int axis) {
+    long_index_t strides = 0;
+    for (int i = 0; i < map.rank; ++i) strides |= i == axis ? 0 : map.axes[i].strides[tensor];
     return is_aligned(map.data[tensor], kChunkBytes) &&
-           numbers * element_bytes(map, tensor) % kChunkBytes == 0;
+           strides * element_bytes(map, tensor) % kChunkBytes == 0;
+}
+
+/// Whether it also ends with one.
+inline bool has_whole_chunks(const core::Map& map, int tensor, int axis) {
+    return has_aligned_lines(map, tensor, axis) &&
+           map.axes[axis].length * element_bytes(map, tensor) % kChunkBytes == 0;
 }
 
 /// The last few axes of a map, through which a kernel counts with one number.
@@ -55,24 +61,20 @@ class OuterAxes {
 
     OuterAxes() = default;
     OuterAxes(const core::Map& map, int first) {
-        for (int i = first; i < map.rank - 1; ++i)
+        for (int i = first; i < std::min(map.rank, first + kMaxRank - 1); ++i)
             lengths_[i - first] = Divisor(static_cast<int>(map.axes[i].length));
-        last_ = std::max(map.rank - 1 - first, 0);
     }
 
     CK_INLINE Index index_of(int number) const {
         Index index{};
         CK_UNROLL
-        for (int i = 0; i < kMaxRank; ++i) {
-            if (i == last_) index.at[i] = number;
-            if (i < last_ && i < kMaxRank - 1) index.at[i] = lengths_[i].take_digit(number);
-        }
+        for (int i = 0; i < kMaxRank - 1; ++i) index.at[i] = lengths_[i].take_digit(number);
+        index.at[kMaxRank - 1] = number;
         return index;
     }
 
   private:
     Divisor lengths_[kMaxRank - 1];
-    int last_ = 0;
 };
 
 }  // namespace ck::gpu

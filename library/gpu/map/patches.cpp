@@ -2,6 +2,7 @@
 // in its registers if need be, and finishes it line by line. A wave's patches lie so that it reads
 // and writes whole sectors of the cache either way. This file is compiled for the device.
 #include "gpu/epilogue/finish.hpp"
+#include "gpu/map/copies.hpp"
 #include "gpu/map/patch.hpp"
 #include "gpu/map/tiles.hpp"
 #include "gpu/passes/elements.hpp"
@@ -175,15 +176,7 @@ struct MapPatches {
         using Math = MathFor<Real>;
         const PatchJob& job = patch.job();
         widen_any(patch.tensor(core::Map::kX).type, x, values);
-        if (job.through != core::ElementType::Other) {
-            core::with_type(job.through, [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
-                widen<T>(rounded_run<T>(values), values);
-            });
-        }
-        if (job.negated) {
-            CK_UNROLL
-            for (Real& value : values) value = -value;
-        }
+        round_and_negate(job.through, job.negated, values);
 
         int next_d = core::Map::kD0;
         CK_NO_UNROLL
@@ -242,20 +235,19 @@ void launch_share(std::span<const core::Sweep> sweeps, const core::Launch& launc
 void ck::core::launch_sweeps(std::span<const Sweep> sweeps, const Launch& launch) {
     // Small sweeps do better to share a launch.
     constexpr int kFewestAlone = 1 << 19;
+    gpu::launch_row_copies(sweeps, launch);
+    std::vector<Sweep> rest;
     for (const Sweep& sweep : sweeps) {
-        if (sweeps.size() > 1 && elements_of(sweep) < kFewestAlone) continue;
-        if (const std::optional job = gpu::tile_job(sweep, launch.device)) {
-            gpu::launch_tiles(*job, launch);
-            std::vector<Sweep> others(sweeps.data(), &sweep);
-            others.insert(others.end(), &sweep + 1, sweeps.data() + sweeps.size());
-            return launch_sweeps(others, launch);
-        }
+        if (gpu::is_row_copy(sweep)) continue;
+        const bool is_alone = sweeps.size() == 1 || elements_of(sweep) >= kFewestAlone;
+        const std::optional job = is_alone ? gpu::tile_job(sweep, launch.device) : std::nullopt;
+        job ? gpu::launch_tiles(*job, launch) : rest.push_back(sweep);
     }
-    gpu::launch_share<std::uint8_t, float>(sweeps, launch);
-    gpu::launch_share<std::uint16_t, float>(sweeps, launch);
-    gpu::launch_share<std::uint32_t, float>(sweeps, launch);
-    gpu::launch_share<std::uint8_t, double>(sweeps, launch);
-    gpu::launch_share<std::uint16_t, double>(sweeps, launch);
-    gpu::launch_share<std::uint32_t, double>(sweeps, launch);
-    gpu::launch_share<std::uint64_t, double>(sweeps, launch);
+    gpu::launch_share<std::uint8_t, float>(rest, launch);
+    gpu::launch_share<std::uint16_t, float>(rest, launch);
+    gpu::launch_share<std::uint32_t, float>(rest, launch);
+    gpu::launch_share<std::uint8_t, double>(rest, launch);
+    gpu::launch_share<std::uint16_t, double>(rest, launch);
+    gpu::launch_share<std::uint32_t, double>(rest, launch);
+    gpu::launch_share<std::uint64_t, double>(rest, launch);
 }

@@ -21,7 +21,6 @@ struct RowsJob {
     int row_length;
     Divisor chunks_in_row;
     OuterAxes rows;
-    bool only_moves;
     int early_blocks;
     unsigned alignment_mask;
     Tensor tensors[core::Map::kTensorCount];
@@ -76,22 +75,17 @@ struct MapRows : RowsJob {
         await_turn();
         admit_next();
 
-        Run<Bits, kLength> run;
-        if (only_moves) {
-            run = load<Bits>(*next, place);
-        } else {
-            const auto load_next = [&](float* values) CK_INLINE_LAMBDA {
-                const Tensor& input = *next++;
-                with_hot_bits(input.type, [&]<class From>(From) CK_INLINE_LAMBDA {
-                    widen_hot(input.type, load<From>(input, place), values);
-                });
-            };
-            float values[kLength];
-            load_next(values);
-            apply_map_steps(steps, values, load_next);
-            run = narrowed_hot<Bits, kLength>(y.type, values);
-        }
-        run.store(y_row + column, 1, place.count, Access::Wide);
+        const auto load_next = [&](float* values) CK_INLINE_LAMBDA {
+            const Tensor& input = *next++;
+            with_hot_bits(input.type, [&]<class From>(From) CK_INLINE_LAMBDA {
+                widen_hot(input.type, load<From>(input, place), values);
+            });
+        };
+        float values[kLength];
+        load_next(values);
+        apply_map_steps(steps, values, load_next);
+        narrowed_hot<Bits, kLength>(y.type, values)
+            .store(y_row + column, 1, place.count, Access::Wide);
     }
 
     template <class From>
@@ -125,21 +119,18 @@ class RowsKernel final : public core::Kernel<Map> {
     }
 
     Result<core::Plan> plan(const Map& map, const runtime::Device& device) const override {
+        if (core::Fault fault = lacks_arithmetic(map)) return *std::move(fault);
         if (!has_rows(map)) {
             return Refusal{
                 concat("this kernel needs contiguous rows, along ", OuterAxes::kMaxRank,
                        " axes at most and of at most 2^30 elements in all, but the problem is ",
                        describe(map))};
         }
-        // A row's ends move element by element. Patches move whole, aligned runs of 16 bits as
-        // fast.
-        const int bytes = element_bytes(map, Map::kY);
-        const bool is_whole = has_whole_chunks(map, Map::kY, 0);
-        const double ends =
-            is_whole ? 0 : kChunkBytes / 4.0 / static_cast<double>(map.axes[0].length * bytes);
-        const bool suits_patches =
-            only_moves(map) && bytes == 2 && is_whole && has_whole_chunks(map, Map::kX, 0);
-        const double time_against_patches = suits_patches ? 1.05 : 0.85 + ends;
+        // A row's ends move element by element.
+        const auto row_bytes =
+            static_cast<double>(map.axes[0].length * element_bytes(map, Map::kY));
+        const double ends = has_whole_chunks(map, Map::kY, 0) ? 0 : kChunkBytes / 4.0 / row_bytes;
+        const double time_against_patches = 0.85 + ends;
         return core::Plan{.microseconds = core::pass_microseconds(
                               time_against_patches * traffic_bytes(map), device)};
     }
@@ -154,7 +145,6 @@ class RowsKernel final : public core::Kernel<Map> {
             .row_length = length,
             .chunks_in_row = Divisor(in_row),
             .rows = OuterAxes(map, 1),
-            .only_moves = only_moves(map),
             .early_blocks = launch.device.compute_units * MapRows<std::uint16_t>::kSm90Blocks,
             .alignment_mask = figures_of(launch.device).wide_alignment - 1U,
             .tensors = {},

@@ -35,6 +35,21 @@ CK_DEVICE Run<BitsOf<T>> rounded_run(const Real (&values)[kRunLength]) {
     }
 }
 
+/// What a `core::Copy` may do to values on their way.
+template <class Real>
+CK_DEVICE void round_and_negate(core::ElementType through, bool negated,
+                                Real (&values)[kRunLength]) {
+    if (through != core::ElementType::Other) {
+        core::with_type(through, [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
+            widen<T>(rounded_run<T>(values), values);
+        });
+    }
+    if (negated) {
+        CK_UNROLL
+        for (Real& value : values) value = -value;
+    }
+}
+
 /// How many elements lie between the start of a chunk and `address`.
 template <class Bits>
 CK_DEVICE int lead_of(const Bits* address) {
