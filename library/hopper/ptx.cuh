@@ -64,12 +64,6 @@ CK_DEVICE void named_barrier_sync(int id, int threads) {
     asm volatile("bar.sync %0, %1;" : : "r"(id), "r"(threads) : "memory");
 }
 
-/// For warps that meet from different places in the code, which `bar.sync` does not allow for a
-/// whole block.
-CK_DEVICE void named_barrier_sync_apart(int id, int threads) {
-    asm volatile("barrier.sync %0, %1;" : : "r"(id), "r"(threads) : "memory");
-}
-
 CK_DEVICE void named_barrier_arrive(int id, int threads) {
     asm volatile("bar.arrive %0, %1;" : : "r"(id), "r"(threads) : "memory");
 }

@@ -8,11 +8,13 @@ namespace ck::hopper::streaming {
 template <core::ElementType kType, int kThin>
 class Consumer {
   public:
-    CK_DEVICE Consumer(const Params& params, const Place& place, const Post& post, int warp)
+    CK_DEVICE Consumer(const Params& params, const Place& place, const Post& post, int warp,
+                       float (&sums)[kThin / 2])
         : params_(params),
           post_(post),
           warp_(warp),
-          thin_rows_(uniform(min(kThin, params.thin.rows - place.thin_row))) {
+          thin_rows_(uniform(min(kThin, params.thin.rows - place.thin_row))),
+          sums_(sums) {
         const Factor& wide = params.wide;
         wide_ = is_box(wide.reading)
                     ? Reader(wide.reading, 16 * warp)
@@ -23,6 +25,8 @@ class Consumer {
     }
 
     CK_DEVICE void multiply() {
+        CK_UNROLL
+        for (float& sum : sums_) sum = 0;
         Cursor cursor(params_, post_);
         const int wide_offset = uniform(post_.wide_offset(params_));
         CK_NO_UNROLL
@@ -34,26 +38,6 @@ class Consumer {
             multiply_any({cursor.stage() + wide_offset, boxes, depth});
             cursor.empty().arrive();  // Every lane has read the stage itself.
             cursor.advance();
-        }
-    }
-
-    /// Leaves the sums in shared memory, as they will lie in E.
-    CK_DEVICE void store(SharedAddress all_sums) const {
-        const int pitch = params_.sums.pitch;
-        const int wide_stride = params_.is_a_wide ? pitch : sizeof(float);
-        const int thin_stride = params_.is_a_wide ? sizeof(float) : pitch;
-        const SharedAddress corner = all_sums + post_.team * params_.sums.team_bytes +
-                                     (post_.member * kWarpgroupRows + 16 * warp_) * wide_stride +
-                                     lane_index() % 4 * 2 * thin_stride;
-        CK_UNROLL
-        for (int first = 0; first < kThin; first += 8) {
-            if (first >= thin_rows_) return;
-            CK_UNROLL
-            for (int i = 0; i < 4; ++i) {
-                shared_at<float>(corner +
-                                 Reader::row_of(params_.wide.reading, i / 2) * wide_stride +
-                                 (first + i % 2) * thin_stride) = sums_[first / 2 + i];
-            }
         }
     }
 
@@ -165,12 +149,12 @@ class Consumer {
     Post post_;
     int warp_;  ///< In the warpgroup.
     int thin_rows_;
+    float (&sums_)[kThin / 2];
     std::uint32_t place_in_box_ =
         held(lane_index() % 16 * kStepBytes +
              ((2 * warp_ + lane_index() / 16) ^ lane_index() % 8) * kVectorBytes);
     Reader wide_;
     Reader thin_{};
-    float sums_[kThin / 2]{};
 };
 
 }  // namespace ck::hopper::streaming

@@ -1,9 +1,9 @@
-// From the teams' sums in shared memory to E. They are added in a fixed order: first a block's
-// teams, and then a cluster's blocks.
+// From the teams' sums, through shared memory, to E. They are added in a fixed order: first a
+// block's teams, and then a cluster's blocks.
 #pragma once
 
 #include "gpu/epilogue/finish.hpp"
-#include "hopper/streaming/post.cuh"
+#include "hopper/streaming/reader.cuh"
 
 namespace ck::hopper::streaming {
 
@@ -16,8 +16,6 @@ class Finisher {
           first_column_(params.is_a_wide ? place.thin_row : place.wide_row),
           shared_(shared) {}
 
-    CK_DEVICE SharedAddress sums() const { return shared_ + kFirstTeamOffset; }
-
     /// The epilogue waits for each D in turn, so they had better be in L2 by then.
     CK_DEVICE void prefetch_operands() const {
         const int run = own_first() + static_cast<int>(threadIdx.x);
@@ -29,6 +27,28 @@ class Finisher {
             const long_index_t offset =
                 d.offset(batch_) + d.offset(place.rows[0], place.columns[0]);
             gpu::prefetch(static_cast<const std::byte*>(d.data) + offset * params_.d_bytes[index]);
+        }
+    }
+
+    /// Leaves a warp's sums in shared memory, as they will lie in E.
+    template <int kSums>
+    CK_DEVICE void deposit(const Post& post, int warp, const float (&own)[kSums]) const {
+        const int thin_rows = params_.thin.rows - (params_.is_a_wide ? first_column_ : first_row_);
+        const int pitch = params_.sums.pitch;
+        const int wide_stride = params_.is_a_wide ? pitch : sizeof(float);
+        const int thin_stride = params_.is_a_wide ? sizeof(float) : pitch;
+        const SharedAddress corner = sums() + post.team * params_.sums.team_bytes +
+                                     (post.member * kWarpgroupRows + 16 * warp) * wide_stride +
+                                     lane_index() % 4 * 2 * thin_stride;
+        CK_UNROLL
+        for (int first = 0; first < 2 * kSums; first += 8) {
+            if (first >= thin_rows) return;
+            CK_UNROLL
+            for (int i = 0; i < 4; ++i) {
+                shared_at<float>(corner +
+                                 Reader::row_of(params_.wide.reading, i / 2) * wide_stride +
+                                 (first + i % 2) * thin_stride) = own[first / 2 + i];
+            }
         }
     }
 
@@ -76,6 +96,7 @@ class Finisher {
         int count;
     };
 
+    CK_DEVICE SharedAddress sums() const { return shared_ + kFirstTeamOffset; }
     CK_DEVICE Barrier delivery() const { return delivery_barrier(shared_); }
 
     CK_DEVICE int runs() const {

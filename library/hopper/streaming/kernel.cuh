@@ -15,9 +15,6 @@
 
 namespace ck::hopper::streaming {
 
-/// __syncthreads has 0, and the teams have the next.
-inline constexpr int kRingsLeftBarrier = 1 + kMostWarpgroups;
-
 template <core::ElementType kType, int kThin>
 __global__ void __launch_bounds__(most_warpgroups(kThin) * kThreadsForWarpgroup, 1)
     streaming_kernel(const __grid_constant__ Params params) {
@@ -35,22 +32,19 @@ __global__ void __launch_bounds__(most_warpgroups(kThin) * kThreadsForWarpgroup,
 
     const Place place(params);
     const Finisher finisher(params, place, shared);
-    // The sums and the inbox take the place of the rings, once every warp has left them.
     const bool is_split = params.cluster_blocks > 1;
-    const auto leave_rings = [&] {
-        if (is_split) cluster_arrive_relaxed();
-        named_barrier_sync_apart(kRingsLeftBarrier, static_cast<int>(blockDim.x));
-    };
+    float sums[kThin / 2];
     if (producer >= 0) {
         Producer(params, place, Post(params, shared, producer)).run();
-        leave_rings();
     } else {
         if (params.d_count > 0) finisher.prefetch_operands();
-        Consumer<kType, kThin> consumer(params, place, Post(params, shared, warp / 4), warp % 4);
-        consumer.multiply();
-        leave_rings();
-        consumer.store(finisher.sums());
+        Consumer<kType, kThin>(params, place, Post(params, shared, warp / 4), warp % 4, sums)
+            .multiply();
     }
+    // The sums and the inbox take the place of the rings, once every warp has left them.
+    if (is_split) cluster_arrive_relaxed();
+    __syncthreads();
+    if (producer < 0) finisher.deposit(Post(params, shared, warp / 4), warp % 4, sums);
     __syncthreads();
     if (is_split) {
         cluster_wait();
