@@ -4,6 +4,7 @@
 #include <cuda.h>
 
 #include <limits>
+#include <span>
 
 #include "gpu/epilogue/output.hpp"
 #include "hopper/epilogue/straight_line.hpp"
@@ -118,6 +119,16 @@ constexpr bool has_route(const Tile& tile, Route route) {
         case Route::Quantized: return tile.has_bytes();
         default: return !tile.follows_rows();
     }
+}
+
+/// The lines that have code of their own on a route. Each costs time to compile.
+constexpr std::span<const std::uint32_t> hot_lines(const Tile& tile, Route route) {
+    if (tile.duty != Duty::Batched && route == Route::ShiftedLine) return {};
+    if (tile.slides() && !tile.has_bytes()) return kHotSlidingLines;
+    const std::span<const std::uint32_t> lines = kHotLines;
+    if (tile.duty != Duty::Batched || tile.has_bytes()) return lines.first(1);
+    // Beside the most sums, more would spill registers.
+    return route == Route::ShiftedLine || tile.sums_per_thread() > 128 ? lines.first(3) : lines;
 }
 
 inline constexpr int kMostColumnVectors = 3;

@@ -38,7 +38,7 @@ inline constexpr int kRunChunkPitch = chunk_pitch(kRunChunkColumns, sizeof(float
 /// Who computes a tile. A consumer is a warpgroup.
 enum class Crew : std::uint8_t {
     Single,       ///< One consumer.
-    Cooperative,  ///< Two consumers, each with half of the rows.
+    Cooperative,  ///< Two consumers share out the rows, or three if there are 192.
     PingPong,     ///< Two consumers take tiles in turn, so one's epilogue hides behind the other.
 };
 
@@ -74,10 +74,15 @@ struct Tile {
     /// Whether its only epilogue is that for rows which need not be aligned: see `has_route`.
     bool is_unaligned = false;
 
-    constexpr int consumers() const { return crew == Crew::Single ? 1 : 2; }
+    constexpr int consumers() const {
+        if (crew == Crew::Single) return 1;
+        return crew == Crew::Cooperative && m == 192 ? 3 : 2;
+    }
     constexpr int consumer_warps() const { return 4 * consumers(); }
-    constexpr int warps_per_tile() const { return crew == Crew::Cooperative ? 8 : 4; }
-    constexpr int consumer_rows() const { return crew == Crew::Cooperative ? m / 2 : m; }
+    constexpr int warps_per_tile() const {
+        return crew == Crew::Cooperative ? consumer_warps() : 4;
+    }
+    constexpr int consumer_rows() const { return crew == Crew::Cooperative ? m / consumers() : m; }
     /// How many wgmmas are stacked to cover a consumer's rows.
     constexpr int slabs() const { return consumer_rows() / 64; }
     constexpr int sums_per_thread() const { return slabs() * n / 2; }
@@ -98,6 +103,7 @@ struct Tile {
     /// The width of a second main loop, for tiles that are spaced no further apart.
     constexpr int narrow_n() const { return is_movable() && !has_bytes() && n >= 128 ? n - 32 : n; }
     constexpr bool may_split_k() const {
+        if (consumers() == 3 && moves_registers()) return false;  // That would spill registers.
         return (duty == Duty::Batched || slides()) && crew != Crew::PingPong;
     }
 
@@ -109,7 +115,9 @@ struct Tile {
     }
 
     /// Only a whole warpgroup can give up registers, so then two idle warps join the producers.
-    constexpr bool moves_registers() const { return sum_registers() > 96; }
+    constexpr bool moves_registers() const {
+        return sum_registers() > (consumers() == 3 ? 64 : 96);
+    }
     /// In a tile that normalises, those two prepare for it.
     constexpr int warps() const {
         return consumer_warps() + (moves_registers() || normalizes() ? 4 : 2);

@@ -49,10 +49,11 @@ class ShiftedRun {
 
     template <int kCount>
     CK_DEVICE void drop_words() {
-        const bool drops = (lead_ & 4 * kCount) != 0;
+        // By a mask: hipcc would choose between two addresses, and so keep the words in memory.
+        const std::uint32_t drops = 0U - lead_ / (4 * kCount) % 2;
         CK_UNROLL
         for (int i = 0; i < kWords + kCount; ++i)
-            words_[i] = drops ? +words_[i + kCount] : +words_[i];
+            words_[i] ^= (words_[i] ^ words_[i + kCount]) & drops;
     }
 
     std::uint32_t words_[kWords + kPieceWords]{};

@@ -84,12 +84,6 @@ class Epilogue {
   private:
     using Sums = float[tile.sums_per_thread()];
     static constexpr int kValues = tile.chunk_columns / 2;
-    /// How many of the hot lines have code of their own.
-    static constexpr int hot_count(Route route) {
-        if (tile.duty != Duty::Batched && route == Route::ShiftedLine) return 0;
-        return !tile.has_bytes() && (tile.duty == Duty::Batched || tile.slides()) ? kHotLines.size()
-                                                                                  : 1;
-    }
     using Values = float[kValues];
     using MainStream =
         ChunkStream<tile, tile.is_unaligned ? Route::ShiftedLine : Route::AlignedLine>;
@@ -135,7 +129,7 @@ class Epilogue {
     }
 
     /// A constant for `taken` leaves no branch in the line.
-    template <int kHot = 0, Route route>
+    template <std::size_t kHot = 0, Route route>
     CK_DEVICE void finish(const ChunkStream<tile, route>& chunks, Sums& sums) const {
         const auto line = [&](const auto& from, std::uint32_t taken) {
             return
@@ -144,13 +138,12 @@ class Epilogue {
         if constexpr (route == Route::Interpreted) {
             by_chunks(chunks, sums,
                       [&](Chunk chunk, Values& values) { interpret(chunks, chunk, values); });
-        } else if constexpr (kHot == hot_count(route) && route == Route::AlignedLine) {
+        } else if constexpr (kHot == hot_lines(tile, route).size() && route == Route::AlignedLine) {
             const auto general = stream<GeneralStream>();
             by_chunks(general, sums, line(general, params_.line.taken));
-        } else if constexpr (kHot == hot_count(route)) {
+        } else if constexpr (kHot == hot_lines(tile, route).size()) {
             by_chunks(chunks, sums, line(chunks, params_.line.taken));
-        } else if (constexpr std::uint32_t kTaken =
-                       (tile.slides() ? kHotSlidingLines : kHotLines)[kHot];
+        } else if (constexpr std::uint32_t kTaken = hot_lines(tile, route)[kHot];
                    params_.line.taken != kTaken ||
                    (route == Route::AlignedLine && is_at_ragged_edge())) {
             finish<kHot + 1>(chunks, sums);

@@ -20,11 +20,15 @@ inline constexpr std::array kLine{
     LineStep{core::StepKind::SigmoidGate}, LineStep{core::StepKind::Add},
 };
 
-/// The sets of `kLine`'s steps that also have code of their own, with no branch in it.
-inline constexpr std::array<std::uint32_t, 3> kHotLines{
+/// The sets of `kLine`'s steps that also have code of their own, with no branch in it. Some
+/// kernels have only the first few: see `hot_lines`.
+inline constexpr std::array<std::uint32_t, 6> kHotLines{
     0b00000,  // none
     0b10110,  // bias, residual, FastGELU
     0b10010,  // bias, FastGELU
+    0b00010,  // bias
+    0b01010,  // bias, clamp
+    0b00110,  // bias, residual
 };
 
 /// Those of a convolution.

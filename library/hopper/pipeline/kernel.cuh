@@ -1,7 +1,7 @@
 // E = epilogue(A B, Ds) for 16-bit and 8-bit factors, by wgmma and TMA.
 //
 // Blocks are persistent. In each, two producer warps stream steps of A and B through a ring in
-// shared memory, and one or two consumer warpgroups keep a tile's sums in registers until they
+// shared memory, and one to three consumer warpgroups keep a tile's sums in registers until they
 // write E. A cluster may share its loads and split K. A convolution has producers of its own.
 //
 // TMA must be able to address A and B: the host repacks those that it cannot. It reads zeros beyond
@@ -16,13 +16,16 @@
 
 namespace ck::hopper {
 
-// The three warpgroups start with 168 registers a thread, and the total may not grow.
+// Three warpgroups start with 168 registers a thread, and four with 128. The total may not grow.
 template <Tile tile>
-inline constexpr int kConsumerRegisters = tile.sum_registers() > 128 ? 240
-                                          : tile.normalizes()        ? 232
-                                                                     : 224;
+inline constexpr int kConsumerRegisters = tile.consumers() == 3        ? 160
+                                          : tile.sum_registers() > 128 ? 240
+                                          : tile.normalizes()          ? 232
+                                                                       : 224;
 template <Tile tile>
-inline constexpr int kProducerRegisters = 3 * 168 - 2 * kConsumerRegisters<tile>;
+inline constexpr int kProducerRegisters =
+    tile.consumers() == 3 ? 4 * 128 - 3 * kConsumerRegisters<tile>
+                          : 3 * 168 - 2 * kConsumerRegisters<tile>;
 
 template <Tile tile>
 using ProducerFor = std::conditional_t<

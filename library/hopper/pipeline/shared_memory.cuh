@@ -58,7 +58,9 @@ class SharedMemory {
             empty(stage).init(tile.warps_per_tile() * params.cluster.sharers());
         }
         if (tile.may_split_k() && warp == tile.warps() - 1 && params.cluster.k > 1) {
-            parts_came().init(max(tile.consumer_warps() >> (__ffs(params.cluster.k) - 1), 1));
+            // The warps whose rows this block finishes: see `Consumer::owns_rows`.
+            const int last = tile.consumer_warps() - 1 - static_cast<int>(blockIdx.z);
+            parts_came().init(1 + (max(last, 0) >> (__ffs(params.cluster.k) - 1)));
         }
         if (tile.normalizes() && warp == tile.warps() - 1) gammas_and_betas_came().init(32);
         if (tile.normalizes() && warp == tile.warps() - 2) mailboxes_opened().init(32);

@@ -9,12 +9,12 @@ namespace ck::hopper {
 namespace {
 
 constexpr float real(auto value) { return static_cast<float>(value); }
+constexpr float cube(float share) { return share * share * share; }
 
 /// A maximum with a rounded corner: two limits that are close each cost something.
 template <class... Times>
 float longest(float rounding, Times... times) {
     const float most = std::max({times...});
-    const auto cube = [](float share) { return share * share * share; };
     return most * (1 + rounding * ((cube(times / most) + ...) - 1));
 }
 
@@ -172,11 +172,12 @@ class Model {
 
     float traffic_time(const Extent& extent, int a_readers, int b_readers) const {
         const auto read = [&](int readers) { return readers > 1 ? figures_.rereading : 1; };
-        const int chunks = tile_.slabs() * tile_.n / tile_.chunk_columns;
-        const bool is_late = job_.epilogue.params.matrix_count * chunks > tile_.slots;
         const float factors = extent.a_bytes * read(a_readers) + extent.b_bytes * read(b_readers);
-        return figures_.factor_byte * factors +
-               figures_.result_byte * extent.result_bytes * (is_late ? figures_.late_matrix : 1);
+        const bool is_shifted = job_.epilogue.params.e.access == Access::Shifted;
+        const float ends = is_shifted ? figures_.shifted_bytes / real(tile_.chunk_columns) : 0;
+        const float results =
+            extent.result_bytes * (1 + ends) * (refills() > 0 ? figures_.late_matrix : 1);
+        return figures_.factor_byte * factors + figures_.result_byte * results;
     }
 
     /// Up to the last tile's epilogue.
@@ -186,7 +187,8 @@ class Model {
         const float tensor =
             figures_.tensor * load.area + figures_.tensor_row * real(tile_.m) * depth();
         const float step =
-            std::max({figures_.step_floor, tensor, figures_.stage_row * load.rows,
+            std::max({figures_.step_floor, job_.has_cut_lines(tile_) ? figures_.cut_step : 0,
+                      tensor, figures_.stage_row * load.rows,
                       figures_.request * (load.a_requests + load.b_requests), in_l2 * load.blocks});
         const float main_loop =
             load.steps * step * (load.cluster.sharers() > 1 ? figures_.sharing : 1);
@@ -212,17 +214,30 @@ class Model {
     }
 
     float overheads(const Load& load) const {
-        const float collected = real((load.cluster.k - 1) * tile_.sums_per_thread());
-        const float split = load.waves * (figures_.split + figures_.split_sum * collected);
-        const float repack = figures_.repack + figures_.repack_byte * real(job_.repacked_bytes) +
+        const float occupied = load.blocks / multiprocessors_;
+        const bool has_matrix = job_.epilogue.params.matrix_count > 0;
+        const float crowded_sharing = (has_matrix ? figures_.shared_matrix : 0) +
+                                      (load.cluster.n > 1 ? figures_.shared_a : 0);
+        const float sharing = figures_.shared_launch + crowded_sharing * cube(occupied);
+        const float repack = figures_.repack + figures_.crowded_repack * cube(occupied) +
+                             figures_.repack_byte * real(job_.repacked_bytes) +
                              figures_.turned_byte * real(job_.turned_bytes);
         const int parts = job_.task.implicit ? job_.task.implicit->parts : 1;
         const float summing = figures_.summing + figures_.summed_part * real(parts) +
                               figures_.summed_byte * first_.result_bytes;
-        return figures_.launch + (load.cluster.sharers() > 1 ? figures_.shared_launch : 0) +
-               (parts > 1 ? summing : 0) + (load.cluster.k > 1 ? split : 0) +
-               (job_.repacked_bytes > 0 ? repack : 0) +
+        return figures_.launch + (occupied > 0.5F ? figures_.crowding : 0) +
+               (load.cluster.sharers() > 1 ? sharing : 0) + (parts > 1 ? summing : 0) +
+               split_time(load) + edge_time() + (job_.repacked_bytes > 0 ? repack : 0) +
                (tile_.duty == Duty::Grouped ? figures_.upload : 0);
+    }
+
+    float split_time(const Load& load) const {
+        if (load.cluster.k == 1) return 0;
+        const float collected = real((load.cluster.k - 1) * tile_.sums_per_thread());
+        const float collectors = real(tile_.consumer_warps()) / real(load.cluster.k);
+        const float each_sum = figures_.split_sum + figures_.split_warp * collectors;
+        return load.waves * (figures_.split + each_sum * collected) +
+               (load.waves - 1) * figures_.split_wave;
     }
 
     float area(const Layout& layout) const {
@@ -230,14 +245,20 @@ class Model {
         return real(tile_.m * columns) * depth() *
                (tile_.factors == Factors::Float8 ? figures_.in_pieces : 1);
     }
+    /// How often a warp's slots must be filled again for a tile's Ds.
+    int refills() const {
+        const int chunks = tile_.slabs() * tile_.n / tile_.chunk_columns;
+        return std::max(job_.epilogue.params.matrix_count * chunks - 1, 0) / tile_.slots;
+    }
     float depth() const { return real(job_.depth_bytes) / kStepBytes; }
     bool hides_finish() const { return tile_.crew == Crew::PingPong; }
 
-    /// Each part needs a step, and the ring must hold a tile's sums.
+    /// Each part needs a step, and the ring must hold the sums that the others send.
     bool can_split(Cluster cluster) const {
+        const int senders = 32 * ceil_div(tile_.consumer_warps(), cluster.k) * (cluster.k - 1);
         return tile_.may_split_k() &&
                (cluster.k - 1) * job_.part_steps(tile_, cluster, first_.k_steps) < first_.k_steps &&
-               tile_.ring_bytes() >= tile_.m * tile_.n * int{sizeof(float)};
+               tile_.ring_bytes() >= senders * tile_.sums_per_thread() * int{sizeof(float)};
     }
 
     float exchange_time() const {
@@ -245,12 +266,20 @@ class Model {
         return figures_.exchange + figures_.exchange_block * real(tile_columns_);
     }
 
+    float edge_time() const {
+        const EpilogueParams& epilogue = job_.epilogue.params;
+        if (epilogue.route != Route::RaggedLine) return 0;
+        return real(tile_.slabs() * (job_.skew ? 2 : 1)) *
+               (figures_.ragged_edge + figures_.ragged_operand * real(epilogue.matrix_count));
+    }
+
     float finish_time() const {
         const float sums = real(tile_.sums_per_thread());
         const core::Matmul& matmul = job_.task.matmuls.front();
         const EpilogueParams& epilogue = job_.epilogue.params;
         const float steps = figures_.finish_step * real(matmul.epilogue.count);
-        const float crew = tile_.crew == Crew::Cooperative ? figures_.cooperating : 1;
+        const float crew = (tile_.crew == Crew::Cooperative ? figures_.cooperating : 1) *
+                           (tile_.consumers() == 3 ? figures_.three_cooperating : 1);
         if (epilogue.route == Route::Runs) {
             const bool has_words =
                 (matmul.n | matmul.e.row_stride) % 2 == 0 && is_aligned(matmul.e.data, 16);
@@ -260,19 +289,33 @@ class Model {
         }
         if (epilogue.route == Route::Quantized)
             return sums * (figures_.quantizing + steps / 2) * crew;
+        const float each_sum = figures_.finish + steps + unaligned_time() +
+                               (tile_.normalizes() ? figures_.normalizing : 0) +
+                               (tile_.reduces() ? figures_.reducing : 0);
+        const float code = epilogue.route == Route::Interpreted ? figures_.interpreting
+                           : has_hot_line()                     ? 1
+                                                                : figures_.cold_line;
+        return exchange_time() + figures_.late_chunks * real(refills()) +
+               each_sum * sums * code * (has_narrow_chunks() ? figures_.narrow_chunks : 1) * crew;
+    }
+
+    /// For each sum of a thread.
+    float unaligned_time() const {
+        const EpilogueParams& epilogue = job_.epilogue.params;
         int unaligned = epilogue.e.access == Access::Aligned ? 0 : 1;
         for (int index = 0; index < epilogue.matrix_count; ++index) {
             if (epilogue.ds[index].access != Access::Aligned) ++unaligned;
         }
-        const float each_unaligned =
-            epilogue.route == Route::RaggedLine ? figures_.finish_ragged : figures_.finish_shifted;
-        const float each_sum = figures_.finish + steps + each_unaligned * real(unaligned) +
-                               (tile_.normalizes() ? figures_.normalizing : 0) +
-                               (tile_.reduces() ? figures_.reducing : 0);
-        return exchange_time() +
-               each_sum * sums *
-                   (epilogue.route == Route::Interpreted ? figures_.interpreting : 1) *
-                   (tile_.chunk_columns < 64 ? figures_.narrow_chunks : 1) * crew;
+        const float shifted =
+            figures_.finish_shifted * (has_narrow_chunks() ? figures_.narrow_shifted : 1);
+        return real(unaligned) *
+               (epilogue.route == Route::RaggedLine ? figures_.finish_ragged : shifted);
+    }
+
+    bool has_narrow_chunks() const { return tile_.chunk_columns < 64; }
+    bool has_hot_line() const {
+        const EpilogueParams& epilogue = job_.epilogue.params;
+        return std::ranges::count(hot_lines(tile_, epilogue.route), epilogue.line.taken) > 0;
     }
 
     const Job& job_;

@@ -48,6 +48,7 @@ struct Figures {
 
     /// A factor on it all: the least of many estimates tends to be too low.
     double caution = 1.12;
+    double batched = 1.13;  ///< And another, from 39 batches that were not among those problems.
 };
 
 constexpr Figures kFigures;
@@ -118,8 +119,9 @@ double microseconds(const Layout& layout, const runtime::Device& device) {
         figures.launch +
         figures.crowding * std::min(1.0, real(layout.blocks) / device.compute_units) +
         (is_split ? figures.split + figures.sent_run * layout.runs : 0);
-    return figures.caution * (overheads + loop_microseconds(layout, load, waves) +
-                              epilogue_microseconds(layout, load, waves));
+    return figures.caution * (count_of(layout.problem.batch) > 1 ? figures.batched : 1) *
+           (overheads + loop_microseconds(layout, load, waves) +
+            epilogue_microseconds(layout, load, waves));
 }
 
 core::Fault beyond_limits(const core::Matmul& problem, const runtime::Device& device) {
