@@ -12,7 +12,7 @@ struct Figures {
     float launch = 1.88F;
     float shared_launch = 0.12F;  ///< If blocks share their loads.
     float shared_matrix = 0;      ///< More, if they fill the device and have a D to stream.
-    float shared_a = 0;  ///< And if they fill it and share A.
+    float shared_a = 0;           ///< And if they fill it and share A.
     float crowding = 0;           ///< If the next kernel cannot start early beside this one.
     float split = 0.382F;
     float split_sum = 0.00249F;  ///< For each sum that a thread collects.
@@ -48,6 +48,7 @@ struct Figures {
     float last_finish = 0.6F;     ///< A factor: it has the multiprocessor to itself.
     float lone_finish = 1.5F;     ///< A factor on that, if the other consumer never has a tile.
     float tile_change = 0.369F;
+    float parted_lines = 0;    ///< A share of the epilogue more, if tiles part within cache lines.
     float ragged_edge = 0;     ///< For each slab of the tile at the ends of ragged rows,
     float ragged_operand = 0;  ///< and for each of its Ds.
     float late_chunks = 0;     ///< Each time that the slots must be filled again with Ds.
@@ -61,8 +62,10 @@ struct Figures {
     float factor_byte = 2.36e-7F;
     float rereading = 1.12F;  ///< A factor, if more than one cluster reads it.
     float result_byte = 2.19e-7F;
+    float operand = 1;             ///< A factor on that, for a D.
     float late_matrix = 1.1F;      ///< A factor on that, if the slots hold only part of a D.
     float shifted_bytes = 0;       ///< For unaligned rows, as if a chunk were so much wider.
+    float shifted_together = 1;    ///< A factor on that, if a cluster holds neighbours in a row.
     float idle_memory = 0.527F;    ///< How much slower it is for the share that idles.
     float split_memory = 0.0713F;  ///< And for each part of a split K.
     float repack = 1.94F;
@@ -96,8 +99,9 @@ struct Figures {
 
 inline constexpr Figures kUsualFigures;
 
-/// Fitted in the same way to the faster tiles, clusters, spacings and forms of 2200 GEMMs. On a
-/// quarter of them that was held out, the choice takes 3.5% longer than the best.
+/// Fitted in the same way to the faster tiles, clusters, spacings and forms of 2200 random GEMMs. A
+/// few were then set to break ties, with 800 more and workloads.tsv. The choice takes 3.4% longer
+/// than the best.
 inline constexpr Figures kMatmulFigures{
     .launch = 1.78F,
     .shared_launch = 0.0353F,
@@ -134,14 +138,17 @@ inline constexpr Figures kMatmulFigures{
     .last_finish = 0.677F,
     .lone_finish = 1.17F,
     .tile_change = 0.479F,
+    .parted_lines = 0.05F,
     .ragged_edge = 0.125F,
     .ragged_operand = 0.402F,
     .late_chunks = 0.532F,
     .factor_byte = 2.94e-7F,
     .rereading = 1.11F,
     .result_byte = 3.61e-7F,
-    .late_matrix = 0.878F,
+    .operand = 0.8F,
+    .late_matrix = 1.03F,
     .shifted_bytes = 36.2F,
+    .shifted_together = 0.85F,
     .idle_memory = 0.351F,
     .split_memory = 0.0196F,
     .repack = 1.21F,

@@ -45,7 +45,7 @@ struct Extent {
         result_bytes = bytes(matmul.types.e, size.m, size.n);
         for (int d = 0; d < matmul.types.d_count; ++d) {
             if (matmul.ds[d].row_stride == 0 || matmul.ds[d].column_stride == 0) continue;
-            result_bytes += bytes(matmul.types.ds[d], size.m, size.n);
+            operand_bytes += bytes(matmul.types.ds[d], size.m, size.n);
         }
     }
 
@@ -56,6 +56,7 @@ struct Extent {
     float a_bytes;
     float b_bytes;
     float result_bytes;
+    float operand_bytes = 0;
 };
 
 /// One job on one tile.
@@ -118,7 +119,8 @@ class Model {
         const Load load = load_of(layout, resident);
         const bool is_lone = tile_.is_movable() && hides_finish() && load.waves == 1;
         return longest(figures_.rounding, busiest_time(load), memory_time(load), power_time(load)) +
-               figures_.last_finish * finish_ * (is_lone ? figures_.lone_finish : 1) +
+               figures_.last_finish * finish_ * (is_lone ? figures_.lone_finish : 1) *
+                   (1 + (layout.spacing.n % kStepElements != 0 ? figures_.parted_lines : 0)) +
                overheads(load);
     }
 
@@ -148,7 +150,7 @@ class Model {
             const int own = unit_rows * unit_columns * extent.count;
             units += own;
             steps += real(own) * real(job_.part_steps(tile_, cluster, extent.k_steps));
-            traffic += traffic_time(extent, unit_columns, unit_rows);
+            traffic += traffic_time(extent, cluster, unit_columns, unit_rows);
         };
         add(first_);
         for (const core::Matmul& group : job_.task.matmuls.subspan(1)) add({job_, group, tile_});
@@ -170,13 +172,15 @@ class Model {
                 .area = area(layout)};
     }
 
-    float traffic_time(const Extent& extent, int a_readers, int b_readers) const {
+    float traffic_time(const Extent& extent, Cluster cluster, int a_readers, int b_readers) const {
         const auto read = [&](int readers) { return readers > 1 ? figures_.rereading : 1; };
         const float factors = extent.a_bytes * read(a_readers) + extent.b_bytes * read(b_readers);
         const bool is_shifted = job_.epilogue.params.e.access == Access::Shifted;
-        const float ends = is_shifted ? figures_.shifted_bytes / real(tile_.chunk_columns) : 0;
-        const float results =
-            extent.result_bytes * (1 + ends) * (refills() > 0 ? figures_.late_matrix : 1);
+        const float ends = is_shifted ? figures_.shifted_bytes / real(tile_.chunk_columns) *
+                                            (cluster.n > 1 ? figures_.shifted_together : 1)
+                                      : 0;
+        const float results = (extent.result_bytes + figures_.operand * extent.operand_bytes) *
+                              (1 + ends) * (refills() > 0 ? figures_.late_matrix : 1);
         return figures_.factor_byte * factors + figures_.result_byte * results;
     }
 
@@ -224,7 +228,7 @@ class Model {
                              figures_.turned_byte * real(job_.turned_bytes);
         const int parts = job_.task.implicit ? job_.task.implicit->parts : 1;
         const float summing = figures_.summing + figures_.summed_part * real(parts) +
-                              figures_.summed_byte * first_.result_bytes;
+                              figures_.summed_byte * (first_.result_bytes + first_.operand_bytes);
         return figures_.launch + (occupied > 0.5F ? figures_.crowding : 0) +
                (load.cluster.sharers() > 1 ? sharing : 0) + (parts > 1 ? summing : 0) +
                split_time(load) + edge_time() + (job_.repacked_bytes > 0 ? repack : 0) +

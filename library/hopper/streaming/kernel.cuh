@@ -46,6 +46,8 @@ __global__ void __launch_bounds__(most_warpgroups(kThin) * kThreadsForWarpgroup,
     __syncthreads();
     if (producer < 0) finisher.deposit(Post(params, shared, warp / 4), warp % 4, sums);
     __syncthreads();
+    // racecheck can miss that barrier in the producers, which have just passed another.
+    __syncthreads();
     if (is_split) {
         cluster_wait();
         finisher.exchange();
