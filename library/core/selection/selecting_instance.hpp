@@ -36,12 +36,14 @@ class SelectingInstance final : public Instance<Problem> {
 
     std::string refusal(const Problem& problem) const override {
         if (is_taken(problem)) return {};
-        const Result<Choice> choice = choose(problem);
+        const Result<Problem> simple = checked(problem);
+        const Result<Choice> choice = choose(problem, simple);
         return choice ? std::string() : choice.refusal().reason;
     }
 
     std::string kernel_name(const Problem& problem) const override {
-        const Result<Choice> choice = choose(problem);
+        const Result<Problem> simple = checked(problem);
+        const Result<Choice> choice = choose(problem, simple);
         return choice && choice->runner != nullptr ? choice->kernel_name() : name_;
     }
 
@@ -65,7 +67,8 @@ class SelectingInstance final : public Instance<Problem> {
     }
 
     float run(const Problem& problem, void* workspace, const StreamConfig& config) const override {
-        const Result<Choice> choice = choose(problem);
+        const Result<Problem> simple = checked(problem);
+        const Result<Choice> choice = choose(problem, simple);
         if (!choice) throw std::runtime_error(name_ + ": " + choice.refusal().reason);
         if (choice->runner == nullptr) return 0;
         const Addresses addresses = require_addresses(problem);
@@ -110,7 +113,7 @@ class SelectingInstance final : public Instance<Problem> {
     };
 
     struct Choice {
-        Problem problem;
+        const Problem& problem;
         const runtime::Device* device;
         const Runner<Problem>* runner;  ///< Null if there is nothing to write.
         Plan plan;
@@ -197,21 +200,20 @@ class SelectingInstance final : public Instance<Problem> {
         return {&runner, runner.plan(simple, device)};
     }
 
-    Result<Choice> choose(const Problem& problem) const {
-        Result<Problem> simple = checked(problem);
+    /// `simple` is `problem`, checked. The choice refers to it, since problems are slow to copy.
+    Result<Choice> choose(const Problem& problem, const Result<Problem>& simple) const {
         if (!simple) return simple.refusal();
         const Result<const runtime::Device*> device = runtime::current_device();
         if (!device) return device.refusal();
-        if (writes_nothing(*simple)) return Choice{*std::move(simple), *device, nullptr, {}};
+        if (writes_nothing(*simple)) return Choice{*simple, *device, nullptr, {}};
 
         if (const auto tuned = has_choice() ? find_tuned(&problem, **device) : std::nullopt) {
             const auto [runner, plan] = pick_by_name(tuned->instance, *simple, **device);
-            if (plan)
-                return Choice{*std::move(simple), *device, runner, *plan, tuned->is_sized_for};
+            if (plan) return Choice{*simple, *device, runner, *plan, tuned->is_sized_for};
         }
         const auto [runner, plan] = pick_by_model_or_memory(problem, *simple, **device);
         if (!plan) return plan.refusal();
-        return Choice{*std::move(simple), *device, runner, *plan};
+        return Choice{*simple, *device, runner, *plan};
     }
 
     static void place(const TensorUse& tensor, bool aligned) {

@@ -31,10 +31,14 @@ struct Costs {
         return real(rows) * (real(columns) + 16 * vectors(columns));
     }
 
+    double finish(const core::OutputMatrix& e, long_index_t rows, long_index_t columns,
+                  int d_count) const {
+        const double per_vector = e.column_stride == 1 ? 3 : 2 * lanes;
+        return real(rows) * (4 + per_vector * vectors(columns)) * (1 + d_count);
+    }
+
     double finish(const core::Matmul& problem) const {
-        const double per_vector = problem.e.column_stride == 1 ? 3 : 2 * lanes;
-        return real(problem.m) * (4 + per_vector * vectors(problem.n)) *
-               (1 + problem.types.d_count);
+        return finish(problem.e, problem.m, problem.n, problem.types.d_count);
     }
 
     /// Threads share a tiny E by each reading all of a factor, and most of them get no part of it.

@@ -76,17 +76,20 @@ class Job {
 
     void run(const core::Matmul& batch, long_index_t first, long_index_t end,
              std::byte* buffers) const {
-        core::Matmul matrix = batch;
+        // A copy would be much of a tiny matmul's time.
+        std::optional<core::Matmul> matrix;
+        if (count_of(batch.batch) > 1) matrix = batch;
         Place place = place_of(first, buffers);
         for (long_index_t index = first; index < end;) {
-            if (place.work.is_first) move_to(matrix, batch, place.matrix);
+            if (matrix && place.work.is_first) move_to(*matrix, batch, place.matrix);
             const Work<Sum> work = place.work;
             if (!work.is_last) {
                 place.work = work.with(depth_, ++place.slice);
             } else if (++index < end) {
                 place = place_of(index, buffers);
             }
-            method_.add_slice(matrix, work, index < end ? b_of(batch, place) : FactorForecast());
+            method_.add_slice(matrix ? *matrix : batch, work,
+                              index < end ? b_of(batch, place) : FactorForecast());
         }
     }
 

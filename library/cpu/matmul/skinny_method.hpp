@@ -16,8 +16,8 @@ class SkinnyMethod final : public Method<Sum> {
     std::string name() const override { return "skinny"; }
 
     Estimate estimate(const core::Matmul& problem) const override {
-        const double straight = cycles_for(problem);
-        const double turned = cycles_for(core::transposed(problem));
+        const double straight = cycles_for<false>(problem);
+        const double turned = cycles_for<true>(problem);
         return {.cycles = std::min(straight, turned), .transposes = turned < straight};
     }
 
@@ -30,7 +30,7 @@ class SkinnyMethod final : public Method<Sum> {
     void add_slice(const core::Matmul& problem, const Work<Sum>& work,
                    const FactorForecast& /*next_b*/) const override {
         this->widen_a(problem, work);
-        if (const Streams* streams = streams_for(problem)) {
+        if (const Streams* streams = streams_for(problem.types.b, problem.b, problem.n)) {
             const bool by_columns = is_column_major(problem.b);
             multiply(*streams, by_columns, work,
                      {address_of(problem.types.b, problem.b, work.of_b()),
@@ -52,29 +52,36 @@ class SkinnyMethod final : public Method<Sum> {
     static constexpr int kPieceLength = 256;
 
     /// Null if B must be widened first.
-    const Streams* streams_for(const core::Matmul& problem) const {
-        const bool has_lines =
-            is_column_major(problem.b) || has_contiguous_rows(problem.b, problem.n);
-        return has_lines ? routines().streams_for(problem.types.b) : nullptr;
+    const Streams* streams_for(core::ElementType type, const core::InputMatrix& b,
+                               long_index_t columns) const {
+        const bool has_lines = is_column_major(b) || has_contiguous_rows(b, columns);
+        return has_lines ? routines().streams_for(type) : nullptr;
     }
 
     /// Fitted on Zen 5. A tile of inner products ends by adding across lanes, which costs as much
     /// as four more vectors of depth. Streamed rows end in slower tiles of one vector.
+    template <bool kTurns>
     double cycles_for(const core::Matmul& problem) const {
-        const auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);
-        const bool by_columns = is_column_major(problem.b);
+        // Transposing the whole problem would be much of a tiny matmul's time.
+        const auto [m, n, a, b, b_type, e] =
+            kTurns ? std::tuple(problem.n, problem.m, problem.b.transposed(),
+                                problem.a.transposed(), problem.types.a, problem.e.transposed())
+                   : std::tuple(problem.m, problem.n, problem.a, problem.b, problem.types.b,
+                                problem.e);
+        const long_index_t k = problem.k;
+        const bool by_columns = is_column_major(b);
         const double b_vectors =
             by_columns ? real(n) * (costs().vectors(ceil_div(k, kDepthPerLane<Sum>)) + 4)
                        : costs().depth(k) * (costs().vectors(n) +
                                              0.4 * costs().vectors(n % routines().tile_columns));
         const double multiplying =
             (by_columns ? 1.45 : 1.15) * Costs::kMultiplyAdd * real(m) * b_vectors;
-        const double widening = by_columns ? costs().widen(problem.b.transposed(), n, k)
-                                           : costs().widen(problem.b, k, n);
-        const double reading_b = streams_for(problem) == nullptr ? widening : b_vectors;
+        const double widening =
+            by_columns ? costs().widen(b.transposed(), n, k) : costs().widen(b, k, n);
+        const double reading_b = streams_for(b_type, b, n) == nullptr ? widening : b_vectors;
         return multiplying + reading_b * real(ceil_div(m, kLargest.rows)) +
-               costs().widen(problem.a, m, k) * real(ceil_div(n, kLargest.columns)) +
-               costs().finish(problem);
+               costs().widen(a, m, k) * real(ceil_div(n, kLargest.columns)) +
+               costs().finish(e, m, n, problem.types.d_count);
     }
 
     static void multiply(const Streams& streams, bool by_columns, const Work<Sum>& work,

@@ -116,6 +116,14 @@ HWY_NOINLINE void copy_lines(const Reader reader, Panels<Sum> panels) {
     constexpr int kLeadVectors = 8;
     const int lead =
         kLinesAtOnce * ceil_div(kLeadVectors * kLanes<Sum>, std::max(reader.length(), 1));
+    // Working out a band's addresses would take longer than copying lines of one vector.
+    if (reader.length() == kLanes<Sum> && reader.is_whole(reader.lines(), 0)) {
+        for (int line = 0; line < reader.lines(); ++line) {
+            reader.prefetch(line + lead, 0, 1);
+            store(reader.whole(line, 0), panels.first[line]);
+        }
+        return;
+    }
     for (int line = 0; line < reader.lines(); line += kLinesAtOnce) {
         const int count = std::min(kLinesAtOnce, reader.lines() - line);
         Lines<Sum> panel = panels.first.from(line, 0);
