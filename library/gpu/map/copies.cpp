@@ -11,13 +11,13 @@ class ShiftedRun {
   public:
     /// Whether those pieces lie within the `span` elements from `tensor` on.
     static CK_DEVICE bool is_inside(const Bits* tensor, long_index_t span, long_index_t offset) {
-        const int lead = lead_bytes(tensor + offset) / int{sizeof(Bits)};
+        const int lead = lead_bytes(tensor + offset) / int{kElementBytes};
         return offset >= lead && offset - lead + kLength + (lead > 0 ? kPieceLength : 0) <= span;
     }
 
     CK_DEVICE void start_loads(const Bits* source) {
         lead_ = lead_bytes(source);
-        source -= lead_ / sizeof(Bits);
+        source -= lead_ / kElementBytes;
         CK_UNROLL
         for (int first = 0; first <= kWords; first += kPieceWords, source += kPieceLength) {
             if (first == kWords && lead_ == 0) continue;
@@ -41,10 +41,12 @@ class ShiftedRun {
   private:
     static constexpr int kWords = Run<Bits, kLength>::kWords;
     static constexpr int kPieceWords = std::min(kWords, kChunkLength<std::uint32_t>);
-    static constexpr int kPieceLength = 4 * kPieceWords / sizeof(Bits);
+    static constexpr std::size_t kElementBytes = sizeof(Bits);
+    static constexpr std::size_t kPieceBytes = sizeof(std::uint32_t) * kPieceWords;
+    static constexpr int kPieceLength = kPieceBytes / kElementBytes;
 
     static CK_DEVICE unsigned lead_bytes(const Bits* source) {
-        return reinterpret_cast<std::uintptr_t>(source) % (4U * kPieceWords);
+        return reinterpret_cast<std::uintptr_t>(source) % kPieceBytes;
     }
 
     template <int kCount>
