@@ -13,16 +13,6 @@ using Axis = Map::Axis;
 constexpr std::array<const char*, Map::kTensorCount> kNames{
     "the output", "input 0", "input 1", "input 2", "input 3", "input 4", "input 5"};
 
-/// How many elements lie from the first to the last.
-template <class Number>
-Number span_of(const Map& map, int tensor) {
-    Number span = 1;
-    for (const Axis& axis : axes_of(map)) {
-        span += static_cast<Number>(axis.length - 1) * static_cast<Number>(axis.strides[tensor]);
-    }
-    return span;
-}
-
 /// Calls `visit(tensor)` for y and for each input that can reach it.
 template <class Visit>
 void for_each_used(const Map& map, Visit visit) {

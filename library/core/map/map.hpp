@@ -63,4 +63,14 @@ void for_each_tensor(Map& map, const TensorVisitor& visit);
 /// One line for a log.
 std::string describe(const Map& map);
 
+/// How many elements lie from the first to the last.
+template <class Number>
+Number span_of(const Map& map, int tensor) {
+    Number span = 1;
+    for (const Map::Axis& axis : axes_of(map)) {
+        span += static_cast<Number>(axis.length - 1) * static_cast<Number>(axis.strides[tensor]);
+    }
+    return span;
+}
+
 }  // namespace ck::core

@@ -56,11 +56,9 @@ struct CopyForm {
     bool operator==(const CopyForm&) const = default;
 };
 
-/// Whether this kernel takes the sweep, and should be the fastest.
-bool is_row_copy(const core::Sweep& sweep);
-
-/// Launches those of the sweeps that are row copies.
-void launch_row_copies(std::span<const core::Sweep> sweeps, const core::Launch& launch);
+/// Launches the sweeps for which this kernel should be the fastest, and returns the others.
+std::vector<core::Sweep> launch_row_copies(std::span<const core::Sweep> sweeps,
+                                           const core::Launch& launch);
 
 void launch_copy_jobs(const CopyJobs& jobs, CopyForm form, const core::Launch& launch);
 

@@ -30,13 +30,10 @@ CopyJob job_of(const Sweep& sweep) {
     const int most_lead = has_aligned_lines(sweep, Map::kY, 0) ? 0 : chunk - 1;
     const auto in_row = static_cast<int>(
         std::min<long_index_t>(ceil_div(y_row_length + most_lead, chunk), along.length));
-    long_index_t x_span = 1;
-    for (const Map::Axis& axis : axes_of(sweep))
-        x_span += (axis.length - 1) * axis.strides[Map::kX];
     const bool is_turned = is_transposed(sweep, Map::kX);
     return {.x = sweep.data[Map::kX],
             .y = sweep.data[Map::kY],
-            .x_span = along.strides[Map::kX] == 1 ? x_span : 0,
+            .x_span = along.strides[Map::kX] == 1 ? core::span_of<long_index_t>(sweep, Map::kX) : 0,
             .x_column_stride = static_cast<std::uint32_t>(along.strides[Map::kX]),
             .row_length = static_cast<int>(along.length),
             .y_row_length = y_row_length,
@@ -52,7 +49,7 @@ CopyJob job_of(const Sweep& sweep) {
             .negated = sweep.negated};
 }
 
-void launch_form(std::span<const Sweep> sweeps, CopyForm form, const core::Launch& launch) {
+void launch_form(std::span<const Sweep* const> copies, CopyForm form, const core::Launch& launch) {
     CopyJobs jobs{};
     jobs.early_blocks = 6 * launch.device.compute_units;
     int count = 0;
@@ -61,18 +58,17 @@ void launch_form(std::span<const Sweep> sweeps, CopyForm form, const core::Launc
         launch_copy_jobs(jobs, form, launch);
         jobs.blocks = count = 0;
     };
-    for (const Sweep& sweep : sweeps) {
-        if (form_of(sweep) != form || !is_row_copy(sweep)) continue;
+    for (const Sweep* sweep : copies) {
+        if (form_of(*sweep) != form) continue;
         if (count == CopyJobs::kMaxJobs) flush();
         jobs.first_blocks[count] = jobs.blocks;
-        const CopyJob& job = jobs.jobs[count++] = job_of(sweep);
+        const CopyJob& job = jobs.jobs[count++] = job_of(*sweep);
         jobs.blocks += ceil_div(job.chunks, kCopyThreads * kCopyChunks);
     }
     flush();
 }
 
-}  // namespace
-
+/// Whether this kernel takes the sweep, and should be the fastest.
 bool is_row_copy(const Sweep& sweep) {
     using enum core::ElementType;
     /// Beyond this, tiles and patches transpose faster.
@@ -91,13 +87,19 @@ bool is_row_copy(const Sweep& sweep) {
     return fills_chunks && (along.strides[Map::kX] == 1 || elements_of(sweep) <= kMostGathered);
 }
 
-void launch_row_copies(std::span<const Sweep> sweeps, const core::Launch& launch) {
-    std::vector<CopyForm> launched;
-    for (const Sweep& sweep : sweeps) {
-        const CopyForm form = form_of(sweep);
-        if (std::ranges::count(launched, form) > 0 || !is_row_copy(sweep)) continue;
-        launch_form(sweeps, launched.emplace_back(form), launch);
+}  // namespace
+
+std::vector<Sweep> launch_row_copies(std::span<const Sweep> sweeps, const core::Launch& launch) {
+    std::vector<const Sweep*> copies;
+    std::vector<Sweep> others;
+    for (const Sweep& sweep : sweeps)
+        is_row_copy(sweep) ? copies.push_back(&sweep) : others.push_back(sweep);
+    while (!copies.empty()) {
+        const CopyForm form = form_of(*copies.front());
+        launch_form(copies, form, launch);
+        std::erase_if(copies, [&](const Sweep* sweep) { return form_of(*sweep) == form; });
     }
+    return others;
 }
 
 }  // namespace ck::gpu

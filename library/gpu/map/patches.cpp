@@ -235,10 +235,8 @@ void launch_share(std::span<const core::Sweep> sweeps, const core::Launch& launc
 void ck::core::launch_sweeps(std::span<const Sweep> sweeps, const Launch& launch) {
     // Small sweeps do better to share a launch.
     constexpr int kFewestAlone = 1 << 19;
-    gpu::launch_row_copies(sweeps, launch);
     std::vector<Sweep> rest;
-    for (const Sweep& sweep : sweeps) {
-        if (gpu::is_row_copy(sweep)) continue;
+    for (const Sweep& sweep : gpu::launch_row_copies(sweeps, launch)) {
         const bool is_alone = sweeps.size() == 1 || elements_of(sweep) >= kFewestAlone;
         const std::optional job = is_alone ? gpu::tile_job(sweep, launch.device) : std::nullopt;
         job ? gpu::launch_tiles(*job, launch) : rest.push_back(sweep);
