@@ -33,7 +33,9 @@ class Bundling {
         : groups_(problem.geometry.groups),
           channels_(problem.geometry.c),
           sums_(problem.geometry.k),
-          each_(lanes / std::max(channels_, sums_)) {
+          each_(lanes / std::max(channels_, sums_)),
+          is_strided_(problem.direction == core::Direction::Forward &&
+                      problem.geometry.axes[1].step > 1) {
         if (problem.direction == core::Direction::BackwardData) std::swap(channels_, sums_);
         vectors_ = problem.geometry.taps() * channels_;
         for (int channel = 0; channel < channels_; ++channel) {
@@ -60,12 +62,13 @@ class Bundling {
     }
 
     /// Cuts the groups into blocks whose weights stay in the L1 cache. Depthwise ones leave room
-    /// for as many lines of pixels as they have of taps.
+    /// for as many lines of pixels as they have of taps, unless a stride leaves few to use again.
     Cut blocks() const {
-        const int most_vectors = spreads() ? 320 : 200;
-        constexpr int kMostBundles = 16;
+        const bool streams = is_strided_ && !spreads();
+        const int most_vectors = streams ? 400 : spreads() ? 320 : 200;
+        const int most_bundles = streams ? 64 : 16;
         const int tiles =
-            std::clamp(most_vectors / vectors_, kEdgeBundles, kMostBundles) / kEdgeBundles;
+            std::clamp(most_vectors / vectors_, kEdgeBundles, most_bundles) / kEdgeBundles;
         return Cut::to_fit(groups_, each_ * kEdgeBundles, each_ * kEdgeBundles * tiles);
     }
 
@@ -86,6 +89,7 @@ class Bundling {
     int channels_;
     int sums_;
     int each_;
+    bool is_strided_;
     int vectors_;
     std::int32_t sources_[Bundles::kMostLanes][Bundles::kMostLanes]{};
 };

@@ -162,6 +162,14 @@ class DirectJob {
     /// Each bundle is laid out in its own type in the buffer for A, and then widened.
     void pack_weights(int first_group, int groups, const Work<Sum>& work) const {
         const core::Matmul& matmul = problem_.matmul;
+        if (kDepthPerLane<Sum> == 1 && !bundling_.spreads()) {
+            // Depthwise weights are a matrix of taps by groups, and a bundle is a panel of it.
+            const core::InputMatrix taps{matmul.b.data, problem_.tap_stride,
+                                         matmul.b.batch_stride.inner};
+            return routines_.widen(
+                {matmul.types.b, taps}, {0, first_group, problem_.geometry.taps(), groups},
+                Panels<Sum>{{work.b.data, routines_.lanes}, routines_.lanes, work.b.stride});
+        }
         const auto arrange = [&]<class Code>(Code* to, int first, int end) {
             // No store can change these copies.
             const core::InputMatrix b = matmul.b;

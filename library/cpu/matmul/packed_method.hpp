@@ -139,6 +139,7 @@ class PackedMethod final : public Method<Sum> {
             } else if (panel == 0) {
                 ahead = next_rows_of_a(problem, strip);
             }
+            if (is_tiny(problem)) forecast = {};
             if (ahead.bytes_per_lane == 0) ahead = next_b.take(tile.rows, depth, sizeof(Sum));
             routines().multiply_panel(
                 {.a = a,
@@ -155,6 +156,12 @@ class PackedMethod final : public Method<Sum> {
         if (strip.is_last && in_place < block.columns) {
             routines().finish(problem, block.from(0, in_place), strip.sums.from(0, in_place));
         }
+    }
+
+    /// It ends before what it asked for would come. On Zen 5, asking costs 32 x 32 x 32 7%.
+    static bool is_tiny(const core::Matmul& problem) {
+        constexpr int kSide = 32;
+        return std::max({problem.m, problem.n, problem.k}) <= kSide && count_of(problem.batch) == 1;
     }
 
     /// The next panel's part of `strip`, or else what lies below the first panel's.
