@@ -66,6 +66,23 @@ TEST_F(Pooling, TakesManyWindowsOrChannels) {
     }
 }
 
+// On a GPU, enough of them share their lines of taps.
+TEST_F(Pooling, TakesWindowsThatMoveDownByOneLine) {
+    constexpr long_index_t kSize = kOnEmulator ? 67 : 201;
+    for (const Kind kind : {Kind::Max, Kind::Average}) {
+        for (const long_index_t pad : {0, 1, 4}) {
+            PoolCase pool{dice_.one_of(kPooledTypes),
+                          kind,
+                          2,
+                          16,
+                          {{{}, {kSize, 3, 1, 1, pad}, {kSize, dice_.from(1, 3), 1, 2, pad}}}};
+            pool.has_specials = pad == 1;
+            pool.tight = true;
+            expect_right(pool);
+        }
+    }
+}
+
 TEST_F(Pooling, TakesLongLinesOfAnyChannels) {
     for (const Kind kind : {Kind::Max, Kind::Average}) {
         for (const long_index_t channels : {1, 18, 19, 64, 203}) {

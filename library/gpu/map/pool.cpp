@@ -124,6 +124,9 @@ struct PoolWindows {
         if (block < job.early_blocks) prefetch_window(column, row, share);
         await_turn();
         admit_next();
+        if constexpr (!kIndexed && !kIsSpaced) {
+            if (job.shares_lines) return slide_down(column, row, writes);
+        }
 
         CK_NO_UNROLL
         for (int left = job.band_rows; left > 0 && row < job.y_height; --left, ++row) {
@@ -135,6 +138,47 @@ struct PoolWindows {
                 result.add_lane(is_sum(), distance);
             if (writes) store(place, result);
         }
+    }
+
+    /// Each line of taps is pooled once, for the three windows that hold it.
+    CK_DEVICE void slide_down(const Place& column, int first_row, bool writes) const {
+        // On an H100, asking so many lines ahead saves 12%, and asking twice as far 6%.
+        constexpr int kAhead = 2;
+        const core::Slide& slide = job.slides[kY];
+        const int rows = std::min(job.band_rows, job.y_height - first_row);
+        const bool has_taps = column.counts[kZ] > 0 && column.counts[kX] > 0;
+        const auto exists = [&](long_index_t line) CK_INLINE_LAMBDA {
+            return has_taps && line >= 0 && line < slide.x_length;
+        };
+        const long_index_t y_step = job.axes[Window::kHeight].y_stride;
+        Place place = column;
+        long_index_t line = slide.origin + first_row;
+        place.x += line * job.tap_steps[kY];
+        place.y += (first_row - 2) * y_step;
+        Result two = neutral();
+        Result one = two;
+        CK_NO_UNROLL
+        for (int done = -2; done < rows;
+             ++done, ++line, place.x += job.tap_steps[kY], place.y += y_step) {
+            if (done < rows - kAhead && exists(line + kAhead))
+                prefetch(static_cast<const Bits*>(job.x) + place.x + kAhead * job.tap_steps[kY]);
+            Result newest = neutral();
+            if (exists(line)) add_patch<1, kSharedSide>(place.x, 1, place.counts[kX], newest);
+            Result three = two;
+            two = one;
+            one = newest;
+            const auto no_index = [](int /*channel*/) { return 0; };
+            two.add(is_sum(), newest.values, no_index);
+            three.add(is_sum(), newest.values, no_index);
+            if (writes && done >= 0) store(place, three);
+        }
+    }
+
+    CK_DEVICE Result neutral() const {
+        Result result{};
+        CK_UNROLL
+        for (float& value : result.values) value = is_sum() ? 0 : -INFINITY;
+        return result;
     }
 
     /// Its first few rows and columns, which the windows beside it mostly complete.
@@ -188,10 +232,9 @@ struct PoolWindows {
     CK_DEVICE Result pooled(const Place& place) const {
         const bool is_empty =
             place.counts[kZ] == 0 || place.counts[kY] == 0 || place.counts[kX] == 0;
-        Result result;
+        Result result = neutral();
         CK_UNROLL
         for (int i = 0; i < kRunLength; ++i) {
-            result.values[i] = is_sum() ? 0 : -INFINITY;
             result.indices[i] =
                 is_empty ? core::kNoIndex : static_cast<int>(place.x + x_distance(i));
         }
@@ -200,7 +243,7 @@ struct PoolWindows {
         CK_NO_UNROLL
         for (int z = 0; z < place.counts[kZ]; ++z, plane += job.tap_steps[kZ]) {
             if (job.slides[kY].taps <= 2 && job.slides[kX].taps <= 2) {
-                add_patch<2>(plane, place.counts[kY], place.counts[kX], result);
+                add_patch<2, 2>(plane, place.counts[kY], place.counts[kX], result);
             } else {
                 add_plane(plane, place.counts[kY], place.counts[kX], result);
             }
@@ -219,22 +262,22 @@ struct PoolWindows {
             CK_NO_UNROLL
             for (int columns = width; columns > 0;
                  columns -= kSide, corner += kSide * job.tap_steps[kX]) {
-                add_patch<kSide>(corner, patch_rows == 1 ? 1 : rows, columns, result);
+                add_patch<kSide, kSide>(corner, patch_rows == 1 ? 1 : rows, columns, result);
             }
         }
     }
 
-    /// Of `rows` and `columns`, it takes up to `kSide`. Neutral values fill the rest, and spare a
-    /// branch for each tap.
-    template <int kSide>
+    /// Of `rows` and `columns`, it takes up to `kRows` and `kSide`. Neutral values fill the rest,
+    /// and spare a branch for each tap.
+    template <int kRows, int kSide>
     CK_DEVICE void add_patch(long_index_t corner, int rows, int columns, Result& result) const {
         const auto offset_of = [&](int tap) CK_INLINE_LAMBDA {
             return tap / kSide * job.tap_steps[kY] + tap % kSide * job.tap_steps[kX];
         };
         const Bits* source = static_cast<const Bits*>(job.x) + corner;
-        Taps runs[kSide * kSide];
+        Taps runs[kRows * kSide];
         CK_UNROLL
-        for (int tap = 0; tap < kSide * kSide; ++tap) {
+        for (int tap = 0; tap < kRows * kSide; ++tap) {
             CK_UNROLL
             for (std::uint32_t& word : runs[tap].words) word = job.neutral_word;
             if ((tap < kSide || tap / kSide < rows) &&
@@ -258,12 +301,12 @@ struct PoolWindows {
                 }
             };
             if (is_sum()) {
-                add_taps(true, kSide * kSide);
+                add_taps(true, kRows * kSide);
             } else if constexpr (kHasPairMax<T> && !kIndexed) {
                 fold_pairs<T>(runs);
                 add_taps(false, 1);
             } else {
-                add_taps(false, kSide * kSide);
+                add_taps(false, kRows * kSide);
             }
         });
     }

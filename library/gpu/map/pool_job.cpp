@@ -101,6 +101,25 @@ void space_runs(const Window& window, PoolJob& job) {
     job.index_spacing = spacing * axis.index_stride;
 }
 
+bool can_share_lines(const Window& window) {
+    const Window::Axis& height = window.axes[Window::kHeight];
+    return !has_indices(window) && height.taps == kSharedSide && height.step == 1 &&
+           height.dilation == 1 && window.axes[Window::kWidth].taps <= kSharedSide &&
+           window.axes[Window::kDepth].taps == 1;
+}
+
+/// A band shares the arithmetic of its place, but the last wave of long bands leaves the memory
+/// idle. On an H100, 2 rows are 1% faster than 4, and 6% slower where windows move by one. If they
+/// share lines, 7 are up to 13% faster than 4 or 14.
+int band_rows_for(const Window& window, bool shares_lines, double waves) {
+    const Window::Axis& height = window.axes[Window::kHeight];
+    if (!shares_lines)
+        return static_cast<int>(
+            std::clamp<double>(waves / kLeastWaves, 1, height.step == 1 ? 4 : 2));
+    const auto most = static_cast<int>(std::clamp<double>(waves / 2, 2, 8));
+    return static_cast<int>(ceil_div(height.y_length, ceil_div(height.y_length, most)));
+}
+
 /// The job for all outputs, but for its `count`, which may be too large.
 PoolJob job_of(const Window& window, int neighbours, const runtime::Device& device) {
     const int run_length = neighbours * (neighbours < kRunLength ? kSpacedLength : 1);
@@ -116,10 +135,8 @@ PoolJob job_of(const Window& window, int neighbours, const runtime::Device& devi
     job.early_blocks = 6 * device.compute_units;
     job.tap_count = static_cast<float>(tap_count(window));
     job.neutral_word = neutral_word(window);
-    // A band shares the arithmetic of its place, but the last wave of long bands leaves the memory
-    // idle. On an H100, 2 rows are 1% faster than 4, and 6% slower where windows move by one.
-    const int most_rows = window.axes[Window::kHeight].step == 1 ? 4 : 2;
-    job.band_rows = static_cast<int>(std::clamp<double>(waves / kLeastWaves, 1, most_rows));
+    job.shares_lines = neighbours == kRunLength && waves >= 2 && can_share_lines(window);
+    job.band_rows = band_rows_for(window, job.shares_lines, waves);
     job.y_height = static_cast<int>(window.axes[Window::kHeight].y_length);
     for (int i = 0; i < Window::kRank; ++i) {
         const Window::Axis& axis = window.axes[i];
@@ -169,8 +186,8 @@ class PoolKernel final : public core::Kernel<Window> {
         const PoolJob job = job_of(window, neighbours_in(window), device);
         const double walk =
             tap_count(window) / (1 << job.share_bits) * kTapMicroseconds * (is_wide_ ? 1 : 0.9);
-        const double output_bytes =
-            3.3 + (is_wide_ ? tap_count(window) : patched_taps(window)) * tap_bytes(job);
+        const double output_bytes = 3.3 + (is_wide_ ? tap_count(window) : patched_taps(window)) *
+                                              tap_bytes(job) * (job.shares_lines ? 0.4 : 1);
         return plan_pool(
             window,
             {.slowness = is_wide_ ? 1 : 1.05, .output_bytes = output_bytes, .waiting_us = walk},

@@ -12,6 +12,8 @@ inline constexpr int kPoolLanes = 32;
 /// Of the narrow kernel's runs, whose elements or pairs lie far apart along the batch or the
 /// channels.
 inline constexpr int kSpacedLength = 4;
+/// See `PoolJob::shares_lines`.
+inline constexpr int kSharedSide = 3;
 
 /// Fewer than 2^31 threads' work. Strides are in elements.
 struct PoolJob {
@@ -45,6 +47,8 @@ struct PoolJob {
     /// The product of the axes' lengths.
     int count;
     int band_rows;
+    /// Whether windows are `kSharedSide` high, no wider and one deep, and move down by one line.
+    bool shares_lines;
     int y_height;
     /// 2^`share_bits` threads share a window, which they cut along `shared_axis`.
     int share_bits;
