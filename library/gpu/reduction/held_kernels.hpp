@@ -135,17 +135,16 @@ struct HeldSoftmax : HeldKernel<HeldSoftmax<T, kIsPlain>, T,
 };
 
 /// As many as leave each thread enough registers.
-template <class X>
 #ifdef CK_BACKEND_HIP
 inline constexpr int kRaggedNormalizingThreads = 640;
 #else
-inline constexpr int kRaggedNormalizingThreads = is_same_v<X, bhalf_t> ? 640 : 768;
+inline constexpr int kRaggedNormalizingThreads = 768;
 #endif
 
 template <class X, class Y, bool kIsPlain>
 struct HeldNormalization
     : HeldKernel<HeldNormalization<X, Y, kIsPlain>, X, HeldRow<Y, kIsPlain ? 0 : 8 / sizeof(Y)>,
-                 kIsPlain ? 1024 : kRaggedNormalizingThreads<X>> {
+                 kIsPlain ? 1024 : kRaggedNormalizingThreads> {
     using Base = typename HeldNormalization::HeldKernel;
     using Row = typename Base::Row;
     static constexpr bool kAddsToX = true;
@@ -191,20 +190,14 @@ struct HeldNormalization
 
   private:
     CK_DEVICE void store(Row& row, RowIndex index, const core::Standardizer& standardizer) const {
+        const auto standardized = [&](float value)
+                                      CK_INLINE_LAMBDA { return standardizer.of_distance(value); };
         if constexpr (kIsPlain) {
             row.store_weighed(aligned_row(index), gamma.at<Y>(index), beta.at<Y>(index),
-                              [&](float value)
-                                  CK_INLINE_LAMBDA { return standardizer.of_distance(value); });
+                              standardized);
         } else {
             const auto weigh = [&]<class T>(std::type_identity<T>) CK_INLINE_LAMBDA {
-                constexpr int kInFlight = sizeof(T) == 2 ? 2 : 1;
-                row.template blend<T, kInFlight>(
-                    gamma.at<T>(index), [&](float& value, float factor) CK_INLINE_LAMBDA {
-                        value = standardizer.of_distance(value) * factor;
-                    });
-                row.template blend<T, kInFlight>(beta.at<T>(index),
-                                                 [](float& value, float term)
-                                                     CK_INLINE_LAMBDA { value += term; });
+                row.template weigh<T>(gamma.at<T>(index), beta.at<T>(index), standardized);
             };
             is_same_v<Y, float> || has_f32_weights ? weigh(std::type_identity<float>())
                                                    : weigh(std::type_identity<Y>());

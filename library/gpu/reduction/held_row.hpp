@@ -112,6 +112,48 @@ class HeldRow {
         });
     }
 
+    /// Makes each value `map(value)` gamma + beta.
+    template <class T, class Map>
+    CK_DEVICE void weigh(const BitsOf<T>* gamma, const BitsOf<T>* beta, const Map& map) {
+        // Rows that share a wave are aligned differently, so it would take both other ways. On an
+        // H100, single elements are then 15% faster, and else 10% slower.
+        const bool shares_wave = step_ < kGroupLanes * kWidth;
+        const bool are_wide = is_wide(gamma + first_) && is_wide(beta + first_);
+        const auto apply = [&](float& value, BitsOf<T> factor, BitsOf<T> term) CK_INLINE_LAMBDA {
+            value = map(value) * widened<T>(factor) + widened<T>(term);
+        };
+        const auto apply_at = [&](float& value, const BitsOf<T>* factor,
+                                  const BitsOf<T>* term) CK_INLINE_LAMBDA {
+            apply(value, load_global<BitsOf<T>>(factor), load_global<BitsOf<T>>(term));
+        };
+        CK_UNROLL
+        for (int run = 0; run < kRuns; ++run) {
+            if (!has_run(run)) continue;
+            float* const some = &values[run * kWidth];
+            const BitsOf<T>* factors = kept(gamma + (first_ + distance_of(run)));
+            const BitsOf<T>* terms = kept(beta + (first_ + distance_of(run)));
+            const auto apply_runs = [&](const auto& factor_run, const auto& term_run)
+                                        CK_INLINE_LAMBDA {
+                                            CK_UNROLL
+                                            for (int i = 0; i < kWidth; ++i)
+                                                apply(some[i], factor_run[i], term_run[i]);
+                                        };
+            if (shares_wave) {
+                CK_UNROLL
+                for (int i = 0; i < kWidth; ++i) apply_at(some[i], factors + i, terms + i);
+            } else if (are_wide) {
+                apply_runs(load_wide(factors), load_wide(terms));
+            } else {
+                apply_runs(load_misaligned<kWidth>(factors), load_misaligned<kWidth>(terms));
+            }
+        }
+        CK_UNROLL
+        for (int edge = 0; edge < kHeldEdges; ++edge) {
+            if (edges_[edge] >= 0)
+                apply_at(values[kHeldValues + edge], gamma + edges_[edge], beta + edges_[edge]);
+        }
+    }
+
     /// Stores the whole row, as it is.
     CK_DEVICE void store(BitsOf<Y>* y) const {
         store_body(y, [](int /*column*/, float* /*some*/) {});
