@@ -92,14 +92,15 @@ struct Rows {
 /// The epilogue moves elements without caring which 16-bit float they are.
 using Bits = std::uint16_t;
 
-/// Which code runs an epilogue. The first four stream the Ds and E through slots, and need them
+/// Which code runs an epilogue. The first five need the Ds and E
 /// all to be the same 16-bit float, with contiguous rows.
 enum class Route {
     AlignedLine,  ///< It fits `kLine`, and E and its one matrix, if any, are aligned.
     RaggedLine,   ///< The same, but they may be ragged. Only tiles at their edges take longer.
     ShiftedLine,  ///< The same, but they need not be aligned.
+    PackedLine,   ///< It fits `kPackedSteps`, and E suits `PackedRows`.
     Interpreted,
-    Quantized,  ///< To aligned rows of bytes: see `Quantizer`.
+    Quantized,  ///< To contiguous rows of bytes: see `Quantizer`.
     Runs,       ///< The portable kernels' epilogue, for any types and strides.
 };
 
@@ -115,6 +116,8 @@ constexpr bool has_route(const Tile& tile, Route route) {
                 return has_halves && tile.sums_per_thread() <= 128 && tile.n < 256;
             }
             return tile.is_unaligned || (has_halves && tile.duty == Duty::Batched);
+        case Route::PackedLine:
+            return has_halves && tile.duty == Duty::Batched && tile.sums_per_thread() <= 128;
         case Route::Interpreted: return has_halves && tile.duty == Duty::Batched;
         case Route::Quantized: return tile.has_bytes();
         default: return !tile.follows_rows();
@@ -151,10 +154,14 @@ struct EpilogueParams {
     Route route;
     bool has_row_scales;
     bool has_column_scales;
+    /// See `gpu::RunPlaces`. Tiles must then start a whole number of runs apart.
+    bool runs_go_down;
     std::uint8_t column_vectors;  ///< The Ds of a quantised E.
     int bias_index;               ///< Among the steps' operands, or -1.
     int matrix_count;
     Divisor per_chunk;  ///< `matrix_count`, or 1 if that is 0.
+    /// Of a consumer warp's buffers. What they can spare goes to the ring.
+    int warp_bytes;
     Rows e;
     Rows ds[core::kMaxOperands];
     StraightLine line;
@@ -211,6 +218,7 @@ struct Params {
     /// The clusters launched. Each takes every `clusters`th unit.
     int clusters;
     int part_steps;  ///< In each part of a split K. The last part may have fewer, but not none.
+    int ring_offset;
     int stages;
     int stage_bytes;
     Cluster cluster;

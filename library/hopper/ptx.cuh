@@ -229,6 +229,12 @@ CK_DEVICE void store_element_if(bool wanted, std::uint16_t* to, std::uint16_t va
                  : "l"(to), "h"(value), "r"(int{wanted}));
 }
 
+CK_DEVICE void store_byte_if(bool wanted, std::uint8_t* to, std::uint32_t value) {
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.global.b8 [%0], %1; }"
+                 :
+                 : "l"(to), "r"(value), "r"(int{wanted}));
+}
+
 CK_DEVICE std::uint16_t load_element_if(bool wanted, const std::uint16_t* from) {
     std::uint16_t value = 0;
     asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p ld.global.b16 %0, [%1]; }"
@@ -257,6 +263,13 @@ CK_DEVICE std::uint16_t load_shared_element(SharedAddress from) {
     std::uint16_t value;
     asm volatile("ld.shared.b16 %0, [%1];" : "=h"(value) : "r"(from) : "memory");
     return value;
+}
+
+CK_DEVICE void store_shared_element_if(bool wanted, SharedAddress to, std::uint16_t value) {
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p st.shared.b16 [%0], %1; }"
+                 :
+                 : "r"(to), "h"(value), "r"(int{wanted})
+                 : "memory");
 }
 
 CK_DEVICE uint4 load_shared_vector(SharedAddress from) {

@@ -135,29 +135,26 @@ struct Tile {
         return round_up(scales_offset() + scales, kStepBytes);
     }
     constexpr int slot_bytes() const { return kChunkRows * chunk_pitch(chunk_columns); }
+    /// With no D, one slot is enough. But in the largest batched tile that would spill registers,
+    /// and on an H100 the further stage makes groups that are bound by memory 6% slower.
+    constexpr int slots_for(int matrices) const {
+        const bool keeps_all = duty == Duty::Grouped || (is_movable() && sums_per_thread() > 128);
+        return matrices > 0 || keeps_all ? slots : 1;
+    }
+    /// The most that it needs, unless its rows are packed.
     constexpr int warp_bytes() const {
         return std::max(slots_offset() + slots * slot_bytes(), kChunkRows * kRunChunkPitch);
     }
 
-    // A block's: the barriers, gamma and beta, the warps' buffers, then the ring of
-    // stages.
+    // A block's: the barriers, gamma and beta, the warps' buffers, then the ring of stages.
     constexpr int warps_offset() const { return kBarrierBytes + (normalizes() ? n * 8 : 0); }
-    constexpr int ring_offset() const {
-        return round_up(warps_offset() + consumer_warps() * warp_bytes(), kSwizzleBytes);
+    constexpr int ring_offset(int bytes_for_warp) const {
+        return round_up(warps_offset() + consumer_warps() * bytes_for_warp, kSwizzleBytes);
     }
 
     /// See `Mailboxes`.
     constexpr int letter_bytes() const { return consumer_warps() * 2 * slabs() * kChunkRows * 8; }
     constexpr int mailbox_bytes() const { return 128 + letter_bytes(); }
-
-    constexpr int ring_bytes() const { return kSharedBytes - ring_offset(); }
-
-    /// A step may be shorter than the tile: see `Layout::a_rows`. wgmma still reads a whole tile,
-    /// so the last stage needs that much room.
-    constexpr int stages(int stage_bytes, int missing_b_rows = 0) const {
-        const int overhang = std::max(m * kStepBytes - stage_bytes, missing_b_rows * kStepBytes);
-        return std::min((ring_bytes() - overhang) / stage_bytes, kMaxStages);
-    }
 };
 
 }  // namespace ck::hopper

@@ -126,6 +126,21 @@ TEST_P(PermutedSmoke, EachOp) {
     }
 }
 
+// On Hopper, a tile then spans several values of each outer index, and the last ends beyond them.
+TEST_P(Permuted, BiasFollowsTheOuterIndexOfN) {
+    if (!kOnGpu) GTEST_SKIP() << "needs a GPU";
+    for (const Family* family : families(Kind::Permuted)) {
+        if (family->ranks.batch > 0) continue;
+        for (const index_t inner_rows : {8, 40}) {
+            expect_right(*family, {.k = 40,
+                                   .modes = {.m = {3, 2, inner_rows}, .n = {5, 72}},
+                                   .ds = {kBroadcast},
+                                   .e = {.order = {0, 3, 1, 2, 4}},
+                                   .tight = true});
+        }
+    }
+}
+
 TEST_P(Permuted, EveryOrderOfTheOutputsModes) {
     std::vector<Problem> problems;
     Problem problem{.k = 16, .modes = {.batch = {2, 3}, .m = {8}, .n = {24}}};

@@ -43,6 +43,12 @@ TEST_P(ContractionSmoke, InterleavedModes) {
                      {.modes = modes, .a = a, .b = b, .ds = {e}, .e = e, .tight = true});
     }
     if (kOnEmulator) return;
+    expect_right(bilinear(), {.modes = modes,
+                              .a = columns_last,
+                              .b = rows_last,
+                              .ds = {kBroadcast},
+                              .e = columns_last,
+                              .tight = true});
     const Storage odd{.padding = 1, .offset = 1};
     expect_right(bilinear(),
                  {.modes = modes, .a = columns_last, .b = rows_last, .ds = {odd}, .e = odd});

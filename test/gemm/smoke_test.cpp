@@ -78,6 +78,19 @@ TEST_P(Smoke, EveryEpilogueRoute) {
     }
 }
 
+// On Hopper, rows that follow on from each other leave together, if one tile holds them.
+TEST_P(Smoke, PackedRowsOfOddLength) {
+    const Storage odd_bias{.stride = 0, .offset = 3};
+    for (const index_t n : thinned<index_t>({3, 29, 197}, 3)) {
+        expect_right(named("Add RR,R>R"), {.m = kOnEmulator ? 9 : 209,
+                                           .n = n,
+                                           .k = 16,
+                                           .ds = {odd_bias},
+                                           .e = {.offset = n % 8},
+                                           .tight = true});
+    }
+}
+
 // With one row, a column-major D is a bias whose elements lie apart.
 TEST_P(Smoke, StridedBias) {
     expect_right(named("AddAddFastGelu RC,CR>R"),
@@ -112,17 +125,22 @@ TEST_P(Smoke, MixedTypes) {
     }
 }
 
-// On Hopper, aligned rows of bytes have an epilogue of their own if each D has one row.
+// On Hopper, rows of bytes have an epilogue of their own if each D has one row.
 TEST_P(Smoke, QuantisedOutputs) {
     if (type().bytes > 1) GTEST_SKIP() << "needs 8-bit factors";
     for (const Family* family : families(Kind::Gemm)) {
         if (core::facts_of(family->e.type).bytes > 1 || family->a.layout != 'R') continue;
-        expect_right(*family, {.m = kOnEmulator ? 5 : 203,
-                               .n = kOnEmulator ? 16 : 336,
-                               .k = 48,
-                               .ds = {kBroadcast, kBroadcast},
-                               .data = Data::Reals,
-                               .tight = true});
+        Problem problem{.m = kOnEmulator ? 5 : 203,
+                        .n = kOnEmulator ? 16 : 336,
+                        .k = 48,
+                        .ds = {kBroadcast, kBroadcast},
+                        .data = Data::Reals,
+                        .tight = true};
+        expect_right(*family, problem);
+        if (!kOnGpu) continue;
+        problem.n -= 3;
+        problem.e = {.padding = 2, .offset = 1};
+        expect_right(*family, problem);
     }
 }
 

@@ -43,13 +43,16 @@ struct FastMath {
 template <class Sum>
 using MathFor = std::conditional_t<is_same_v<Sum, double>, core::PreciseMath, FastMath>;
 
-/// Where `kCount` runs lie in E. They start at multiples of `kRunLength` columns, and may lie
-/// partly or wholly outside it.
+/// Where `kCount` runs lie in E. They start at multiples of `kRunLength` columns, unless they go
+/// down, and may lie partly or wholly outside it.
 template <int kCount>
 struct RunPlaces {
     core::BatchIndex batch;
     std::uint32_t rows[kCount];
     std::uint32_t columns[kCount];
+    /// Whether they go down columns, an element at a time. Neighbouring lanes can then fill lines
+    /// of the cache, however the rows are aligned.
+    bool go_down = false;
 };
 
 /// Moves the runs at some places of an `Output`'s tensors, as values of type `Value`.
@@ -100,7 +103,18 @@ class OutputRuns {
     /// How many of a run's elements lie inside, or more than it has if all do.
     CK_DEVICE int length_of(int run) const {
         const bool has_row = places_.rows[run] < static_cast<std::uint32_t>(output_.m);
-        return has_row ? static_cast<int>(output_.n - places_.columns[run]) : 0;
+        const int columns = has_row ? static_cast<int>(output_.n - places_.columns[run]) : 0;
+        return places_.go_down && columns > 0 ? static_cast<int>(output_.m - places_.rows[run])
+                                              : columns;
+    }
+
+    template <class Pointer>
+    CK_DEVICE std::uint32_t stride_of(const core::Matrix<Pointer>& matrix) const {
+        return static_cast<std::uint32_t>(places_.go_down ? matrix.row_stride
+                                                          : matrix.column_stride);
+    }
+    CK_DEVICE Access access(Access along_rows) const {
+        return places_.go_down ? Access::Elements : along_rows;
     }
 
     template <class Pointer>
@@ -118,7 +132,7 @@ class OutputRuns {
     CK_DEVICE void load(int d, Values<Value>& values, bool is_first = true) const {
         using Loaded = Run<BitsOf<T>>;
         const core::InputMatrix& matrix = output_.ds[d];
-        const auto stride = static_cast<std::uint32_t>(matrix.column_stride);
+        const std::uint32_t stride = stride_of(matrix);
         const auto source = [&](int run) CK_INLINE_LAMBDA {
             return static_cast<const BitsOf<T>*>(matrix.data) + offset_of(run, matrix);
         };
@@ -133,7 +147,8 @@ class OutputRuns {
             });
         } else {
             each_run([&](int run) CK_INLINE_LAMBDA {
-                runs[run] = Loaded::load(source(run), stride, length_of(run), output_.d_access[d]);
+                runs[run] =
+                    Loaded::load(source(run), stride, length_of(run), access(output_.d_access[d]));
             });
         }
         if (is_first) {
@@ -153,8 +168,7 @@ class OutputRuns {
         CK_UNROLL
         for (int run = 0; run < kCount; ++run) {
             runs[run].store(static_cast<BitsOf<T>*>(output_.e.data) + offset_of(run, output_.e),
-                            static_cast<std::uint32_t>(output_.e.column_stride), length_of(run),
-                            output_.e_access);
+                            stride_of(output_.e), length_of(run), access(output_.e_access));
         }
     }
 

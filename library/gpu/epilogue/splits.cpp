@@ -28,10 +28,11 @@ struct SumOfSplits {
     Divisor runs_in_row{static_cast<int>(partials.pitch / kRunLength)};
     Divisor rows{partials.m};
 
-    /// A team grows until one round of loads is enough, or its blocks would about fill the chip.
+    /// A team grows until one round of loads is enough, or its blocks would about fill the chip
+    /// twice.
     static int team_for(int runs, int splits, const runtime::Device& device) {
         constexpr int kLargest = 32;
-        const int room = device.compute_units * (kResidentBlocks + 1) * kThreads / runs;
+        const int room = 2 * device.compute_units * (kResidentBlocks + 1) * kThreads / runs;
         int team = 1;
         while (2 * team <= std::min(room, kLargest) && team * kLoadsAtOnce < splits) team *= 2;
         return team;

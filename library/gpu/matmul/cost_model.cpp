@@ -59,6 +59,13 @@ class CopyingModel {
                                   (by_elements ? 5e-5 : 1.56e-5) * (tile.m + tile.n) * tile.k;
         step_.working_us = std::hypot(product_us, feed_us);
         step_.waiting_us = std::hypot(0.7 / (tile.stages - 1), 0.83 * step_.working_us);
+        // A short piece that is not aligned wastes much of the lines at its ends.
+        const auto fetched = [&](const Operand& operand, int tile_rows) {
+            const bool wastes =
+                operand.transposed && operand.access != Access::Wide && operand.rows > tile_rows;
+            return operand.rows * (1 + (wastes ? 64.0 / (tile_rows * bytes) : 0));
+        };
+        waste_ = (fetched(a, tile.m) + fetched(b, tile.n)) / (1.0 * a.rows + b.rows);
         ends_.waiting_us = 0.03 * tile.m * tile.n / tile.threads * (1 + problem.types.d_count);
         ends_.working_us = 0.002 * tile.threads + 1.9e-5 * tile.m * tile.n * bytes +
                            3 * ends_.waiting_us / (resident_ * resident_);
@@ -69,9 +76,10 @@ class CopyingModel {
         const int splits = plan.variant;
         const double unit_blocks = std::ceil(work.demand.tiles * splits / units_);
         const Cost block = step_ * static_cast<double>(ceil_div(work.demand.steps, splits)) + ends_;
-        const double busy_us = overlapped_us(
-            unit_blocks * block.working_us,
-            std::max(unit_blocks / resident_, 1.0) * block.waiting_us, 0.77 * work.memory_us);
+        const double busy_us =
+            overlapped_us(unit_blocks * block.working_us,
+                          std::max(unit_blocks / resident_, 1.0) * block.waiting_us,
+                          0.77 * waste_ * work.memory_us);
         const double sums_us =
             0.6 * chip_.launch_us +
             0.45 * static_cast<double>(plan.workspace_bytes) / chip_.memory_bytes_per_us;
@@ -83,6 +91,7 @@ class CopyingModel {
     const Figures& chip_;
     int units_;
     int resident_;
+    double waste_;
     /// Here waiting is a block's whole time, if it has its compute unit to itself.
     Cost step_{};
     Cost ends_{};

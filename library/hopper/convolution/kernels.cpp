@@ -155,7 +155,6 @@ class SlidingKernel final : public core::ConvolutionKernel {
     /// When a stage is free, so are all before it. A slot of A is then free too if the other slots
     /// serve as many steps as there are other stages.
     void part_ring(SlidingParams& params) const {
-        const Tile& tile = kernel_.tile();
         Factor& b = params.factors[1];
         const auto slots_for = [&](int stages) {
             return ceil_div(stages - 1, params.walk.shared_taps) + 1;
@@ -164,7 +163,8 @@ class SlidingKernel final : public core::ConvolutionKernel {
             return round_up(slots_for(stages) * params.factors[0].step_bytes, kSwizzleBytes);
         };
         int stages = kMaxStages;
-        while (a_bytes(stages) + stages * b.step_bytes > tile.ring_bytes()) --stages;
+        while (a_bytes(stages) + stages * b.step_bytes > kSharedBytes - params.ring_offset)
+            --stages;
         params.stages = stages;
         params.a_slots = slots_for(stages);
         params.stage_bytes = b.step_bytes;

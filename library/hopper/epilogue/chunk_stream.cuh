@@ -15,7 +15,7 @@ struct Chunk {
 
 /// A warp's chunks, and the stream of their Ds. Item i of the stream is
 /// chunk i / count of matrix i % count, and goes through slot i % slots. A chunk of E leaves
-/// through the slot of its last D.
+/// through the slot of its last D. See also `Tile::slots_for`.
 template <Tile tile, Route route>
 class ChunkStream {
   public:
@@ -73,7 +73,9 @@ class ChunkStream {
     }
 
     CK_DEVICE void store(Chunk chunk, const Pairs& pairs) const {
-        const OwnSlot way_out = slot(chunk, count() - 1);
+        const OwnSlot way_out =
+            slot(chunk, count() - 1,
+                 tile.slots_for(params_.matrix_count) == tile.slots ? tile.slot_bytes() : 0);
         const auto e = tile.scatters_chunks()
                            ? view_of<Bits>(scattered(chunk), target_.tensors.e, params_.e)
                            : e_;
@@ -90,10 +92,10 @@ class ChunkStream {
         return is_aligned ? Access::Aligned : Access::Shifted;
     }
 
-    CK_DEVICE OwnSlot slot(Chunk chunk, int matrix) const {
+    CK_DEVICE OwnSlot slot(Chunk chunk, int matrix, int spacing = tile.slot_bytes()) const {
         const unsigned item =
             (chunk.slab * (kChunksPerSlab % tile.slots) + chunk.across) * count() + matrix;
-        return first_slot_.after(item % tile.slots * tile.slot_bytes());
+        return first_slot_.after(item % tile.slots * spacing);
     }
 
     /// The rows and columns from this lane's first vector on.

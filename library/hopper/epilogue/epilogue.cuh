@@ -3,7 +3,9 @@
 #pragma once
 
 #include "gpu/platform.hpp"
+#include "hopper/epilogue/bias.cuh"
 #include "hopper/epilogue/chunk_stream.cuh"
+#include "hopper/epilogue/packed_rows.cuh"
 #include "hopper/epilogue/quantizer.cuh"
 #include "hopper/epilogue/row_sums.cuh"
 #include "hopper/epilogue/runs.cuh"
@@ -27,7 +29,7 @@ class Epilogue {
         if constexpr (has_route(tile, Route::Quantized)) {
             if (params_.route == Route::Quantized) return quantizer().start_loads();
         }
-        if (!tile.scatters_chunks() && params_.bias_index >= 0) load_bias();
+        bias().start_loads();
         if constexpr (tile.has_bytes()) scales().start_loads();
         commit_copies();
         with_stream<GeneralStream>([](const auto& chunks) { chunks.start(); });
@@ -35,12 +37,17 @@ class Epilogue {
 
     CK_DEVICE void finish(SumOf<kType> (&sums)[tile.sums_per_thread()]) const {
         if (takes_runs()) [[unlikely]] {
-            return finish_in_runs<tile>(params_.recipe, target_, buffers_, sums);
+            return finish_in_runs<tile>(params_, target_, buffers_, sums);
         }
         if constexpr (has_route(tile, Route::Quantized)) {
             if (params_.route == Route::Quantized) return quantizer().finish(sums);
         }
         wait_for_vectors();
+        if constexpr (has_route(tile, Route::PackedLine)) {
+            if (params_.route == Route::PackedLine) [[unlikely]] {
+                return finish_packed(sums);
+            }
+        }
         if constexpr (tile.has_bytes()) {
             Sums scaled;
             scales().apply(sums, scaled);
@@ -99,6 +106,7 @@ class Epilogue {
         return (tile.has_bytes() ? params_.recipe.e : kType) == core::ElementType::F16;
     }
     CK_DEVICE Quantizer<tile> quantizer() const { return {params_, target_, buffers_}; }
+    CK_DEVICE Bias<tile> bias() const { return {params_, target_, buffers_}; }
     CK_DEVICE Scales<tile> scales() const {
         return {params_, target_, buffers_ + tile.scales_offset()};
     }
@@ -154,6 +162,20 @@ class Epilogue {
         } else {
             by_chunks(chunks, sums, line(chunks, kTaken));
         }
+    }
+
+    CK_DEVICE void finish_packed(Sums& sums) const {
+        const PackedRows rows(target_, buffers_ + tile.slots_offset());
+        for_each_slab(sums, [&](int slab) {
+            apply_step_by_step<kPackedSteps>(stream<MainStream>(), slab, sums);
+            across_slab(sums, [&](int across, Values& values) {
+                if (across * tile.chunk_columns >= target_.tensors.n) return;
+                typename MainStream::Pairs pairs;
+                is_f16() ? pack<half_t>(values, pairs) : pack<bhalf_t>(values, pairs);
+                rows.lay_out(across * tile.chunk_columns, pairs);
+            });
+            rows.write(slab * kWgmmaM);
+        });
     }
 
     template <class Stream, class Apply>
@@ -227,12 +249,12 @@ class Epilogue {
     }
 
     /// Each step takes the whole slab, which needs fewer branches and registers.
-    template <int kPosition = 0>
+    template <std::uint32_t kPossible = ~0U, int kPosition = 0>
     CK_DEVICE void apply_step_by_step(const MainStream& chunks, int slab, float* sums) const {
         if constexpr (kPosition < kLine.size()) {
-            constexpr std::uint32_t kOnly = 1U << kPosition;
+            constexpr std::uint32_t kOnly = kPossible & 1U << kPosition;
             if ((params_.line.taken & kOnly) != 0) apply_in_place(chunks, kOnly, slab, sums);
-            apply_step_by_step<kPosition + 1>(chunks, slab, sums);
+            apply_step_by_step<kPossible, kPosition + 1>(chunks, slab, sums);
         }
     }
 
@@ -250,10 +272,8 @@ class Epilogue {
     CK_DEVICE void fetch(const Stream& chunks, Chunk chunk, bool is_bias, std::uint32_t taken,
                          int matrix, Values& operand) const {
         typename Stream::Pairs pairs;
-        if (is_bias && has_bias_of_rows(taken)) {
-            read_bias_of_rows(chunk.slab, pairs);
-        } else if (is_bias) {
-            read_bias(Stream::place(chunk).column, pairs);
+        if (is_bias) {
+            bias().read(taken, chunk.slab, Stream::place(chunk).column, pairs);
         } else {
             chunks.pop(chunk, matrix, pairs);
         }
@@ -287,75 +307,6 @@ class Epilogue {
         CK_UNROLL
         for (int i = 0; i < kValues / 2; ++i) {
             pairs[i] = gpu::rounded_word<T>(&values[2 * i]);
-        }
-    }
-
-    static CK_DEVICE bool has_bias_of_rows(std::uint32_t taken) {
-        return tile.duty == Duty::Batched && (taken & kBiasOfRows) != 0;
-    }
-
-    /// Each row's value fills a pair.
-    CK_DEVICE void load_bias_of_rows() const {
-        CK_UNROLL
-        for (int first = 0; first < tile.slabs() * kChunkRows; first += 32) {
-            const int own = first + lane_index();
-            const int row = own / kChunkRows * kWgmmaM + own % kChunkRows;
-            if (own >= tile.slabs() * kChunkRows || row >= target_.rows_left()) return;
-            shared_at<std::uint32_t>(buffers_ + own * 4) =
-                *target_.at<const Bits>(target_.tensors.ds[kBiasPlace], row) * 0x10001U;
-        }
-    }
-
-    template <int kPairs>
-    CK_DEVICE void read_bias_of_rows(int slab, std::uint32_t (&pairs)[kPairs]) const {
-        const SharedAddress upper = buffers_ + (slab * kChunkRows + lane_index() / 4) * 4;
-        CK_UNROLL
-        for (int i = 0; i < kPairs; ++i) pairs[i] = shared_at<std::uint32_t>(upper + i % 2 * 32);
-    }
-
-    CK_DEVICE void load_bias() const {
-        if (has_bias_of_rows(params_.line.taken)) [[unlikely]] {
-            return load_bias_of_rows();
-        }
-        const core::InputMatrix& matrix = target_.tensors.ds[kBiasPlace];
-        const Bits* bias = target_.at<const Bits>(matrix, 0);
-        const int first = target_.corner.column;
-        const int columns = min(target_.columns_left(), tile.n);
-        const bool has_vectors = params_.ds[kBiasPlace].access != Access::Strided && first >= 0 &&
-                                 is_aligned(bias + first, sizeof(uint4));
-        const int in_vectors = has_vectors ? columns & -kVectorElements : 0;
-        const int own = lane_index() * kVectorElements;
-        start_copy_if(own < in_vectors, buffers_ + own * kElementBytes, bias + first + own);
-        if (in_vectors == columns) [[likely]] {
-            return;
-        }
-
-        Bits values[tile.n / 32];
-        const auto for_each_single = [&](auto visit) {
-            CK_UNROLL
-            for (int i = 0; i < tile.n / 32; ++i) {
-                visit(values[i], in_vectors + 32 * i + lane_index());
-            }
-        };
-        for_each_single([&](Bits& value, int column) {
-            value = load_element_if(column < columns && first + column >= 0,
-                                    bias + matrix.offset(0, first + column));
-        });
-        for_each_single([&](Bits value, int column) {
-            if (column < columns) shared_at<Bits>(buffers_ + column * kElementBytes) = value;
-        });
-    }
-
-    /// A lane's two rows have the same bias.
-    template <int kPairs>
-    CK_DEVICE void read_bias(int first_column, std::uint32_t (&pairs)[kPairs]) const {
-        CK_UNROLL
-        for (int i = 0; i < kPairs; i += 8) {
-            std::uint32_t once[4];
-            load_matrices(once,
-                          buffers_ + (first_column + 4 * i + (lane_index() & 24)) * kElementBytes);
-            CK_UNROLL
-            for (int j = 0; j < 8; ++j) pairs[i + j] = once[j / 2];
         }
     }
 

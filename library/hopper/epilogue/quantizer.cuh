@@ -1,6 +1,6 @@
 // The epilogue from 8-bit factors to an 8-bit E, whose Ds each hold a 32-bit value for a column.
 // Those are loaded once for a tile, and the sums take their steps where wgmma left them. Only the
-// rounded bytes pass through shared memory, to leave in vectors.
+// rounded bytes pass through shared memory, to leave in whole rows.
 #pragma once
 
 #include "gpu/epilogue/finish.hpp"
@@ -131,13 +131,58 @@ class Quantizer {
                 &words[first]);
         }
         __syncwarp();
+        if (params_.e.access == Access::Aligned) [[likely]] {
+            return store_vectors(slab, first_column);
+        }
+        store_bytes(slab, first_column);
+    }
+
+    struct Row {
+        bool exists;
+        int index;  ///< From the target's corner.
+    };
+
+    CK_DEVICE Row e_row(int slab, int in_chunk) const {
+        const int row =
+            tile.slides() ? target_.e_row<tile>(slab, in_chunk) : slab * kWgmmaM + in_chunk;
+        return {tile.slides() ? row >= 0 : row < target_.rows_left(), row};
+    }
+
+    /// For rows that are not aligned. Neighbouring lanes take neighbouring bytes.
+    CK_DEVICE void store_bytes(int slab, int first_column) const {
+        const int lane = lane_index();
+        const int in_vector = lane % 8 / 2 * kWordBytes + lane / 8 % 2 * 2 + lane % 2;
+        const int columns = target_.columns_left() - first_column - lane;
+        std::uint8_t* const first = target_.at<std::uint8_t>(target_.tensors.e, 0) +
+                                    target_.corner.column + first_column + lane;
+        const auto pitch = static_cast<unsigned>(target_.tensors.e.row_stride);
+        CK_NO_UNROLL
+        for (int half = 0; half < kChunkRows; half += 8) {
+            CK_UNROLL
+            for (int column = 0; column < kColumns; column += 32) {
+                const SharedAddress own =
+                    staged(half, (column + lane) / kByteVectorElements) + in_vector;
+                std::uint8_t bytes[8];
+                CK_UNROLL
+                for (int i = 0; i < 8; ++i)
+                    bytes[i] = shared_at<std::uint8_t>(own ^ i * sizeof(uint4));
+                CK_UNROLL
+                for (int i = 0; i < 8; ++i) {
+                    const auto [exists, row] = e_row(slab, half + i);
+                    store_byte_if(exists && column < columns,
+                                  add_product(first, pitch, row) + column, bytes[i]);
+                }
+            }
+        }
+    }
+
+    CK_DEVICE void store_vectors(int slab, int first_column) const {
         const int vector = lane_index() % kRowVectors;
         const int column = first_column + vector * kByteVectorElements;
         CK_UNROLL
         for (int first = 0; first < kChunkRows; first += 32 / kRowVectors) {
             const int own = first + lane_index() / kRowVectors;
-            const int row = tile.slides() ? target_.e_row<tile>(slab, own) : slab * kWgmmaM + own;
-            const bool exists = tile.slides() ? row >= 0 : row < target_.rows_left();
+            const auto [exists, row] = e_row(slab, own);
             const uint4 pairs = load_shared_vector(staged(own, vector));
             store_vector_if(
                 exists && column < target_.columns_left(),

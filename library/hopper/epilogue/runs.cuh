@@ -1,5 +1,5 @@
 // The epilogue for any types and strides. A warp's sums pass through shared memory, which turns the
-// wgmma layout into the runs of consecutive columns that the portable kernels finish.
+// wgmma layout into the runs that the portable kernels finish.
 #pragma once
 
 #include "gpu/epilogue/finish.hpp"
@@ -32,38 +32,44 @@ CK_DEVICE void for_each_chunk_in_rows(SharedAddress buffer,
     });
 }
 
+/// A lane takes a run of each of the two rows that it had. But if the runs go down, it takes a
+/// column of the chunk.
 template <Tile tile, class Sum>
-CK_DEVICE void finish_in_runs(const gpu::Recipe& recipe, const Target& target, SharedAddress buffer,
-                              const Sum (&sums)[tile.sums_per_thread()]) {
+CK_DEVICE void finish_in_runs(const EpilogueParams& params, const Target& target,
+                              SharedAddress buffer, const Sum (&sums)[tile.sums_per_thread()]) {
     using Quad = gpu::Vector<Sum, 4>;
     constexpr int kValues = kRunChunkColumns / 2;
     constexpr int kLowerRow = 8 * kRunChunkPitch;
 
-    // A lane has the same two rows before and after.
-    const int row = lane_index() / 4;
-    const int run = lane_index() % 4;
-    const SharedAddress quads = buffer + row * kRunChunkPitch + run * 2 * sizeof(Quad);
+    const bool go_down = !tile.slides() && params.runs_go_down;
+    const int row = go_down ? 0 : lane_index() / 4;
+    const int along = go_down ? lane_index() : lane_index() % 4 * gpu::kRunLength;
+    const SharedAddress own = buffer + row * kRunChunkPitch + along * sizeof(Sum);
 
     for_each_chunk_in_rows<tile>(buffer, sums, [&](Corner place, Sum(&values)[kValues]) {
-        CK_UNROLL
-        for (int i = 0; i < kValues / 4; ++i) {
-            const Quad quad = shared_at<Quad>(quads + i / 2 * kLowerRow + i % 2 * sizeof(Quad));
+        if (go_down) {
             CK_UNROLL
-            for (int j = 0; j < 4; ++j) values[4 * i + j] = quad[j];
+            for (int i = 0; i < kValues; ++i) values[i] = shared_at<Sum>(own + i * kRunChunkPitch);
+        } else {
+            CK_UNROLL
+            for (int i = 0; i < kValues / 4; ++i) {
+                const Quad quad = shared_at<Quad>(own + i / 2 * kLowerRow + i % 2 * sizeof(Quad));
+                CK_UNROLL
+                for (int j = 0; j < 4; ++j) values[4 * i + j] = quad[j];
+            }
         }
 
         const Target chunk = target.from<tile>(place);
-        const auto e_row = [&](int own) -> unsigned {
-            if (tile.slides()) return target.e_row<tile>(place.row / kWgmmaM, own);
-            return !tile.is_movable() || own < chunk.rows_left() ? chunk.corner.row + own : ~0U;
+        const auto e_row = [&](int below) -> unsigned {
+            if (tile.slides()) return target.e_row<tile>(place.row / kWgmmaM, below);
+            return !tile.is_movable() || below < chunk.rows_left() ? chunk.corner.row + below : ~0U;
         };
-        const int along = run * gpu::kRunLength;
         const unsigned column = !tile.is_movable() || along < chunk.columns_left()
                                     ? chunk.corner.column + along
                                     : target.tensors.n;
         const gpu::RunPlaces<2> places{
-            chunk.batch_index(), {e_row(row), e_row(row + 8)}, {column, column}};
-        gpu::finish<gpu::FastMath>(recipe, target.tensors, places, values);
+            chunk.batch_index(), {e_row(row), e_row(row + 8)}, {column, column}, go_down};
+        gpu::finish<gpu::FastMath>(params.recipe, target.tensors, places, values);
     });
 }
 

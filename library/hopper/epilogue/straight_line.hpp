@@ -44,6 +44,9 @@ inline constexpr std::uint32_t kHotNormalizedLine = 0b101010;
 /// Among the bits of the steps that are taken: the bias has a value for each row, not each column.
 inline constexpr std::uint32_t kBiasOfRows = 1U << kLine.size();
 
+/// Those that may come before `PackedRows`: scale, bias, clamp.
+inline constexpr std::uint32_t kPackedSteps = 0b1011;
+
 /// An epilogue laid over `kLine`.
 struct StraightLine {
     std::uint32_t taken;  ///< A bit for each entry of `kLine`.

@@ -40,7 +40,7 @@ template <core::ElementType kType, int kRow>
 __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
     matmul_kernel(const __grid_constant__ Argument<kRow> params) {
     constexpr Tile tile = kTiles[kRow];
-    const SharedMemory<tile> shared;
+    const SharedMemory<tile> shared(params);
     const Schedule<tile> schedule(params);
     const int warp = warp_index();
     const int factor = warp - tile.consumer_warps();
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
     if (tile.duty != Duty::Grouped && is_producer && elect_one()) {
         prefetch_tensor_map(params.product.maps[factor]);
     }
-    shared.init_barriers(params, warp);
+    shared.init_barriers(warp);
     if (params.cluster.size() > 1) {  // No block may signal another's barriers before they exist.
         cluster_arrive_relaxed();
         cluster_wait();

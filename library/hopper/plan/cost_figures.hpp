@@ -84,11 +84,15 @@ struct Figures {
     float rounding = 0.305F;
 
     // These are estimates, from a few timings each.
-    float in_pieces = 1.12F;    ///< A factor on a step's wgmmas.
-    float run = 0.022F;         ///< For each sum of a thread that is finished in runs,
-    float run_operand = 0.03F;  ///< and for each D of it.
-    float odd_runs = 3.5F;      ///< A factor, if they leave an element at a time.
-    float normalizing = 0.01F;  ///< For each sum of a thread.
+    float in_pieces = 1.12F;        ///< A factor on a step's wgmmas.
+    float run = 0.022F;             ///< For each sum of a thread that is finished in runs,
+    float run_operand = 0.03F;      ///< and for each D of it.
+    float odd_runs = 3.5F;          ///< A factor, if they leave an element at a time.
+    float runs_down = 1.4F;         ///< The same, if they go down columns.
+    float finish_packed = 0.003F;   ///< In place of `finish_shifted`.
+    float sharing_few_rows = 1.1F;  ///< On `sharing`, if it ties two streams of B from memory.
+    float bursts = 0.08F;           ///< How much slower memory is if it is asked in bursts.
+    float normalizing = 0.01F;      ///< For each sum of a thread.
     float quantizing = 0.008F;
     float reducing = 0.003F;
     float exchange = 0.9F;          ///< Of a tile's moments with the blocks abreast,

@@ -8,6 +8,8 @@
 namespace ck::hopper {
 namespace {
 
+constexpr int kFewWaves = 6;
+
 constexpr float real(auto value) { return static_cast<float>(value); }
 constexpr float cube(float share) { return share * share * share; }
 
@@ -95,12 +97,13 @@ class Model {
     template <class Visit>
     void for_each_spacing(Cluster cluster, int resident, Visit visit) const {
         if (!tile_.is_movable()) return visit(TileSpacing{tile_.m, tile_.n});
-        constexpr int kFewWaves = 6;
         const auto spacing_for = [&](int rows, int columns) {
             // Rows of E should not part within a sector. Boxes that lie across K stay whole, so a
             // closer spacing helps them only by the narrow loop.
             const int granule = job_.k_major[1] ? 16 : 32;
-            return TileSpacing{job_.k_major[0] ? ceil_div(first_.m, rows * cluster.m) : tile_.m,
+            const int run = job_.epilogue.params.runs_go_down ? gpu::kRunLength : 1;
+            const int height = round_up(ceil_div(first_.m, rows * cluster.m), run);
+            return TileSpacing{job_.k_major[0] ? height : tile_.m,
                                round_up(ceil_div(first_.n, columns * cluster.n), granule)};
         };
         const int rows = ceil_div(tile_rows_, cluster.m);
@@ -110,7 +113,7 @@ class Model {
         const int waves = ceil_div(rows * columns * first_.count, resident);
         if (waves > kFewWaves) return;
         const int room = waves * resident / first_.count;
-        TileSpacing spread = spacing_for(rows, room / rows);
+        TileSpacing spread = packs_rows() ? even : spacing_for(rows, room / rows);
         if (spread.n == even.n) spread = spacing_for(room / columns, columns);
         if (spread.m != even.m || spread.n != even.n) visit(spread);
     }
@@ -175,7 +178,9 @@ class Model {
     float traffic_time(const Extent& extent, Cluster cluster, int a_readers, int b_readers) const {
         const auto read = [&](int readers) { return readers > 1 ? figures_.rereading : 1; };
         const float factors = extent.a_bytes * read(a_readers) + extent.b_bytes * read(b_readers);
-        const bool is_shifted = job_.epilogue.params.e.access == Access::Shifted;
+        const EpilogueParams& epilogue = job_.epilogue.params;
+        const bool is_shifted =
+            (epilogue.e.access == Access::Shifted && !packs_rows()) || epilogue.runs_go_down;
         const float ends = is_shifted ? figures_.shifted_bytes / real(tile_.chunk_columns) *
                                             (cluster.n > 1 ? figures_.shifted_together : 1)
                                       : 0;
@@ -194,17 +199,27 @@ class Model {
             std::max({figures_.step_floor, job_.has_cut_lines(tile_) ? figures_.cut_step : 0,
                       tensor, figures_.stage_row * load.rows,
                       figures_.request * (load.a_requests + load.b_requests), in_l2 * load.blocks});
-        const float main_loop =
-            load.steps * step * (load.cluster.sharers() > 1 ? figures_.sharing : 1);
+        const float main_loop = load.steps * step * sharing(load.cluster);
         const float whole_tile =
             main_loop + figures_.tile_change + finish_ * (hides_finish() ? figures_.hiding : 1);
         const float next_tile = hides_finish() ? std::max(main_loop, whole_tile / 2) : whole_tile;
         return main_loop + (load.waves - 1) * next_tile;
     }
 
+    float sharing(Cluster cluster) const {
+        if (cluster.sharers() == 1) return 1;
+        const bool has_few_rows = tile_.is_movable() && tile_rows_ > 1 && tile_rows_ <= 4;
+        return figures_.sharing *
+               (has_few_rows && cluster.n > 1 && cluster.k == 1 ? figures_.sharing_few_rows : 1);
+    }
+
     float memory_time(const Load& load) const {
-        return load.traffic * (1 + figures_.idle_memory * load.idle +
-                               figures_.split_memory * real(load.cluster.k - 1));
+        // Such a crew asks for all of a tile's D at once, and for none while it finishes the tile.
+        const bool loads_in_bursts = tile_.consumers() == 3 && load.waves > kFewWaves &&
+                                     job_.epilogue.params.matrix_count > 0 && refills() == 0;
+        return load.traffic *
+               (1 + (loads_in_bursts ? figures_.bursts : 0) + figures_.idle_memory * load.idle +
+                figures_.split_memory * real(load.cluster.k - 1));
     }
 
     float power_time(const Load& load) const {
@@ -222,7 +237,7 @@ class Model {
         const bool has_matrix = job_.epilogue.params.matrix_count > 0;
         const float crowded_sharing = (has_matrix ? figures_.shared_matrix : 0) +
                                       (load.cluster.n > 1 ? figures_.shared_a : 0);
-        const float sharing = figures_.shared_launch + crowded_sharing * cube(occupied);
+        const float shared_launch = figures_.shared_launch + crowded_sharing * cube(occupied);
         const float repack = figures_.repack + figures_.crowded_repack * cube(occupied) +
                              figures_.repack_byte * real(job_.repacked_bytes) +
                              figures_.turned_byte * real(job_.turned_bytes);
@@ -230,7 +245,7 @@ class Model {
         const float summing = figures_.summing + figures_.summed_part * real(parts) +
                               figures_.summed_byte * (first_.result_bytes + first_.operand_bytes);
         return figures_.launch + (occupied > 0.5F ? figures_.crowding : 0) +
-               (load.cluster.sharers() > 1 ? sharing : 0) + (parts > 1 ? summing : 0) +
+               (load.cluster.sharers() > 1 ? shared_launch : 0) + (parts > 1 ? summing : 0) +
                split_time(load) + edge_time() + (job_.repacked_bytes > 0 ? repack : 0) +
                (tile_.duty == Duty::Grouped ? figures_.upload : 0);
     }
@@ -262,7 +277,7 @@ class Model {
         const int senders = 32 * ceil_div(tile_.consumer_warps(), cluster.k) * (cluster.k - 1);
         return tile_.may_split_k() &&
                (cluster.k - 1) * job_.part_steps(tile_, cluster, first_.k_steps) < first_.k_steps &&
-               tile_.ring_bytes() >= senders * tile_.sums_per_thread() * int{sizeof(float)};
+               job_.ring_bytes(tile_) >= senders * tile_.sums_per_thread() * int{sizeof(float)};
     }
 
     float exchange_time() const {
@@ -287,12 +302,13 @@ class Model {
         if (epilogue.route == Route::Runs) {
             const bool has_words =
                 (matmul.n | matmul.e.row_stride) % 2 == 0 && is_aligned(matmul.e.data, 16);
-            return sums * (has_words ? 1 : figures_.odd_runs) *
+            const float along_rows = has_words ? 1 : figures_.odd_runs;
+            return sums * (epilogue.runs_go_down ? figures_.runs_down : along_rows) *
                    ((figures_.run + steps) * crew +
                     figures_.run_operand * real(matmul.types.d_count));
         }
         if (epilogue.route == Route::Quantized)
-            return sums * (figures_.quantizing + steps / 2) * crew;
+            return sums * (figures_.quantizing + steps / 2 + unaligned_time()) * crew;
         const float each_sum = figures_.finish + steps + unaligned_time() +
                                (tile_.normalizes() ? figures_.normalizing : 0) +
                                (tile_.reduces() ? figures_.reducing : 0);
@@ -305,6 +321,7 @@ class Model {
 
     /// For each sum of a thread.
     float unaligned_time() const {
+        if (packs_rows()) return figures_.finish_packed;
         const EpilogueParams& epilogue = job_.epilogue.params;
         int unaligned = epilogue.e.access == Access::Aligned ? 0 : 1;
         for (int index = 0; index < epilogue.matrix_count; ++index) {
@@ -316,10 +333,12 @@ class Model {
                (epilogue.route == Route::RaggedLine ? figures_.finish_ragged : shifted);
     }
 
+    bool packs_rows() const { return job_.epilogue.params.route == Route::PackedLine; }
     bool has_narrow_chunks() const { return tile_.chunk_columns < 64; }
     bool has_hot_line() const {
         const EpilogueParams& epilogue = job_.epilogue.params;
-        return std::ranges::count(hot_lines(tile_, epilogue.route), epilogue.line.taken) > 0;
+        return packs_rows() ||
+               std::ranges::count(hot_lines(tile_, epilogue.route), epilogue.line.taken) > 0;
     }
 
     const Job& job_;

@@ -50,6 +50,10 @@ struct Job {
         return round_up(ceil_div(k_steps, cluster.k), a_steps(tile));
     }
 
+    int ring_bytes(const Tile& tile) const {
+        return kSharedBytes - tile.ring_offset(epilogue.params.warp_bytes);
+    }
+
     /// A and B, each turned so that TMA would read along its rows.
     std::array<View, 2> factors_of(const core::Matmul& matmul) const;
 

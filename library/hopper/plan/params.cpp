@@ -90,7 +90,12 @@ Params Layout::make_params() const {
     // compute-sanitizer takes the last wgmma's boxes to follow on, even if they overlap.
     const int overlapped_rows = (3 * kStepElements + tile.n) / 4;
     const int rows_read = tile.is_movable() ? tile.n : job.overlaps_b(tile) ? overlapped_rows : 0;
-    params.stages = tile.stages(params.stage_bytes, std::max(rows_read - b_rows(), 0));
+    // A step may be shorter than the tile: see `a_rows`. wgmma still reads a whole tile, so the
+    // last stage needs that much room.
+    const int overhang = std::max(
+        {tile.m * kStepBytes - params.stage_bytes, (rows_read - b_rows()) * kStepBytes, 0});
+    params.ring_offset = kSharedBytes - job.ring_bytes(tile);
+    params.stages = std::min((job.ring_bytes(tile) - overhang) / params.stage_bytes, kMaxStages);
     params.cluster = cluster;
     params.prefetches = params.batch_inner.value() * first.batch.outer == 1;
     params.epilogue = job.epilogue.params;

@@ -55,6 +55,20 @@ int take_scales(const core::Matmul& matmul, Duty duty, Routing& routing) {
     return d;
 }
 
+/// A folded tile gathers its bias in vectors, once for all values of M's outer index.
+bool takes_bias(const Tile& tile, const core::Matmul& matmul, const core::InputMatrix& d) {
+    if (!tile.folds()) return !tile.scatters_chunks();
+    return d.batch_stride.outer == 0 && rows_of(d, matmul, false).access == Access::Aligned;
+}
+
+bool can_pack_rows(const core::Matmul& matmul, const Tile& tile, const EpilogueParams& params) {
+    // Rows of such a multiple would all start in the same few banks.
+    constexpr int kClashingLength = 32;
+    return params.route == Route::ShiftedLine && has_route(tile, Route::PackedLine) &&
+           (params.line.taken & ~kPackedSteps) == 0 && matmul.n <= tile.n &&
+           matmul.e.row_stride == matmul.n && matmul.n % kClashingLength != 0;
+}
+
 std::optional<Routing> through_slots(Matmuls matmuls, const Tile& tile, bool skews) {
     using enum core::ElementType;
     const core::Matmul& first = matmuls.front();
@@ -74,7 +88,7 @@ std::optional<Routing> through_slots(Matmuls matmuls, const Tile& tile, bool ske
         const auto repeats = [d](const core::Matmul& each) { return each.ds[d].row_stride == 0; };
         const bool of_rows =
             tile.duty == Duty::Batched && first.ds[d].column_stride == 0 && !repeats(first);
-        const bool is_bias = !tile.scatters_chunks() && params.bias_index < 0 &&
+        const bool is_bias = params.bias_index < 0 && takes_bias(tile, first, first.ds[d]) &&
                              (of_rows || std::ranges::all_of(matmuls, repeats));
         const int place = routing.places.at(d) = is_bias ? kBiasPlace : params.matrix_count++;
         params.ds[place] =
@@ -100,7 +114,21 @@ std::optional<Routing> through_slots(Matmuls matmuls, const Tile& tile, bool ske
                            : Route::ShiftedLine;
     }
     if (!has_route(tile, params.route)) return {};
+    int slot_room = tile.slots_for(params.matrix_count) * tile.slot_bytes();
+    if (can_pack_rows(first, tile, params)) {
+        params.route = Route::PackedLine;
+        slot_room = static_cast<int>(kChunkRows * first.n + kVectorElements) * kElementBytes;
+    }
+    params.warp_bytes = round_up(tile.slots_offset() + slot_room, kStepBytes);
     return routing;
+}
+
+/// Whether E's rows start at multiples of `length` elements.
+bool has_aligned_rows(const core::Matmul& matmul, int length) {
+    const int bytes = length * facts_of(matmul.types.e).bytes;
+    const core::OutputMatrix& e = matmul.e;
+    return (e.row_stride | e.batch_stride.outer | e.batch_stride.inner) % length == 0 &&
+           is_aligned(e.data, bytes);
 }
 
 bool can_quantize(const core::Matmul& matmul, const Tile& tile) {
@@ -113,11 +141,17 @@ bool can_quantize(const core::Matmul& matmul, const Tile& tile) {
     for (int d = 0; d < types.d_count; ++d) {
         if (facts_of(types.ds[d]).bytes != 4 || matmul.ds[d].row_stride != 0) return false;
     }
-    const core::OutputMatrix& e = matmul.e;
-    const long_index_t spacings =
-        matmul.n | e.row_stride | e.batch_stride.outer | e.batch_stride.inner;
-    return e.column_stride == 1 && spacings % kByteVectorElements == 0 &&
-           is_aligned(e.data, kByteVectorElements);
+    return matmul.e.column_stride == 1;
+}
+
+bool has_whole_vectors_of_bytes(const core::Matmul& matmul) {
+    return matmul.n % kByteVectorElements == 0 && has_aligned_rows(matmul, kByteVectorElements);
+}
+
+bool has_wide_runs(const core::Matmul& matmul) {
+    const int vector = kByteVectorElements / facts_of(matmul.types.e).bytes;
+    return matmul.e.column_stride == 1 &&
+           has_aligned_rows(matmul, std::min(vector, gpu::kRunLength));
 }
 
 }  // namespace
@@ -128,6 +162,12 @@ Routing route_epilogue(Matmuls matmuls, const Tile& tile, bool skews) {
     const bool quantizes = std::ranges::all_of(
         matmuls, [&](const core::Matmul& matmul) { return can_quantize(matmul, tile); });
     in_order.params.route = quantizes ? Route::Quantized : Route::Runs;
+    if (quantizes && !std::ranges::all_of(matmuls, has_whole_vectors_of_bytes)) {
+        in_order.params.e.access = Access::Shifted;
+    }
+    in_order.params.runs_go_down =
+        !quantizes && !tile.slides() && !std::ranges::all_of(matmuls, has_wide_runs);
+    in_order.params.warp_bytes = quantizes ? tile.warp_bytes() : kChunkRows * kRunChunkPitch;
     in_order.params.column_vectors = static_cast<std::uint8_t>(matmuls.front().types.d_count);
     return in_order;
 }
