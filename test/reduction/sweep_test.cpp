@@ -100,9 +100,10 @@ TEST_P(ReductionShapes, Smoke) {
          {rows(7, 197), rows(2, 2048), columns(300, 24), groups(2, 6, 4, 2)}) {
         expect_right(problem);
     }
-    // On sm_90, clusters hold these.
+    // On sm_90, clusters hold these, and a fold takes the last in parts.
     if (kOnGpu) {
-        for (const Problem& problem : {rows(2, 40000), rows(2, 50257)}) expect_right(problem);
+        for (const Problem& problem : {rows(2, 40000), rows(2, 50257), rows(1, 270001)})
+            expect_right(problem);
     }
 }
 
@@ -112,6 +113,11 @@ TEST_P(ReductionShapes, RowsAroundEachTeamSize) {
         for (const index_t excess : {-1, 0, 1, 8})
             expect_right(rows(length > 256 ? 2 : 5, length + excess));
     }
+}
+
+// So many fill a GPU with small teams, which then fold a row in parts.
+TEST_P(ReductionShapes, ManyLongRows) {
+    for (const index_t length : {32776, 32771}) expect_right(rows(kOnGpu ? 70 : 3, length));
 }
 
 // The CPU takes up to eight such rows together, and a group's pixels in runs of up to 64.

@@ -19,6 +19,8 @@ struct HeldJob {
     Teams teams;
     int rows;
     int length;
+    /// What a team holds of a row at once. Only a fold without indices may have longer rows.
+    int held_length;
     Divisor inner_rows;
     unsigned alignment_mask;
     /// Those that start before the previous kernel has ended.

@@ -29,6 +29,7 @@ struct HeldKernel : HeldJob {
         bool exists;
         /// Whether the thread writes what there is one of for the row.
         bool leads;
+        int member;
     };
 
     template <class Chip>
@@ -38,9 +39,9 @@ struct HeldKernel : HeldJob {
 
   protected:
     template <bool kIsAligned = false>
-    CK_DEVICE void load_x(Row& row, RowIndex index) const {
+    CK_DEVICE void load_x(Row& row, RowIndex index, int first_column = 0) const {
         const auto take = [](float& value, float element) CK_INLINE_LAMBDA { value = element; };
-        row.template blend<X, Row::kRuns, kIsAligned>(x.at<X>(index), take);
+        row.template blend<X, Row::kRuns, kIsAligned>(x.at<X>(index) + first_column, take);
     }
 
     template <class T>
@@ -59,8 +60,8 @@ struct HeldKernel : HeldJob {
         if (row >= static_cast<unsigned>(rows)) return;
         const BitsOf<T>* first = tensor.at<T>(index_of(inner_rows, row));
         CK_NO_UNROLL
-        for (int column = teams.member(block, thread_index()) * kSectorElements; column < length;
-             column += teams.members() * kSectorElements) {
+        for (int column = teams.member(block, thread_index()) * kSectorElements;
+             column < held_length; column += teams.members() * kSectorElements) {
             prefetch(first + column);
         }
     }
@@ -72,8 +73,9 @@ struct HeldKernel : HeldJob {
         const unsigned slot = teams.slot(block, thread_index());
         const int member = teams.member(block, thread_index());
         const bool exists = slot < static_cast<unsigned>(rows);
-        const Place place{index_of(inner_rows, exists ? slot : 0), exists, exists && member == 0};
-        Row row(kernel.aligned_row(place.index), exists ? length : 0, teams.members(), member,
+        const Place place{index_of(inner_rows, exists ? slot : 0), exists, exists && member == 0,
+                          member};
+        Row row(kernel.aligned_row(place.index), exists ? held_length : 0, teams.members(), member,
                 alignment_mask);
         if constexpr (Kernel::kAddsToX) {
             // They are needed last, and would come from memory only then.
@@ -226,14 +228,18 @@ struct HeldFold
 
     CK_DEVICE void process(typename Base::Row& row, const typename Base::Place& place,
                            typename Base::RowTeam& team) const {
-        this->template load_x<true>(row, place.index);
-        core::with_term(term, [&](auto term_of) CK_INLINE_LAMBDA {
-            CK_UNROLL
-            for (float& value : row.values) value = term_of(value);
-        });
         float total = folder.identity();
+        CK_NO_UNROLL
+        for (int first = 0;;) {
+            this->template load_x<true>(row, place.index, first);
+            add_part(row, total);
+            if (this->length - first <= this->held_length) break;
+            first += this->held_length;
+            const int part = place.exists ? std::min(this->length - first, this->held_length) : 0;
+            row = {aligned_row(place.index) + first, part, this->teams.members(), place.member,
+                   this->alignment_mask};
+        }
         folder.with_operator([&](auto fixed) CK_INLINE_LAMBDA {
-            row.for_each([&](float value) CK_INLINE_LAMBDA { total = fixed.merge(total, value); });
             total = team.merged(total, folder.identity(), [&](float a, float b) CK_INLINE_LAMBDA {
                 return fixed.merge(a, b);
             });
@@ -250,6 +256,20 @@ struct HeldFold
                 store_global(indices.at<int>(place.index), first < this->length ? first : 0);
         }
         if (place.leads) totals.store(place.index, folder.finished(total));
+    }
+
+  private:
+    /// It folds the part apart, which keeps a long sum precise.
+    CK_DEVICE void add_part(typename Base::Row& row, float& total) const {
+        core::with_term(term, [&](auto term_of) CK_INLINE_LAMBDA {
+            CK_UNROLL
+            for (float& value : row.values) value = term_of(value);
+        });
+        folder.with_operator([&](auto fixed) CK_INLINE_LAMBDA {
+            float part = folder.identity();
+            row.for_each([&](float value) CK_INLINE_LAMBDA { part = fixed.merge(part, value); });
+            total = fixed.merge(total, part);
+        });
     }
 };
 

@@ -9,6 +9,9 @@ namespace {
 using core::Reduction;
 using enum Reduction::Tensor;
 
+/// For the largest team. Longer rows are better split among blocks.
+constexpr int kMostParts = 8;
+
 /// Whether each row of `tensor` is whole aligned runs of `width` elements.
 bool has_whole_runs(const Reduction& problem, int tensor, int width) {
     const auto is_whole = [&](const Reduction::Axis& axis) {
@@ -62,9 +65,36 @@ int with_idle_threads(int members, const Reduction& problem, const HeldFacts& fa
     return std::max(members, static_cast<int>(std::bit_floor<std::uint64_t>(most)));
 }
 
+int most_members(const HeldFacts& facts) {
+    return std::min(facts.most_cluster_blocks * facts.most_threads, kLargestTeam);
+}
+
+bool can_take_parts(const Reduction& problem) {
+    return problem.types.kind == Reduction::Kind::Reduce &&
+           !core::has_tensor(problem.types, kIndices);
+}
+
+/// A fold takes a long row in equal parts, so its teams need be no larger than fills the device.
+/// On an H100, sums of 256 x 150528 take 27 us that way, and 35 us in clusters.
+int held_length(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
+    const long_index_t length = core::row_length(problem);
+    if (!can_take_parts(problem)) return static_cast<int>(length);
+    const long_index_t share = long_index_t{device.compute_units} * facts.most_threads /
+                               std::max<long_index_t>(core::row_count(problem), 1);
+    // With few waves of blocks, larger ones leave less of the last wave to run alone.
+    constexpr int kFewRowsOnUnit = 6;
+    const int least = share * kFewRowsOnUnit > facts.most_threads ? 512 : 256;
+    const auto members = static_cast<long_index_t>(
+        std::bit_floor<std::uint64_t>(std::clamp<long_index_t>(share, least, most_members(facts))));
+    if (length <= members * kHeldValues) return static_cast<int>(length);
+    constexpr int kPartUnit = 64;  // So that every part starts in its line as the row does.
+    return static_cast<int>(
+        round_up(ceil_div(length, ceil_div(length, members * kHeldValues)), kPartUnit));
+}
+
 Teams teams_for(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
     constexpr int kSmallBlock = 128;
-    const int runs = static_cast<int>(core::row_length(problem) / facts.width);
+    const int runs = held_length(problem, facts, device) / facts.width;
     const bool has_edges =
         !has_whole_runs(problem, core::maps_rows(problem.types.kind) ? kY : kX, facts.width);
     // Two lanes fill a sector.
@@ -108,8 +138,7 @@ Result<core::Plan> plan_held(const Reduction& problem, const HeldFacts& facts,
     if (!fault) fault = bad_prologue(problem.formula.before);
     if (!fault && facts.is_plain) fault = bad_plain_rows(problem, facts.width);
     if (fault) return *std::move(fault);
-    const int most =
-        std::min(facts.most_cluster_blocks * facts.most_threads, kLargestTeam) * kHeldValues;
+    const int most = most_members(facts) * kHeldValues * (can_take_parts(problem) ? kMostParts : 1);
     if (const long_index_t length = core::row_length(problem); length > most) {
         return Refusal{concat("a row has ", length, " elements, but this kernel holds ", most)};
     }
@@ -122,14 +151,18 @@ Result<core::Plan> plan_held(const Reduction& problem, const HeldFacts& facts,
     const Reduction::Kind kind = problem.types.kind;
     const double thread_bytes = (kind == Normalize ? 75
                                  : kind == Softmax ? 67
-                                                   : 42) *
+                                                   : 50) *
                                 (facts.is_plain ? 0.4 : 1);
     const int members = teams_for(problem, facts, device).members();
     const double threads = members <= facts.fewest_members
                                ? static_cast<double>(core::row_count(problem)) * members
                                : 0;
-    return core::Plan{chip.launch_us + std::max(slowness * bytes, threads * thread_bytes) /
-                                           chip.memory_bytes_per_us};
+    const double memory_us =
+        std::max(slowness * bytes, threads * thread_bytes) / chip.memory_bytes_per_us;
+    const auto later_parts =
+        (core::row_length(problem) - 1) / std::max(held_length(problem, facts, device), 1);
+    return core::Plan{chip.launch_us +
+                      std::max(memory_us, static_cast<double>(later_parts) * chip.band_us)};
 }
 
 HeldJob held_job(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
@@ -137,16 +170,19 @@ HeldJob held_job(const Reduction& problem, const HeldFacts& facts, const runtime
     const Teams teams = teams_for(problem, facts, device);
     const long_index_t rows = core::row_count(problem);
     const int resident = device.compute_units * (facts.most_threads / teams.shape().threads);
+    const auto length = static_cast<int>(core::row_length(problem));
+    const int held = held_length(problem, facts, device);
+    const bool looks_ahead = teams.blocks_for(rows) > resident && held == length;
     const bool adds_to_x = problem.types.kind == Reduction::Kind::Normalize;
     return {
         .teams = teams,
         .rows = static_cast<int>(rows),
-        .length = static_cast<int>(core::row_length(problem)),
+        .length = length,
+        .held_length = held,
         .inner_rows = inner_rows_of(problem),
         .alignment_mask = chip.wide_alignment - 1U,
         .early_blocks = resident,
-        .blocks_ahead =
-            teams.blocks_for(rows) > resident ? blocks_ahead(problem, teams, device) : 0,
+        .blocks_ahead = looks_ahead ? blocks_ahead(problem, teams, device) : 0,
         .x = row_tensor(problem, kX),
         .y = row_tensor(problem, kY),
         .addend = row_tensor(problem, adds_to_x ? kD0 : kPrior),
