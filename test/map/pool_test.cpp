@@ -70,12 +70,12 @@ TEST_F(Pooling, TakesManyWindowsOrChannels) {
 TEST_F(Pooling, TakesWindowsThatMoveDownByOneLine) {
     constexpr long_index_t kSize = kOnEmulator ? 67 : 201;
     for (const Kind kind : {Kind::Max, Kind::Average}) {
-        for (const long_index_t pad : {0, 1, 4}) {
+        for (const auto& [taps, pad] : {std::pair{3, 0}, {3, 1}, {3, 4}, {2, 0}, {2, 1}, {2, 3}}) {
             PoolCase pool{dice_.one_of(kPooledTypes),
                           kind,
                           2,
                           16,
-                          {{{}, {kSize, 3, 1, 1, pad}, {kSize, dice_.from(1, 3), 1, 2, pad}}}};
+                          {{{}, {kSize, taps, 1, 1, pad}, {kSize, dice_.from(1, 3), 1, 2, pad}}}};
             pool.has_specials = pad == 1;
             pool.tight = true;
             expect_right(pool);

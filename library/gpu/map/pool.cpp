@@ -140,7 +140,7 @@ struct PoolWindows {
         }
     }
 
-    /// Each line of taps is pooled once, for the three windows that hold it.
+    /// Each line of taps is pooled once, for the two or three windows that hold it.
     CK_DEVICE void slide_down(const Place& column, int first_row, bool writes) const {
         // On an H100, asking so many lines ahead saves 12%, and asking twice as far 6%.
         constexpr int kAhead = 2;
@@ -154,23 +154,23 @@ struct PoolWindows {
         Place place = column;
         long_index_t line = slide.origin + first_row;
         place.x += line * job.tap_steps[kY];
-        place.y += (first_row - 2) * y_step;
+        place.y += (first_row + 1 - slide.taps) * y_step;
         Result two = neutral();
         Result one = two;
         CK_NO_UNROLL
-        for (int done = -2; done < rows;
+        for (int done = 1 - slide.taps; done < rows;
              ++done, ++line, place.x += job.tap_steps[kY], place.y += y_step) {
             if (done < rows - kAhead && exists(line + kAhead))
                 prefetch(static_cast<const Bits*>(job.x) + place.x + kAhead * job.tap_steps[kY]);
             Result newest = neutral();
             if (exists(line)) add_patch<1, kSharedSide>(place.x, 1, place.counts[kX], newest);
-            Result three = two;
+            Result whole = slide.taps == kSharedSide ? two : one;
             two = one;
             one = newest;
             const auto no_index = [](int /*channel*/) { return 0; };
             two.add(is_sum(), newest.values, no_index);
-            three.add(is_sum(), newest.values, no_index);
-            if (writes && done >= 0) store(place, three);
+            whole.add(is_sum(), newest.values, no_index);
+            if (writes && done >= 0) store(place, whole);
         }
     }
 

@@ -103,9 +103,9 @@ void space_runs(const Window& window, PoolJob& job) {
 
 bool can_share_lines(const Window& window) {
     const Window::Axis& height = window.axes[Window::kHeight];
-    return !has_indices(window) && height.taps == kSharedSide && height.step == 1 &&
-           height.dilation == 1 && window.axes[Window::kWidth].taps <= kSharedSide &&
-           window.axes[Window::kDepth].taps == 1;
+    return !has_indices(window) && height.taps > 1 && height.taps <= kSharedSide &&
+           height.step == 1 && height.dilation == 1 &&
+           window.axes[Window::kWidth].taps <= kSharedSide && window.axes[Window::kDepth].taps == 1;
 }
 
 /// A band shares the arithmetic of its place, but the last wave of long bands leaves the memory

@@ -47,7 +47,7 @@ struct PoolJob {
     /// The product of the axes' lengths.
     int count;
     int band_rows;
-    /// Whether windows are `kSharedSide` high, no wider and one deep, and move down by one line.
+    /// Whether windows are up to `kSharedSide` high and wide, one deep, and overlap but for a line.
     bool shares_lines;
     int y_height;
     /// 2^`share_bits` threads share a window, which they cut along `shared_axis`.
