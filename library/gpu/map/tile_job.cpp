@@ -70,8 +70,8 @@ std::optional<TileJob> tile_job(const Sweep& sweep, const runtime::Device& devic
     const int bytes = element_bytes(sweep, Map::kX);
     const bool is_x_whole = has_whole_chunks(sweep, Map::kX, 1);
     const bool is_y_whole = has_whole_chunks(sweep, Map::kY, 0);
-    // Patches write half a sector at a time of a wider type.
-    if (is_x_whole && is_y_whole && bytes < 4) return std::nullopt;
+    // Patches write half a sector at a time of a wider type, and convert one line after another.
+    if (is_x_whole && is_y_whole && bytes < 4 && !sweep.converts()) return std::nullopt;
 
     const Map::Axis& along = sweep.axes[0];
     const Map::Axis& across = sweep.axes[1];
