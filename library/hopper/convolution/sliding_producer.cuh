@@ -24,6 +24,23 @@ class SlidingProducer {
         feeder.drain();
     }
 
+    /// As `Producer::prefetch`, but only the weights: on an H100, the pixels gain nothing more.
+    CK_DEVICE void prefetch() const {
+        constexpr int kPrefetchedSteps = 16;
+        const Unit unit = schedule_.first();
+        const int steps = min(schedule_.steps(unit), kPrefetchedSteps);
+        int until_turn = schedule_.cell(unit).row;
+        if (factor_ == 0 || until_turn >= steps) return;
+        for_each_weight_step<false>(unit, steps, [&](Box first) {
+            if (until_turn-- > 0) return;
+            until_turn += params_.product.grid.rows;
+            if (!elect_one()) return;
+            for_each_box(first, [&](Box box, int /*offset*/) {
+                tma_prefetch(params_.product.maps[1], box);
+            });
+        });
+    }
+
   private:
     /// The start of a line of steps, which differ only in the innermost tap.
     struct Line {
@@ -32,9 +49,10 @@ class SlidingProducer {
         int outer;
     };
 
-    /// Calls `visit(line, first tap, count)` for each line of the unit's steps, or part of one.
-    template <class Visit>
-    CK_DEVICE void for_each_line(Unit unit, Visit visit) const {
+    /// Calls `visit(line, first tap, count)` for each line of the unit's first `steps`, or part of
+    /// one. If it `kWaits` for the previous kernel, it does so as late as it can.
+    template <bool kWaits, class Visit>
+    CK_DEVICE void for_each_line(Unit unit, int steps, Visit visit) const {
         const WalkPhase& phase = params_.phases[unit.phase];
         const int channels = params_.channel_steps.value() * tile.step_k();
         Line line{.channel = phase.first_channel, .middle = 0, .outer = 0};
@@ -46,9 +64,9 @@ class SlidingProducer {
             line.outer = lines / phase.taps[1];
             line.middle = lines - line.outer * phase.taps[1];
         }
-        wait_for_previous_kernel();
+        if (kWaits) wait_for_previous_kernel();
         CK_NO_UNROLL
-        for (int steps = schedule_.steps(unit); steps > 0; tap = 0) {
+        for (; steps > 0; tap = 0) {
             const int count = min(phase.taps[0] - tap, steps);
             visit(line, tap, count);
             steps -= count;
@@ -71,7 +89,7 @@ class SlidingProducer {
             const int(&origin)[kWalkAxes] = params_.phases[unit.phase].offsets;
             const Pixel first =
                 pixel_at<kRank>(walk, 0, schedule_.corner(unit).row + slice_row, unit.matrix);
-            for_each_line(unit, [&](Line line, int tap, int count) {
+            for_each_line<true>(unit, schedule_.steps(unit), [&](Line line, int tap, int count) {
                 PixelOffsets offsets{origin[0] + tap * walk.tap_offsets[0],
                                      origin[1] + line.middle * walk.tap_offsets[1],
                                      origin[2] + line.outer * walk.tap_offsets[2]};
@@ -94,31 +112,44 @@ class SlidingProducer {
     }
 
     CK_DEVICE void load_weights(Feeder<tile>& feeder) const {
-        const Factor& factor = params_.factors[1];
-        const int(&tap_steps)[kWalkAxes] = params_.tap_steps;
-        const int slice_row = Feeder<tile>::slice_of(schedule_, 1) * factor.slice_rows;
-        for (Unit unit = schedule_.first(); schedule_.has(unit); unit = schedule_.after(unit)) {
-            const int column = schedule_.corner(unit).column;
-            for_each_line(unit, [&](Line line, int tap, int count) {
-                Box box{.column = factor.k_major ? line.channel : column,
-                        .row = (factor.k_major ? column : line.channel) + slice_row,
-                        .inner = params_.phases[unit.phase].first_tap + tap * tap_steps[0] +
-                                 line.middle * tap_steps[1] + line.outer * tap_steps[2],
-                        .outer = unit.matrix};
-                CK_NO_UNROLL
-                for (; count > 0; --count, box.inner += tap_steps[0]) {
-                    feeder.fill(factor.step_bytes, [&](Destination to) { load_boxes(to, box); });
-                }
+        const auto load = [&](Box first) {
+            feeder.fill(params_.factors[1].step_bytes, [&](Destination to) {
+                for_each_box(first, [&](Box box, int offset) {
+                    tma_load(to.after(offset), params_.product.maps[1], box);
+                });
             });
+        };
+        for (Unit unit = schedule_.first(); schedule_.has(unit); unit = schedule_.after(unit)) {
+            for_each_weight_step<true>(unit, schedule_.steps(unit), load);
         }
     }
 
-    CK_DEVICE void load_boxes(Destination to, Box box) const {
+    /// Calls `visit(first box)` for each of the unit's first `steps`.
+    template <bool kWaits, class Visit>
+    CK_DEVICE void for_each_weight_step(Unit unit, int steps, Visit visit) const {
+        const Factor& factor = params_.factors[1];
+        const int(&tap_steps)[kWalkAxes] = params_.tap_steps;
+        const int slice_row = Feeder<tile>::slice_of(schedule_, 1) * factor.slice_rows;
+        const int column = schedule_.corner(unit).column;
+        for_each_line<kWaits>(unit, steps, [&](Line line, int tap, int count) {
+            Box box{.column = factor.k_major ? line.channel : column,
+                    .row = (factor.k_major ? column : line.channel) + slice_row,
+                    .inner = params_.phases[unit.phase].first_tap + tap * tap_steps[0] +
+                             line.middle * tap_steps[1] + line.outer * tap_steps[2],
+                    .outer = unit.matrix};
+            CK_NO_UNROLL
+            for (; count > 0; --count, box.inner += tap_steps[0]) visit(box);
+        });
+    }
+
+    /// Calls `visit(box, offset in the stage)` for each box of a step of the weights.
+    template <class Visit>
+    CK_DEVICE void for_each_box(Box box, Visit visit) const {
         const Factor& factor = params_.factors[1];
         int offset = 0;
         CK_NO_UNROLL
         do {
-            tma_load(to.after(offset), params_.product.maps[1], box);
+            visit(box, offset);
             box.column += factor.box_columns;
             offset += factor.box_bytes;
         } while (offset < factor.step_bytes);

@@ -70,8 +70,8 @@ __global__ void __launch_bounds__(kTiles[kRow].threads(), 1)
         }
     } else {
         if constexpr (tile.moves_registers()) claim_registers<kConsumerRegisters<tile>>();
-        if (tile.duty == Duty::Batched && params.prefetches && warp < 2) {
-            Producer<tile>(params, schedule, warp).prefetch();
+        if constexpr (tile.duty == Duty::Batched || tile.slides()) {
+            if (params.prefetches && warp < 2) ProducerFor<tile>(params, schedule, warp).prefetch();
         }
         Consumer<kType, tile>(params, schedule, shared, warp).run();
     }
