@@ -120,6 +120,7 @@ class PackedMethod final : public Method<Sum> {
         const int depth = lanes_for(strip.depth);
         const bool sums_in_e = can_sum_in_e<Sum>(problem);
         const bool finishes_in_tiles = strip.is_last && can_finish_in_tiles<Sum>(problem);
+        const bool forecasts = !is_tiny(problem);
         // Tiles write so many columns of E.
         const int in_place = sums_in_e || finishes_in_tiles ? whole_columns(block, b.width) : 0;
         for (int column = 0, panel = 0; column < block.columns; column += b.width, ++panel) {
@@ -129,17 +130,16 @@ class PackedMethod final : public Method<Sum> {
                 writes_e && sums_in_e ? lines_of<Sum>(problem.e, tile) : strip.sums.from(0, column);
             if (!strip.is_first) prefetch(sums, tile.rows, tile.columns);
             RowForecast forecast;
-            if (strip.is_last || (strip.is_first && in_place > 0)) {
+            if (forecasts && (strip.is_last || (strip.is_first && in_place > 0))) {
                 forecast.add_outputs(problem, block_after(block, column, b.width));
             }
             Ahead ahead{};
-            if (panel == 0 && problem.a.row_stride < kShortRow) {
+            if (panel == 0 && problem.a.row_stride >= kShortRow) {
+                ahead = next_rows_of_a(problem, strip);
+            } else if (panel == 0 && forecasts) {
                 forecast.add(problem.types.a, problem.a,
                              strip.of_a().from(2 * routines().tile_rows, 0));
-            } else if (panel == 0) {
-                ahead = next_rows_of_a(problem, strip);
             }
-            if (is_tiny(problem)) forecast = {};
             if (ahead.bytes_per_lane == 0) ahead = next_b.take(tile.rows, depth, sizeof(Sum));
             routines().multiply_panel(
                 {.a = a,
