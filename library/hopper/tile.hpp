@@ -10,8 +10,9 @@ namespace ck::hopper {
 inline constexpr int kStepBytes = 128;
 /// Of the 16-bit floats, which alone pass through the epilogue's slots or lie across K.
 inline constexpr int kElementBytes = 2;
-inline constexpr int kVectorElements = 16 / kElementBytes;
-inline constexpr int kByteVectorElements = 16;
+inline constexpr int kVectorBytes = 16;
+inline constexpr int kVectorElements = kVectorBytes / kElementBytes;
+inline constexpr int kByteVectorElements = kVectorBytes;
 inline constexpr int kStepElements = kStepBytes / kElementBytes;
 /// A warp finishes its sums in chunks of this many rows.
 inline constexpr int kChunkRows = 16;

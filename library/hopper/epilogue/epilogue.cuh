@@ -92,6 +92,7 @@ class Epilogue {
     using Sums = float[tile.sums_per_thread()];
     static constexpr int kValues = tile.chunk_columns / 2;
     using Values = float[kValues];
+    using Pairs = std::uint32_t[kValues / 2];
     using MainStream =
         ChunkStream<tile, tile.is_unaligned ? Route::ShiftedLine : Route::AlignedLine>;
     /// It also serves the aligned tiles that have no hot line, which spares their code.
@@ -170,8 +171,8 @@ class Epilogue {
             apply_step_by_step<kPackedSteps>(stream<MainStream>(), slab, sums);
             across_slab(sums, [&](int across, Values& values) {
                 if (across * tile.chunk_columns >= target_.tensors.n) return;
-                typename MainStream::Pairs pairs;
-                is_f16() ? pack<half_t>(values, pairs) : pack<bhalf_t>(values, pairs);
+                Pairs pairs;
+                pack(values, pairs);
                 rows.lay_out(across * tile.chunk_columns, pairs);
             });
             rows.write(slab * kWgmmaM);
@@ -271,29 +272,36 @@ class Epilogue {
     template <class Stream>
     CK_DEVICE void fetch(const Stream& chunks, Chunk chunk, bool is_bias, std::uint32_t taken,
                          int matrix, Values& operand) const {
-        typename Stream::Pairs pairs;
+        Pairs pairs;
         if (is_bias) {
             bias().read(taken, chunk.slab, Stream::place(chunk).column, pairs);
         } else {
             chunks.pop(chunk, matrix, pairs);
         }
-        is_f16() ? unpack<half_t>(pairs, operand) : unpack<bhalf_t>(pairs, operand);
+        unpack(pairs, operand);
     }
 
     template <class Stream>
     CK_DEVICE void store(const Stream& chunks, Chunk chunk, const Values& values) const {
-        typename Stream::Pairs pairs;
-        is_f16() ? pack<half_t>(values, pairs) : pack<bhalf_t>(values, pairs);
+        Pairs pairs;
+        pack(values, pairs);
         chunks.store(chunk, pairs);
         if constexpr (tile.reduces()) {
             Values stored;
-            is_f16() ? unpack<half_t>(pairs, stored) : unpack<bhalf_t>(pairs, stored);
+            unpack(pairs, stored);
             row_sums_.add(params_.row_sums, target_, Stream::place(chunk), stored);
         }
     }
 
+    CK_DEVICE void unpack(const Pairs& pairs, Values& values) const {
+        is_f16() ? unpack_as<half_t>(pairs, values) : unpack_as<bhalf_t>(pairs, values);
+    }
+    CK_DEVICE void pack(const Values& values, Pairs& pairs) const {
+        is_f16() ? pack_as<half_t>(values, pairs) : pack_as<bhalf_t>(values, pairs);
+    }
+
     template <class T>
-    static CK_DEVICE void unpack(const std::uint32_t (&pairs)[kValues / 2], Values& values) {
+    static CK_DEVICE void unpack_as(const Pairs& pairs, Values& values) {
         CK_UNROLL
         for (int i = 0; i < kValues / 2; ++i) {
             const float2 pair = unpack_pair<T>(pairs[i]);
@@ -303,7 +311,7 @@ class Epilogue {
     }
 
     template <class T>
-    static CK_DEVICE void pack(const Values& values, std::uint32_t (&pairs)[kValues / 2]) {
+    static CK_DEVICE void pack_as(const Values& values, Pairs& pairs) {
         CK_UNROLL
         for (int i = 0; i < kValues / 2; ++i) {
             pairs[i] = gpu::rounded_word<T>(&values[2 * i]);

@@ -300,9 +300,11 @@ class Model {
         const float crew = (tile_.crew == Crew::Cooperative ? figures_.cooperating : 1) *
                            (tile_.consumers() == 3 ? figures_.three_cooperating : 1);
         if (epilogue.route == Route::Runs) {
-            const bool has_words =
-                (matmul.n | matmul.e.row_stride) % 2 == 0 && is_aligned(matmul.e.data, 16);
-            const float along_rows = has_words ? 1 : figures_.odd_runs;
+            const gpu::Access access = run_access(matmul);
+            const bool moves_several =
+                access == gpu::Access::Wide ||
+                (access == gpu::Access::Words && facts_of(matmul.types.e).bytes < 4);
+            const float along_rows = moves_several ? 1 : figures_.odd_runs;
             return sums * (epilogue.runs_go_down ? figures_.runs_down : along_rows) *
                    ((figures_.run + steps) * crew +
                     figures_.run_operand * real(matmul.types.d_count));

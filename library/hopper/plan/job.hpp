@@ -14,6 +14,8 @@ struct Routing {
 };
 
 Routing route_epilogue(Matmuls matmuls, const Tile& tile, bool skews = false);
+/// How `Route::Runs` would store runs along the rows of E.
+gpu::Access run_access(const core::Matmul& matmul);
 
 Size size_of(const Task& task, const core::Matmul& matmul, const Tile& tile);
 

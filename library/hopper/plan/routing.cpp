@@ -61,12 +61,23 @@ bool takes_bias(const Tile& tile, const core::Matmul& matmul, const core::InputM
     return d.batch_stride.outer == 0 && rows_of(d, matmul, false).access == Access::Aligned;
 }
 
+/// The most words that fall in one bank when a warp writes up to 4 into each of 8 packed rows.
+int bank_clashes(int row_length) {
+    std::array<int, 32> words{};
+    for (int row = 0; row < 8; ++row) {
+        for (int word = 0; word < std::min(ceil_div(row_length, 2), 4); ++word)
+            ++words.at((row * row_length / 2 + word) % words.size());
+    }
+    return std::ranges::max(words);
+}
+
 bool can_pack_rows(const core::Matmul& matmul, const Tile& tile, const EpilogueParams& params) {
-    // Rows of such a multiple would all start in the same few banks.
-    constexpr int kClashingLength = 32;
+    // On an H100, packing gains nothing at 4, and costs 60% at 7.
+    constexpr int kMostClashes = 4;
     return params.route == Route::ShiftedLine && has_route(tile, Route::PackedLine) &&
            (params.line.taken & ~kPackedSteps) == 0 && matmul.n <= tile.n &&
-           matmul.e.row_stride == matmul.n && matmul.n % kClashingLength != 0;
+           matmul.e.row_stride == matmul.n &&
+           bank_clashes(static_cast<int>(matmul.n)) <= kMostClashes;
 }
 
 std::optional<Routing> through_slots(Matmuls matmuls, const Tile& tile, bool skews) {
@@ -123,14 +134,6 @@ std::optional<Routing> through_slots(Matmuls matmuls, const Tile& tile, bool ske
     return routing;
 }
 
-/// Whether E's rows start at multiples of `length` elements.
-bool has_aligned_rows(const core::Matmul& matmul, int length) {
-    const int bytes = length * facts_of(matmul.types.e).bytes;
-    const core::OutputMatrix& e = matmul.e;
-    return (e.row_stride | e.batch_stride.outer | e.batch_stride.inner) % length == 0 &&
-           is_aligned(e.data, bytes);
-}
-
 bool can_quantize(const core::Matmul& matmul, const Tile& tile) {
     const core::MatmulTypes& types = matmul.types;
     if (!has_route(tile, Route::Quantized) || facts_of(types.e).bytes != 1 ||
@@ -145,16 +148,18 @@ bool can_quantize(const core::Matmul& matmul, const Tile& tile) {
 }
 
 bool has_whole_vectors_of_bytes(const core::Matmul& matmul) {
-    return matmul.n % kByteVectorElements == 0 && has_aligned_rows(matmul, kByteVectorElements);
+    return matmul.n % kByteVectorElements == 0 &&
+           gpu::access_to(matmul.e, 1, kVectorBytes, kVectorBytes) == gpu::Access::Wide;
 }
 
-bool has_wide_runs(const core::Matmul& matmul) {
-    const int vector = kByteVectorElements / facts_of(matmul.types.e).bytes;
-    return matmul.e.column_stride == 1 &&
-           has_aligned_rows(matmul, std::min(vector, gpu::kRunLength));
-}
+bool has_wide_runs(const core::Matmul& matmul) { return run_access(matmul) == gpu::Access::Wide; }
 
 }  // namespace
+
+gpu::Access run_access(const core::Matmul& matmul) {
+    const int bytes = facts_of(matmul.types.e).bytes;
+    return gpu::access_to(matmul.e, bytes, gpu::kRunLength * bytes, kVectorBytes);
+}
 
 Routing route_epilogue(Matmuls matmuls, const Tile& tile, bool skews) {
     if (std::optional<Routing> routing = through_slots(matmuls, tile, skews)) return *routing;

@@ -20,7 +20,6 @@ CK_INLINE constexpr int most_warpgroups(int thin_rows) {
     return thin_rows > 64 ? 3 : kMostWarpgroups;
 }
 inline constexpr int kMostStages = 8;
-inline constexpr int kVectorBytes = 16;
 /// The start of shared memory holds the barriers.
 inline constexpr int kFirstTeamOffset = kSwizzleBytes;
 
