@@ -150,6 +150,13 @@ struct RowSumsParams {
     core::OutputMatrix places;  ///< Only its strides count. It has a column for each tile of a row.
 };
 
+/// Which lines L2 gives up first. The values are those that `createpolicy` makes on sm_90.
+enum class Eviction : std::uint64_t {
+    Unset = 0,  ///< Until the launch, which knows the cache.
+    Normal = 0x1000000000000000,
+    First = 0x12F0000000000000,
+};
+
 struct EpilogueParams {
     Route route;
     bool has_row_scales;
@@ -162,6 +169,7 @@ struct EpilogueParams {
     Divisor per_chunk;  ///< `matrix_count`, or 1 if that is 0.
     /// Of a consumer warp's buffers. What they can spare goes to the ring.
     int warp_bytes;
+    Eviction e_eviction;  ///< Of its aligned vectors.
     Rows e;
     Rows ds[core::kMaxOperands];
     StraightLine line;

@@ -217,6 +217,14 @@ CK_DEVICE void store_vector_if(bool wanted, void* to, uint4 v) {
         : "l"(to), "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "r"(int{wanted}));
 }
 
+CK_DEVICE void store_vector_if(bool wanted, void* to, uint4 v, std::uint64_t cache_policy) {
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %5, 0;\n"
+        "@p st.global.L2::cache_hint.v4.b32 [%0], {%1, %2, %3, %4}, %6; }"
+        :
+        : "l"(to), "r"(v.x), "r"(v.y), "r"(v.z), "r"(v.w), "r"(int{wanted}), "l"(cache_policy));
+}
+
 CK_DEVICE float2 load_pair(const float* from) {
     float2 pair;
     asm volatile("ld.global.v2.f32 {%0, %1}, [%2];" : "=f"(pair.x), "=f"(pair.y) : "l"(from));

@@ -79,7 +79,8 @@ class ChunkStream {
         const auto e = tile.scatters_chunks()
                            ? view_of<Bits>(scattered(chunk), target_.tensors.e, params_.e)
                            : e_;
-        way_out.store(access_of(params_.e), e, in_view(chunk).column, rows_of(e, chunk), pairs);
+        way_out.store(access_of(params_.e), params_.e_eviction, e, in_view(chunk).column,
+                      rows_of(e, chunk), pairs);
     }
 
   private:

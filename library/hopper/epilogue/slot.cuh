@@ -112,8 +112,8 @@ class Slot {
     }
 
     template <class Find>
-    CK_DEVICE void store(Access access, const LaneView<Bits>& to, int column, Find find,
-                         const Pairs& pairs) const {
+    CK_DEVICE void store(Access access, const Eviction& eviction, const LaneView<Bits>& to,
+                         int column, Find find, const Pairs& pairs) const {
         __syncwarp();  // Every lane has read what the slot held.
         if (access == Access::Shifted) return store_shifted(to, column, find, pairs);
         const SharedAddress first = matrix_row();
@@ -126,7 +126,8 @@ class Slot {
         for_each_pass([&](int row) {
             const ViewRow found = find(row);
             store_vector_if(found.exists && has_vector(access, to, column),
-                            to.at(found.index, column), vectors[row / kPassRows]);
+                            to.at(found.index, column), vectors[row / kPassRows],
+                            static_cast<std::uint64_t>(eviction));
         });
         for_each_end(access, to, column, [&](int along, bool inside) {
             for_each_pass([&](int row) {
