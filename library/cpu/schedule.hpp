@@ -33,6 +33,7 @@ class Cut {
         return std::min((part * units_each_ + std::min(part, longer_parts_)) * unit_, length_);
     }
     int size(long_index_t part) const { return static_cast<int>(start(part + 1) - start(part)); }
+    double mean_size() const { return real(length_) / real(parts_); }
     /// Room for any part, in whole units.
     int capacity() const {
         return static_cast<int>(units_each_ + (longer_parts_ > 0 ? 1 : 0)) * unit_;
@@ -61,7 +62,9 @@ class Grid {
         const auto duration = [&](const Cut& down, const Cut& across) {
             const double blocks = real(matrices) * real(down.parts() * across.parts());
             const double height = down.size(0);
-            const double width = across.size(0);
+            // A thread that has whole bands has their narrow blocks too.
+            const bool shares_bands = matrices * down.parts() % threads == 0;
+            const double width = shares_bands ? across.mean_size() : across.size(0);
             return std::ceil(blocks / threads) * (height * width + 8 * (height + width));
         };
         double best = duration(rows, columns);

@@ -1,6 +1,6 @@
 // Forward and backward data for depthwise and narrow groups, whose matmuls would leave most lanes
 // idle. Vectors run across adjacent groups, pixels are read where they lie, and taps that meet the
-// padding are left out.
+// padding are mostly left out.
 #pragma once
 
 #include <cstring>
@@ -61,7 +61,6 @@ class DirectJob {
 
   private:
     static constexpr int kMostRows = 768;
-    static constexpr int kLeastRows = 128;
     /// A strip's sums stay in the L1 cache.
     static constexpr int kStripElements = 4096;
 
@@ -75,17 +74,22 @@ class DirectJob {
         return matmul;
     }
 
-    /// Threads share out the rows if they can, since a pixel's groups are neighbours in memory.
+    /// Threads share out the rows if they can, since a pixel's groups are neighbours in memory. But
+    /// each must then pack all the weights, which takes as long as a few rows for each tap.
+    bool shares_rows(int threads) const {
+        const int least_rows = std::min(5 * bundling_.vectors(), 128);
+        return Window(problem_.geometry, phased_, 0).rows() / threads >= least_rows;
+    }
+
     Cut cut_groups(int threads) const {
         const Cut cut = bundling_.blocks();
-        if (Window(problem_.geometry, phased_, 0).rows() / threads >= kLeastRows) return cut;
-        return cut.into(round_up(cut.parts(), threads));
+        return shares_rows(threads) ? cut : cut.into(round_up(cut.parts(), threads));
     }
 
     Cut cut_rows(int threads) const {
         const int rows = Window(problem_.geometry, phased_, 0).rows();
         const Cut cut = Cut::to_fit(rows, 1, kMostRows);
-        return cut.into(rows / threads >= kLeastRows
+        return cut.into(shares_rows(threads)
                             ? round_up(cut.parts(), threads)
                             : ceil_div(threads, groups_.parts() * phased_.phases()));
     }
@@ -118,10 +122,10 @@ class DirectJob {
             window, bundles, routines_.lanes,
             pixels_of(matmul_.types.a, matmul_.a, group * bundling_.channels()), work.b,
             buffers + buffers_.bytes());
-        const bool has_whole_vectors =
-            bundles.lanes == routines_.lanes && work.block.columns % routines_.lanes == 0;
-        const bool sums_in_e = has_whole_vectors && can_sum_in_e<Sum>(matmul_);
-        const bool finishes_in_tiles = has_whole_vectors && tiles_can_finish();
+        stencil.pad_if_quicker();
+        const bool fills_vectors = bundles.lanes == routines_.lanes;
+        const bool sums_in_e = fills_vectors && can_sum_in_e<Sum>(matmul_);
+        const bool finishes_in_tiles = fills_vectors && tiles_can_finish();
         const bool writes_e = sums_in_e || finishes_in_tiles;
         PhaseOutput output(window, matmul_);
         const int height =

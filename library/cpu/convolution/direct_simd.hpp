@@ -48,8 +48,10 @@ enum class Spread : std::uint8_t {
     Broadcast,  ///< From memory, since the bundle is one group of f32.
 };
 
+enum class Task : std::uint8_t { Apply, ApplyPadded, Correlate };
+
 /// `kRows` pixels of `kBundles` bundles.
-template <class T, Spread kSpread, bool kIsWhole, int kRows, int kBundles>
+template <class T, Task kTask, Spread kSpread, bool kIsWhole, int kRows, int kBundles>
 class StencilTile {
   public:
     using Sum = DirectSum<T>;
@@ -80,7 +82,8 @@ class StencilTile {
         }
         const Lines<Sum> sums = stencil_.sums.from(row_, bundle_ * lanes());
         CK_UNROLL_FULLY
-        for (int i = 0; i < kCount; ++i) store(totals[i], sums[i % kRows] + i / kRows * lanes());
+        for (int i = 0; i < kCount; ++i)
+            store(totals[i], sums[i % kRows] + i / kRows * lanes(), 1, lanes_to_write());
     }
 
     HWY_INLINE void correlate() const {
@@ -108,6 +111,10 @@ class StencilTile {
     }
     HWY_INLINE int lanes() const { return kSpread == Spread::None ? kLanes<Sum> : bundles_.lanes; }
 
+    HWY_INLINE int lanes_to_write() const {
+        return kIsWhole ? kLanes<Sum> : bundles_.lanes_left - bundle_ * lanes();
+    }
+
     HWY_INLINE void finish(const Vector<Sum> (&totals)[kCount]) const {
         const Ending& ending = stencil_.ending;
         Vector<Sum> by_rows[kRows][kBundles];
@@ -116,7 +123,18 @@ class StencilTile {
         long_index_t rows[kRows];
         CK_UNROLL_FULLY
         for (int r = 0; r < kRows; ++r) rows[r] = ending.row + (row_ + r) * stencil_.e_step;
-        finish_vectors<Sum>(by_rows, *ending.problem, rows, ending.column + bundle_ * kLanes<Sum>);
+        finish_vectors<Sum>(by_rows, *ending.problem, rows, ending.column + bundle_ * kLanes<Sum>,
+                            lanes_to_write());
+    }
+
+    /// Where to read `pixel`, which lies `ahead` rows after the tile's first.
+    HWY_INLINE const T* or_padding(const T* pixel, int ahead) const {
+        if constexpr (kTask == Task::ApplyPadded) {
+            alignas(kLineBytes) static constexpr T kZeros[kLanes<Sum>]{};
+            const long_index_t row = row_ + ahead;
+            if (row < stencil_.a_first || row >= stencil_.a_end) return kZeros;
+        }
+        return pixel;
     }
 
     /// A bundle has `each` elements, and `left` lie from the first bundle to the pixel's end.
@@ -124,19 +142,21 @@ class StencilTile {
                                 Vector<Sum> (&values)[kCount]) const {
         CK_UNROLL_FULLY
         for (int i = 0; i < kCount; ++i) {
-            values[i] =
-                load_lanes<kIsWhole>(rows[i % kRows] + i / kRows * each, left - bundle_ * each);
+            values[i] = load_lanes<kIsWhole>(
+                or_padding(rows[i % kRows] + i / kRows * each, i % kRows), left - bundle_ * each);
         }
     }
 
-    /// Moves `values` on by one pixel, to those of `rows`. Only the last row needs a load.
-    HWY_INLINE void slide_pixels(Lines<const T> rows, Vector<Sum> (&values)[kCount]) const {
+    /// Moves `values` on by one pixel, to the `rows` of `tap`. Only the last row needs a load.
+    HWY_INLINE void slide_pixels(Lines<const T> rows, int tap,
+                                 Vector<Sum> (&values)[kCount]) const {
         CK_UNROLL_FULLY
         for (int i = 1; i < kCount; ++i) values[i - 1] = values[i];
         CK_UNROLL_FULLY
         for (int b = 0; b < kBundles; ++b) {
-            values[b * kRows + kRows - 1] = load_lanes<kIsWhole>(
-                rows[kRows - 1] + b * channels(), bundles_.channels_left - bundle_ * channels());
+            values[b * kRows + kRows - 1] =
+                load_lanes<kIsWhole>(or_padding(rows[kRows - 1] + b * channels(), tap + kRows - 1),
+                                     bundles_.channels_left - bundle_ * channels());
         }
     }
 
@@ -159,8 +179,8 @@ class StencilTile {
                 if (--left == 0) break;
                 a = a.from(0, step.a);
                 weights += step.weights;
-                if (kSpread == Spread::None && step.a == a.stride) {
-                    slide_pixels(a, values);
+                if (kTask == Task::ApplyPadded || (kSpread == Spread::None && step.a == a.stride)) {
+                    slide_pixels(a, stencil_.line_taps - left, values);
                 } else if constexpr (kSpread != Spread::Broadcast) {
                     load_pixels(a, channels(), bundles_.channels_left, values);
                 }
@@ -196,7 +216,7 @@ class StencilTile {
 
 /// Covers as many rows from `row` on as whole tiles can, for the bundles from `first` up to `end`.
 /// The last tile moves back over the bundles before it. Returns the first row that is left.
-template <class T, bool kCorrelates, Spread kSpread, bool kIsWhole, int kRows, int kBundles>
+template <class T, Task kTask, Spread kSpread, bool kIsWhole, int kRows, int kBundles>
 [[gnu::flatten]] HWY_NOINLINE int stencil_tiles(const Bundles& shared_bundles,
                                                 const Stencil<DirectSum<T>>& shared_stencil,
                                                 int row, int first, int end) {
@@ -205,9 +225,9 @@ template <class T, bool kCorrelates, Spread kSpread, bool kIsWhole, int kRows, i
     const Stencil<DirectSum<T>> stencil = shared_stencil;
     for (; row + kRows <= stencil.end; row += kRows) {
         for (int next = first; next < end; next += kBundles) {
-            const StencilTile<T, kSpread, kIsWhole, kRows, kBundles> tile(
+            const StencilTile<T, kTask, kSpread, kIsWhole, kRows, kBundles> tile(
                 bundles, stencil, row, std::min(next, end - kBundles));
-            if constexpr (kCorrelates) {
+            if constexpr (kTask == Task::Correlate) {
                 tile.correlate();
             } else {
                 tile.apply();
@@ -231,8 +251,8 @@ HWY_INLINE void stencil_rows(const Bundles& bundles, const Stencil<DirectSum<T>>
     const auto cover = [&]<bool kIsWhole, int kRows, int kBundles = 1>(int first,
                                                                        int end) HWY_ATTR {
         if (first == end || row + kRows > stencil.end || kRows > stencil.most_tile_rows) return row;
-        return stencil_tiles<T, kCorrelates, kSpread, kIsWhole, kRows, kBundles>(bundles, stencil,
-                                                                                 row, first, end);
+        return stencil_tiles<T, kCorrelates ? Task::Correlate : Task::Apply, kSpread, kIsWhole,
+                             kRows, kBundles>(bundles, stencil, row, first, end);
     };
     // A last tile would move back over other bundles, but no product may be added twice.
     const auto cover_whole = [&]<int kRows, int kBundles>() HWY_ATTR {
@@ -256,8 +276,26 @@ HWY_INLINE void stencil_rows(const Bundles& bundles, const Stencil<DirectSum<T>>
     cover.template operator()<false, 1>(whole, bundles.count);
 }
 
+/// The last tile moves back over the rows before it.
+template <class T>
+HWY_INLINE void padded_rows(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
+    const auto cover = [&]<bool kIsWhole, int kRows>(int first, int end) HWY_ATTR {
+        if (first == end) return;
+        constexpr auto kTiles =
+            stencil_tiles<T, Task::ApplyPadded, Spread::None, kIsWhole, kRows, 1>;
+        if (kTiles(bundles, stencil, 0, first, end) < stencil.end)
+            kTiles(bundles, stencil, stencil.end - kRows, first, end);
+    };
+    // A block may begin or end with a part of a line.
+    if (stencil.end < kPaddedRows) return cover.template operator()<false, 1>(0, bundles.count);
+    const int whole = whole_bundles(bundles.count, bundles.channels, bundles.channels_left);
+    cover.template operator()<true, kPaddedRows>(0, whole);
+    cover.template operator()<false, kPaddedRows>(whole, bundles.count);
+}
+
 template <class T, bool kCorrelates>
 void run_stencil(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
+    if (!kCorrelates && stencil.pads) return padded_rows<T>(bundles, stencil);
     if (bundles.sources == nullptr) {
         return stencil_rows<T, kCorrelates, Spread::None>(bundles, stencil);
     }

@@ -49,17 +49,16 @@ class ImplicitJob {
           by_columns_(suits_inner_products(routines, problem.matmul)),
           depth_(static_cast<int>(std::min<long_index_t>(problem.matmul.k * problem.geometry.taps(),
                                                          Slices<Sum>::kMostDepth))),
-          grid_(Cut::to_fit(problem.matmul.n, routines.tile_columns, most_columns()),
-                Cut::to_fit(Window(problem.geometry, phased_, 0).rows(), routines.tile_rows,
+          grid_(Cut::to_fit(Window(problem.geometry, phased_, 0).rows(), routines.tile_rows,
                             kMostRows),
-                matrices(), threads),
+                Cut::to_fit(problem.matmul.n, routines.tile_columns, most_columns()), matrices(),
+                threads),
           threads_(static_cast<int>(std::min<long_index_t>(threads, blocks()))),
-          buffers_(buffers_for(grid_.block_columns(), grid_.block_rows())) {}
+          buffers_(buffers_for(grid_.block_rows(), grid_.block_columns())) {}
 
     std::size_t workspace_bytes() const { return threads_ * thread_bytes(); }
 
     void run(std::byte* workspace) const {
-        // Blocks count through the rows first, so a thread's next one often has the same panels.
         share_blocks(blocks(), tasks_for(threads_), threads_, workspace, thread_bytes(),
                      [this, packed = Packed{}](long_index_t index, std::byte* buffers) mutable {
                          run_block(index, buffers, packed);
@@ -124,7 +123,7 @@ class ImplicitJob {
         return padded<std::byte>(depth_ * core::facts_of(problem_.matmul.types.a).bytes);
     }
     std::size_t thread_bytes() const {
-        const std::size_t rows = std::min(grid_.block_columns(), kMostStripRows);
+        const std::size_t rows = std::min(grid_.block_rows(), kMostStripRows);
         return buffers_.bytes() + rows * copy_stride();
     }
 
@@ -132,7 +131,7 @@ class ImplicitJob {
         const long_index_t matrix = index / grid_.blocks();
         const Window window(problem_.geometry, phased_,
                             static_cast<int>(matrix % phased_.phases()));
-        Block block = grid_.block(index % grid_.blocks()).transposed();
+        Block block = grid_.block(index % grid_.blocks());
         // Later phases may be shorter.
         block = block.first(window.rows() - static_cast<int>(block.row), block.columns);
         if (block.rows <= 0) return;
@@ -192,11 +191,9 @@ class ImplicitJob {
         const core::Matmul& matmul = phase.matmul;
         const Block& block = work.block;
         const Window::Strip strip = phase.window.strip(block.row, block.rows);
-        const bool has_whole_vectors = block.columns % routines_.lanes == 0;
-        const bool sums_in_e = has_whole_vectors && can_sum_in_e<Sum>(matmul);
+        const bool sums_in_e = can_sum_in_e<Sum>(matmul);
         const bool finishes = work.is_last && !sums_in_e;
-        const bool finishes_in_tiles =
-            finishes && has_whole_vectors && can_finish_in_tiles<Sum>(matmul);
+        const bool finishes_in_tiles = finishes && !by_columns_ && can_finish_in_tiles<Sum>(matmul);
         if (sums_in_e || finishes) phase.output.move_to(strip);
         const int band = work.is_last ? band_rows(block.columns) : kMostStripRows;
 
@@ -252,7 +249,6 @@ class ImplicitJob {
     bool by_columns_;
     /// No slice is deeper.
     int depth_;
-    /// Of E's transpose.
     Grid grid_;
     int threads_;
     Buffers<Sum> buffers_;

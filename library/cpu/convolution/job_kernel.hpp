@@ -35,7 +35,9 @@ class JobKernel final : public core::ConvolutionKernel {
                             const runtime::Device& device) const override {
         const Result<double> cycles = Job<Sum>::cycles(routines_, problem);
         if (!cycles) return cycles.refusal();
-        const int threads = threads_for(*cycles, device);
+        // Threads that sum weights must meet twice, which a small layer's memory does not repay.
+        const int threads =
+            threads_for(*cycles, Job<Sum>::kIsForWeights ? 0 : traffic_bytes(problem), device);
         return core::Plan{
             .microseconds = microseconds_for(*cycles, device),
             .workspace_bytes = Job<Sum>(routines_, problem, threads).workspace_bytes(),

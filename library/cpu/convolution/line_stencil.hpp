@@ -34,7 +34,17 @@ class LineStencil {
         // 3 taps with a step of 2 are then 1.3 times faster.
         const int products = window.taps() * bundles.group_channels;
         const int streams = 1 + lines_ahead_ * pixels_ahead_;
-        stencil_.most_tile_rows = products >= 8 * streams ? 8 : products >= 2 * streams ? 4 : 1;
+        stencil_.most_tile_rows = products >= 8 * streams                                   ? 8
+                                  : products >= 2 * streams || bundles.count < kEdgeBundles ? 4
+                                                                                            : 1;
+    }
+
+    /// For `apply_stencil`. Pixels near the padding would each run alone, so a tile that can slide
+    /// along the line multiplies the zeros. On Zen 5, 7 x 7 taps on 7 x 7 pixels gain 2 times.
+    void pad_if_quicker() {
+        const Window::Axis& width = window_.width();
+        stencil_.pads = bundles_.sources == nullptr && width.a_step == 1 && width.a_tap_step == 1 &&
+                        width.length >= kPaddedRows;
     }
 
     /// The next line will use a row of `matrix` for each of its pixels, `step` apart, from the
@@ -60,6 +70,13 @@ class LineStencil {
         stencil_.y = y;
         stencil_.tap_lines = list_tap_lines(line, zs, ys);
 
+        if (stencil_.pads) {
+            stencil_.line_taps = width.taps;
+            stencil_.end = line.rows;
+            stencil_.a_first = -width.position(line.place[2], 0);
+            stencil_.a_end = stencil_.a_first + width.a_length;
+            return routine(bundles_, stencil_);
+        }
         const int all_taps_end = width.places_of(std::max(width.taps - 1, 0)).end - line.place[2];
         for (int row = 0; row < line.rows; row = stencil_.end) {
             const Range xs = width.taps_at(line.place[2] + row);

@@ -31,7 +31,7 @@ template <int kRows, int kVectors, class Sum>
             b = b.from(1, 0);
         }
     }
-    tile.write(sums, product.accumulate, product.ending,
+    tile.write(sums, product.accumulate, product.columns, product.ending,
                [&](int r) { return product.pixels[row + r]; });
 }
 

@@ -87,9 +87,12 @@ class PartialSums {
         constexpr int kLeastPixels = 768;
         constexpr double kMostElements = 1 << 19;
         constexpr double kMostParts = 256;
+        // Threads that shared out depthwise groups instead would each read a part of every pixel.
+        const bool has_halves = matmul.m == 1 && matmul.k >= kLeastPixels / 3;
+        const double wanted = std::max(real(matmul.k / kLeastPixels), has_halves ? 2.0 : 1.0);
         const double fitting = kMostElements / core::element_count(core::e_shape(matmul));
-        return std::bit_floor(static_cast<unsigned>(
-            std::clamp(std::min(real(matmul.k / kLeastPixels), fitting), 1.0, kMostParts)));
+        return std::bit_floor(
+            static_cast<unsigned>(std::clamp(std::min(wanted, fitting), 1.0, kMostParts)));
     }
 
     long_index_t layer_size() const { return matmul_.batch.inner * matmul_.m * stride_; }

@@ -73,6 +73,9 @@ struct Bundles {
 /// A pixel that is alone in its tile is summed for up to this many bundles at once.
 inline constexpr int kEdgeBundles = 4;
 
+/// Networks' images are mostly a multiple of this wide.
+inline constexpr int kPaddedRows = 7;
+
 /// Where one tap finds the windowed factor and its weights, in elements.
 struct TapOffsets {
     long_index_t a;
@@ -104,6 +107,11 @@ struct Stencil {
     int first;
     int end;
     int most_tile_rows;
+    /// If it `pads`, every row meets all taps of a line, and the rows of `a` before `a_first` and
+    /// from `a_end` on are zeros. The filter is then depthwise, and each tap moves on by one row.
+    bool pads;
+    int a_first;
+    int a_end;
     std::span<const Upcoming> upcoming;
 };
 
@@ -112,7 +120,7 @@ template <class Sum>
 struct DirectRoutines {
     /// Widens whole vectors, one element to a lane.
     void (*widen)(const void* from, Sum* to, int vectors);
-    /// Writes `sums`, in whole vectors.
+    /// Writes `sums` in whole vectors, but none beyond the pixel's last lane.
     void (*apply_stencil)(const Bundles& bundles, const Stencil<Sum>& stencil);
     /// Adds the products of `a` and `y` to `weights`.
     void (*correlate)(const Bundles& bundles, const Stencil<Sum>& stencil);

@@ -75,7 +75,7 @@ class RowLists {
     }
 
     void clear(std::span<Sum* const> rows, int columns) const {
-        for (Sum* row : rows) std::fill_n(row, round_up(columns, routines_.lanes), Sum{});
+        for (Sum* row : rows) std::fill_n(row, columns, Sum{});
     }
 
     const Routines<Sum>& routines_;

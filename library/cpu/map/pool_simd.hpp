@@ -15,40 +15,30 @@ class RowPooler {
   public:
     static HWY_NOINLINE void run(const Window& window, core::Slide columns, const PoolRow& row) {
         const RowPooler pooler(window, row);
-        const bool is_packed = pooler.channel_.x == 1 && pooler.channel_.y == 1;
         const auto width = static_cast<int>(window.axes[Window::kWidth].y_length);
-        for (int column = 0; column < width; ++column) {
-            const core::Taps taps = columns.taps_of(column);
-            int first = 0;
-            // Several vectors share the loops over the taps. The slow types need no help.
-            if constexpr (sizeof(T) > 1) {
-                if (is_packed) {
-                    if constexpr (kKind != Kind::IndexedMax)
-                        pooler.pool_whole<kMostVectors>(column, taps, first);
-                    pooler.pool_whole<4>(column, taps, first);
-                    pooler.pool_whole<2>(column, taps, first);
-                }
-            }
-            for (; first < pooler.row_.channels; first += kLanes<float>)
-                pooler.pool<1>(column, taps, first);
+        // Several vectors share the loops over the taps. The slow types need no help.
+        if constexpr (sizeof(T) > 1) {
+            if (pooler.channel_.x == 1 && pooler.channel_.y == 1)
+                return pooler.pool_packed(columns, width);
         }
+        for (int column = 0; column < width; ++column)
+            pooler.pool_rest<1>(column, columns.taps_of(column), 0);
     }
 
   private:
     /// Half the registers. The longer the pieces that it reads, the nearer it comes to streaming.
     static constexpr int kMostVectors = 4 * kTileVectors;
+    static constexpr int kMostColumns = 4;
     /// In bytes. The processor's own prefetcher loses its way among the taps: on Zen 5, these make
     /// the benchmark's rows 1.3 to 2 times as fast.
     static constexpr int kReadAhead = 3072;
     static constexpr int kWriteAhead = 2048;
 
-    /// For the vectors from `first` on, of which those that share a cache line ask once.
-    template <int kBytes>
-    static HWY_INLINE void fetch_ahead(const T* first, int vector) {
-        const std::size_t offset = sizeof(T) * kLanes<float> * vector;
-        if (offset % 64 != 0) return;
+    /// For one `vector` of a pixel. Those that share a cache line ask once.
+    static HWY_INLINE void fetch_ahead(const T* from, long_index_t bytes, int vector) {
+        if (sizeof(T) * kLanes<float> * vector % 64 != 0) return;
         // It may lie beyond the tensor, where a pointer may not point.
-        const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(first) + offset + kBytes;
+        const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(from) + bytes;
         __builtin_prefetch(
             reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
     }
@@ -64,6 +54,13 @@ class RowPooler {
     }
     static long_index_t tap_step(const Window::Axis& axis) { return axis.dilation * axis.x_stride; }
 
+    /// Much of a short row would go unasked, so it asks for the next row of windows instead.
+    static long_index_t read_ahead(const Window::Axis& height) {
+        constexpr int kMostBytes = 16384;
+        const long_index_t bytes = height.step * height.x_stride * long_index_t{sizeof(T)};
+        return bytes > kReadAhead && bytes <= kMostBytes ? bytes : kReadAhead;
+    }
+
     HWY_INLINE RowPooler(const Window& window, const PoolRow& row)
         : x_(static_cast<const T*>(window.x)),
           y_(static_cast<T*>(window.y)),
@@ -73,7 +70,9 @@ class RowPooler {
           column_(strides_of(window.axes[Window::kWidth])),
           z_step_(tap_step(window.axes[Window::kDepth])),
           y_step_(tap_step(window.axes[Window::kHeight])),
+          window_step_(window.axes[Window::kWidth].step * column_.x),
           x_step_(tap_step(window.axes[Window::kWidth])),
+          read_ahead_(read_ahead(window.axes[Window::kHeight])),
           taps_(static_cast<float>(tap_count(window))) {}
 
     /// Of equal values and of NaNs, the first wins an index.
@@ -90,28 +89,61 @@ class RowPooler {
         }
     }
 
+    /// A pixel's last few channels are too few to share the loops, so those of neighbours do.
+    HWY_INLINE void pool_packed(const core::Slide& columns, int width) const {
+        const int rest = row_.channels - row_.channels % (2 * kLanes<float>);
+        for (int column = 0, rest_done = 0; column < width; ++column) {
+            if (rest == 0 && column < rest_done) continue;
+            const core::Taps taps = columns.taps_of(column);
+            int first = 0;
+            if constexpr (kKind != Kind::IndexedMax) pool_whole<kMostVectors>(column, taps, first);
+            pool_whole<4>(column, taps, first);
+            pool_whole<2>(column, taps, first);
+            if (rest == row_.channels || column < rest_done) continue;
+            rest_done = column + kMostColumns;
+            if (rest_done <= width && taps.count == columns.taps &&
+                columns.taps_of(rest_done - 1).count == columns.taps) {
+                pool_rest<kMostColumns>(column, taps, rest);
+            } else {
+                pool_rest<1>(column, taps, rest);
+                rest_done = column + 1;
+            }
+        }
+    }
+
+    template <int kColumns>
+    HWY_INLINE void pool_rest(int column, core::Taps taps, int first) const {
+        CK_KEEP_LOOP
+        for (; first < row_.channels; first += kLanes<float>)
+            pool<kColumns, 1>(column, taps, first);
+    }
+
     /// Moves `first` past as many groups of packed vectors as fit.
     template <int kVectors>
     HWY_INLINE void pool_whole(int column, core::Taps taps, int& first) const {
         constexpr int kChannels = kVectors * kLanes<float>;
         for (; first + kChannels <= row_.channels; first += kChannels)
-            pool<kVectors>(column, taps, first);
+            pool<1, kVectors>(column, taps, first);
     }
 
-    /// Several vectors are whole and packed. A single one may be neither.
-    template <int kVectors>
+    /// Either whole vectors of one pixel, or one vector of each of some pixels whose `taps` are
+    /// alike. Only a lone vector may have channels that are not packed.
+    template <int kColumns, int kVectors>
     HWY_INLINE void pool(int column, core::Taps taps, int first) const {
-        const long_index_t x_stride = kVectors > 1 ? 1 : channel_.x;
-        const long_index_t y_stride = kVectors > 1 ? 1 : channel_.y;
+        constexpr int kCount = kColumns * kVectors;
+        const long_index_t x_stride = kCount > 1 ? 1 : channel_.x;
+        const long_index_t y_stride = kCount > 1 ? 1 : channel_.y;
+        const long_index_t x_pitch = kColumns > 1 ? window_step_ : kLanes<float>;
+        const long_index_t y_pitch = kColumns > 1 ? column_.y : kLanes<float>;
         const int count = kVectors > 1 ? kLanes<float> : row_.channels - first;
         const long_index_t corner = row_.x_offset + taps.first * column_.x + first * x_stride;
 
-        Values results[kVectors];
-        Words winners[kVectors];  // The offsets of the first channel.
+        Values results[kCount];
+        Words winners[kCount];  // The offsets of the first vector's first channel.
         CK_UNROLL_FULLY
-        for (int v = 0; v < kVectors; ++v) {
-            results[v] = hn::Set(Tag<float>(), kKind == Kind::Average ? 0 : -INFINITY);
-            winners[v] = words_of(static_cast<std::int32_t>(corner));
+        for (int i = 0; i < kCount; ++i) {
+            results[i] = hn::Set(Tag<float>(), kKind == Kind::Average ? 0 : -INFINITY);
+            winners[i] = words_of(static_cast<std::int32_t>(corner));
         }
         for (int z = 0; z < row_.depth; ++z) {
             for (int y = 0; y < row_.height; ++y) {
@@ -119,10 +151,10 @@ class RowPooler {
                 CK_KEEP_LOOP
                 for (int x = 0; x < taps.count; ++x, offset += x_step_) {
                     CK_UNROLL_FULLY
-                    for (int v = 0; v < kVectors; ++v) {
-                        if constexpr (kVectors > 1) fetch_ahead<kReadAhead>(x_ + offset, v);
-                        add(load(x_ + offset + v * kLanes<float>, x_stride, count), offset,
-                            results[v], winners[v]);
+                    for (int i = 0; i < kCount; ++i) {
+                        const T* tap = x_ + offset + i * x_pitch;
+                        fetch_ahead(tap, read_ahead_, i % kVectors);
+                        add(load(tap, x_stride, count), offset, results[i], winners[i]);
                     }
                 }
             }
@@ -130,17 +162,18 @@ class RowPooler {
 
         T* outputs = y_ + row_.y_offset + column * column_.y + first * y_stride;
         CK_UNROLL_FULLY
-        for (int v = 0; v < kVectors; ++v) {
+        for (int i = 0; i < kCount; ++i) {
             if constexpr (kKind == Kind::Average)
-                results[v] = hn::Div(results[v], hn::Set(Tag<float>(), taps_));
-            if constexpr (kVectors > 1) fetch_ahead<kWriteAhead>(outputs, v);
-            store(results[v], outputs + v * kLanes<float>, y_stride, count);
+                results[i] = hn::Div(results[i], hn::Set(Tag<float>(), taps_));
+            fetch_ahead(outputs + i * y_pitch, kWriteAhead, i % kVectors);
+            store(results[i], outputs + i * y_pitch, y_stride, count);
             if constexpr (kKind == Kind::IndexedMax) {
                 const bool is_empty = row_.depth == 0 || row_.height == 0 || taps.count == 0;
-                const Words lanes = hn::Mul(hn::Iota(Tag<std::int32_t>(), v * kLanes<float>),
-                                            words_of(static_cast<std::int32_t>(x_stride)));
-                store_indices(is_empty ? words_of(core::kNoIndex) : hn::Add(winners[v], lanes),
-                              column, first + v * kLanes<float>, count);
+                const Words lanes = hn::Add(hn::Mul(hn::Iota(Tag<std::int32_t>(), 0),
+                                                    words_of(static_cast<std::int32_t>(x_stride))),
+                                            words_of(static_cast<std::int32_t>(i * x_pitch)));
+                store_indices(is_empty ? words_of(core::kNoIndex) : hn::Add(winners[i], lanes),
+                              column + i / kVectors, first + i % kVectors * kLanes<float>, count);
             }
         }
     }
@@ -160,7 +193,9 @@ class RowPooler {
     Strides column_;
     long_index_t z_step_;
     long_index_t y_step_;
+    long_index_t window_step_;
     long_index_t x_step_;
+    long_index_t read_ahead_;
     float taps_;
 };
 

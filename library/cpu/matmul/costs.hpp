@@ -49,6 +49,14 @@ struct Costs {
         return element_count(e_shape(problem)) <= kTinyElements && problem.k >= kDeep ? 1.7 : 1;
     }
 
+    /// Of A, B and E, in all matrices of the batch.
+    static double bytes(const core::Matmul& problem) {
+        const auto [m, n, k] = std::tuple(real(problem.m), real(problem.n), real(problem.k));
+        return real(count_of(problem.batch)) *
+               (m * k * facts_of(problem.types.a).bytes + k * n * facts_of(problem.types.b).bytes +
+                m * n * facts_of(problem.types.e).bytes);
+    }
+
     /// Quick, whatever the method and the layouts.
     double rough(const core::Matmul& problem) const {
         constexpr double kSetUp = 1000;

@@ -77,17 +77,19 @@ class Tile {
         }
     }
 
-    /// Adds `sums` if it is to `accumulate`, and then replaces them. With an `ending` it writes E
-    /// instead, in which row r is `row_of(r)` further down.
+    /// Adds `columns` of `sums` if it is to `accumulate`, and then replaces them. With an `ending`
+    /// it writes E instead, in which row r is `row_of(r)` further down.
     template <class Rows, class RowOf = std::identity>
-    HWY_INLINE void write(const Rows& sums, bool accumulate, const Ending& ending = {},
-                          const RowOf& row_of = {}) {
+    HWY_INLINE void write(const Rows& sums, bool accumulate, int columns = kVectors * kLanes<Sum>,
+                          const Ending& ending = {}, const RowOf& row_of = {}) {
+        const int count = columns - (kVectors - 1) * kLanes<Sum>;
         if (accumulate) {
             CK_UNROLL_FULLY
             for (int r = 0; r < kRows; ++r) {
                 CK_UNROLL_FULLY
                 for (int v = 0; v < kVectors; ++v)
-                    totals_[r][v] = hn::Add(totals_[r][v], load(sums[r] + v * kLanes<Sum>));
+                    totals_[r][v] = hn::Add(totals_[r][v], load(sums[r] + v * kLanes<Sum>, 1,
+                                                                lanes_of<Sum, kVectors>(v, count)));
             }
         }
         if constexpr (is_same_v<Sum, float>) {
@@ -95,14 +97,15 @@ class Tile {
                 long_index_t rows[kRows];
                 CK_UNROLL_FULLY
                 for (int r = 0; r < kRows; ++r) rows[r] = ending.row + row_of(r);
-                return finish_vectors<Sum>(totals_, *ending.problem, rows, ending.column);
+                return finish_vectors<Sum>(totals_, *ending.problem, rows, ending.column, count);
             }
         }
         CK_UNROLL_FULLY
         for (int r = 0; r < kRows; ++r) {
             Sum* row = sums[r];
             CK_UNROLL_FULLY
-            for (int v = 0; v < kVectors; ++v) store(totals_[r][v], row + v * kLanes<Sum>);
+            for (int v = 0; v < kVectors; ++v)
+                store(totals_[r][v], row + v * kLanes<Sum>, 1, lanes_of<Sum, kVectors>(v, count));
         }
     }
 
@@ -125,7 +128,7 @@ template <int kRows, int kVectors, Source kSource, class Sum, class B>
         if (kSource == Source::Packed && k % kLineElements<Sum> == 0 && ahead.bytes_per_lane > 0) {
             prefetch(ahead.rows.from(0, long_index_t{k} * ahead.bytes_per_lane), kRows, 1);
         }
-        if (kSource == Source::Streamed && k < rows_ahead) {
+        if (kSource != Source::Packed && k < rows_ahead) {
             prefetch(ahead.rows[k], kVectors * kLanes<Sum> * sizeof(B));
         }
         tile.add(a, k, [&](int column) HWY_ATTR {
@@ -133,7 +136,7 @@ template <int kRows, int kVectors, Source kSource, class Sum, class B>
         });
     }
     if constexpr (kSource == Source::Packed) {
-        tile.write(sums, product.accumulate, product.ending);
+        tile.write(sums, product.accumulate, columns, product.ending);
     } else {
         tile.write(sums, product.accumulate);
     }
@@ -209,7 +212,12 @@ void add_rows(const Product<Sum, T>& product) {
     }
     for (; column < product.columns; column += kLanes<Sum>) {
         for_each_tile<1>(product.rows, [&]<int kRows>(int row) {
-            outer_tile<kRows, 1, Source::Ragged>(part_of(product, row, column, b.from(0, column)));
+            // The first tile asks for the rows of the next band.
+            const Ahead below{
+                {reinterpret_cast<const std::byte*>(b[product.depth] + column), b.stride * kBytes},
+                kBytes};
+            outer_tile<kRows, 1, Source::Ragged>(part_of(product, row, column, b.from(0, column)),
+                                                 below, row == 0 ? product.depth : 0);
         });
     }
 }

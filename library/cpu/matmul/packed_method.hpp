@@ -108,12 +108,6 @@ class PackedMethod final : public Method<Sum> {
         return panels;
     }
 
-    /// How many columns of `block` lie in panels of whole vectors, which is what tiles write.
-    int whole_columns(const Block& block, int panel_width) const {
-        const bool is_ragged = block.columns % routines().lanes != 0;
-        return block.columns - (is_ragged ? block.columns % panel_width : 0);
-    }
-
     void add_strip(const core::Matmul& problem, const Work<Sum>& strip, Lines<const Sum> a,
                    const Panels<const Sum>& b, FactorForecast& next_b) const {
         const Block& block = strip.block;
@@ -121,16 +115,14 @@ class PackedMethod final : public Method<Sum> {
         const bool sums_in_e = can_sum_in_e<Sum>(problem);
         const bool finishes_in_tiles = strip.is_last && can_finish_in_tiles<Sum>(problem);
         const bool forecasts = !is_tiny(problem);
-        // Tiles write so many columns of E.
-        const int in_place = sums_in_e || finishes_in_tiles ? whole_columns(block, b.width) : 0;
+        const bool writes_e = sums_in_e || finishes_in_tiles;
         for (int column = 0, panel = 0; column < block.columns; column += b.width, ++panel) {
             const Block tile = block.from(0, column).first(block.rows, b.width);
-            const bool writes_e = column < in_place;
             const Lines<Sum> sums =
-                writes_e && sums_in_e ? lines_of<Sum>(problem.e, tile) : strip.sums.from(0, column);
+                sums_in_e ? lines_of<Sum>(problem.e, tile) : strip.sums.from(0, column);
             if (!strip.is_first) prefetch(sums, tile.rows, tile.columns);
             RowForecast forecast;
-            if (forecasts && (strip.is_last || (strip.is_first && in_place > 0))) {
+            if (forecasts && (strip.is_last || (strip.is_first && writes_e))) {
                 forecast.add_outputs(problem, block_after(block, column, b.width));
             }
             Ahead ahead{};
@@ -149,13 +141,10 @@ class PackedMethod final : public Method<Sum> {
                  .columns = tile.columns,
                  .depth = depth,
                  .accumulate = !strip.is_first,
-                 .ending = {writes_e && finishes_in_tiles ? &problem : nullptr, tile.row,
-                            tile.column}},
+                 .ending = {finishes_in_tiles ? &problem : nullptr, tile.row, tile.column}},
                 ahead, forecast);
         }
-        if (strip.is_last && in_place < block.columns) {
-            routines().finish(problem, block.from(0, in_place), strip.sums.from(0, in_place));
-        }
+        if (strip.is_last && !writes_e) routines().finish(problem, block, strip.sums);
     }
 
     /// It ends before what it asked for would come. On Zen 5, asking costs 32 x 32 x 32 7%.

@@ -47,9 +47,15 @@ inline Lanes clamp(const Lanes& x, const Lanes& floor, const Lanes& ceiling) {
     }
 }
 
+/// In a row of `kVectors`, of which the last has `count`.
+template <class Sum, int kVectors>
+constexpr int lanes_of(int vector, int count) {
+    return vector == kVectors - 1 ? count : kLanes<Sum>;
+}
+
 /// Takes `sums` through an epilogue that `is_plain`, to the `rows` of an E of `T`, from `column`
-/// on. Each vector has `count` elements. It reads the Ds before it writes E, so a D may be E
-/// itself.
+/// on. A row's last vector has `count` elements. It reads the Ds before it writes E, so a D may be
+/// E itself.
 template <class T, int kRows, int kVectors>
 HWY_INLINE void finish_vectors(Vector<float> (&sums)[kRows][kVectors], const core::Matmul& problem,
                                const long_index_t (&rows)[kRows], long_index_t column,
@@ -64,8 +70,8 @@ HWY_INLINE void finish_vectors(Vector<float> (&sums)[kRows][kVectors], const cor
             CK_UNROLL_FULLY
             for (int i = 0; i < kRows * kVectors; ++i) {
                 Vector<float>& sum = sums[i / kVectors][i % kVectors];
-                const auto operand =
-                    load(d[rows[i / kVectors]] + i % kVectors * kLanes<float>, 1, count);
+                const auto operand = load(d[rows[i / kVectors]] + i % kVectors * kLanes<float>, 1,
+                                          lanes_of<float, kVectors>(i % kVectors, count));
                 sum = core::evaluate<Add, core::PreciseMath, Lanes>(step, sum, operand).vector;
             }
         } else {
@@ -80,7 +86,8 @@ HWY_INLINE void finish_vectors(Vector<float> (&sums)[kRows][kVectors], const cor
     CK_UNROLL_FULLY
     for (int i = 0; i < kRows * kVectors; ++i) {
         store(sums[i / kVectors][i % kVectors],
-              e[rows[i / kVectors]] + i % kVectors * kLanes<float>, 1, count);
+              e[rows[i / kVectors]] + i % kVectors * kLanes<float>, 1,
+              lanes_of<float, kVectors>(i % kVectors, count));
     }
 }
 

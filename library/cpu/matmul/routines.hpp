@@ -54,7 +54,7 @@ bool holds_sums(core::ElementType type, const core::Matrix<Pointer>& matrix) {
     return type == core::kElementType<Sum> && matrix.column_stride == 1;
 }
 
-/// Whether tiles of whole vectors can keep their sums in E itself.
+/// Whether tiles can keep their sums in E itself.
 template <class Sum>
 bool can_sum_in_e(const core::Matmul& problem) {
     return problem.epilogue.count == 0 && holds_sums<Sum>(problem.types.e, problem.e);
@@ -75,7 +75,7 @@ inline bool is_plain(const core::Matmul& problem) {
     return problem.e.column_stride == 1;
 }
 
-/// Whether tiles of whole vectors can run the epilogue in their registers, and write E.
+/// Whether tiles can run the epilogue in their registers, and write E.
 template <class Sum>
 bool can_finish_in_tiles(const core::Matmul& problem) {
     return is_same_v<Sum, float> && problem.epilogue.count > 0 &&
@@ -90,7 +90,8 @@ struct Ending {
     long_index_t column = 0;
 };
 
-/// sums = a b, or sums += a b. The rows of `a` and `sums` are padded to whole vectors.
+/// sums = a b, or sums += a b. The rows of `a` are padded to whole vectors, and but for
+/// `multiply_panel` those of `sums`.
 template <class Sum, class B>
 struct Product {
     Lines<const Sum> a;

@@ -5,15 +5,12 @@
 
 namespace ck::cpu {
 
-/// What one core moves to and from memory in a cycle.
-inline constexpr double kPassBytesPerCycle = 6;
-
 /// Calls `work(first, end)` for ranges that cover `count` indices. Together they read and write
 /// `bytes`.
 template <class Work>
 void share_ranges(long_index_t count, double bytes, const runtime::Device& device,
                   const Work& work) {
-    const int threads = threads_for(bytes / kPassBytesPerCycle, device);
+    const int threads = threads_for(0, bytes, device);
     // With one task each, threads always meet the memory that their caches hold from last time.
     constexpr double kCachedBytes = 1 << 20;
     const Cut cut(count, 1, bytes < threads * kCachedBytes ? threads : tasks_for(threads));
