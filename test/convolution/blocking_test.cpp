@@ -76,6 +76,13 @@ TEST_P(Blocking, GroupsThatEachFillMostOfAVector) {
                       {3, 2, 8, 8, image(3, 29, 3, 2)}});
 }
 
+TEST_P(Blocking, DepthwiseLinesThatMultiplyThePadding) {
+    expect_all_right({{37, 2, 1, 1, image(3, 7, 7)},
+                      {16, 1, 1, 1, image(4, 19, 5)},
+                      {5, 1, 1, 1, image(3, 31, 5, 2)},
+                      {18, 2, 1, 1, {{2, 1, 1, 1, 0, 0}, {3, 4, 1, 1, 9, 6}}}});
+}
+
 TEST_P(Blocking, SeveralBlocksOfNarrowGroups) {
     expect_all_right({{272, 1, 1, 1, image(3, 101, 3)},
                       {20, 1, 1, 1, image(41, 40, 3)},

@@ -99,11 +99,13 @@ TEST_P(CpuConvolution, ThreadsChangeNoBit) {
 }
 
 TEST_P(CpuConvolution, APlainEpilogueHasTheBitsOfTheGeneralOne) {
-    // Their channels are whole vectors. 5 and 7 of them leave the last tile of a pixel overlapping.
-    constexpr Layer kWhole[] = {{1, 96, 80, 9, 1}, {1, 16, 32, 21, 2}, {80, 1, 1, 15, 1},
-                                {112, 1, 1, 9, 2}, {20, 4, 4, 15, 1},  {5, 16, 16, 9, 2}};
+    // 5 and 7 vectors of channels leave the last tile of a pixel overlapping. The last three end
+    // inside a vector.
+    constexpr Layer kFinished[] = {{1, 96, 80, 9, 1}, {1, 16, 32, 21, 2}, {80, 1, 1, 15, 1},
+                                   {112, 1, 1, 9, 2}, {20, 4, 4, 15, 1},  {5, 16, 16, 9, 2},
+                                   {1, 21, 75, 9, 1}, {37, 1, 1, 10, 1},  {7, 4, 4, 9, 2}};
     for (const Direction direction : {Direction::Forward, Direction::BackwardData}) {
-        for (const Layer& layer : kWhole) {
+        for (const Layer& layer : kFinished) {
             core::ImplicitMatmul problem = problem_of(layer, direction);
             core::Matmul& matmul = problem.matmul;
             for (const auto& kernel : kernels_for(problem)) {

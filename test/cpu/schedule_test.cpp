@@ -37,6 +37,13 @@ class CpuSchedule : public testing::Test {
 
 TEST_F(CpuSchedule, EachTaskRunsOnce) { expect_each_task_runs_once(); }
 
+TEST(CpuGrid, GivesEachThreadWholeBandsOfUnevenBlocks) {
+    const Grid grid(Cut::to_fit(600, 6, 768), Cut::to_fit(320, 64, 256), 1, 2);
+    ASSERT_EQ(grid.blocks(), 4);
+    const auto area = [&](int index) { return grid.block(index).rows * grid.block(index).columns; };
+    EXPECT_EQ(area(0) + area(1), area(2) + area(3));
+}
+
 // There the runtime gives fewer threads than were asked for.
 TEST_F(CpuSchedule, EachTaskRunsOnceInsideAClientsParallelRegion) {
 #pragma omp parallel num_threads(2)

@@ -100,6 +100,15 @@ TEST_F(Pooling, TakesLongLinesOfAnyChannels) {
     }
 }
 
+TEST_F(Pooling, TakesChannelsThatEndInsideAVector) {
+    for (const Kind kind : {Kind::Max, Kind::IndexedMax, Kind::Average}) {
+        for (const long_index_t channels : {6, 24, 53}) {
+            expect_right({F32, kind, 2, channels, {{{}, {5, 3, 2, 1, 1}, {23, 3, 2, 1, 1}}}});
+            expect_right({F16, kind, 1, channels, {{{}, {4, 2, 1, 1, 0}, {17, 3, 1, 2, 3}}}});
+        }
+    }
+}
+
 TEST_F(Pooling, TakesWindowsThatLieWhollyInThePadding) {
     for (const Kind kind : kEveryKind) {
         expect_right({F16, kind, 1, 8, {{{}, {2, 2, 1, 1, 3}, {1, 2, 1, 2, 1}}}});

@@ -34,13 +34,13 @@ class LineStencil {
         // 3 taps with a step of 2 are then 1.3 times faster.
         const int products = window.taps() * bundles.group_channels;
         const int streams = 1 + lines_ahead_ * pixels_ahead_;
-        stencil_.most_tile_rows = products >= 8 * streams                                   ? 8
-                                  : products >= 2 * streams || bundles.count < kEdgeBundles ? 4
-                                                                                            : 1;
+        const bool can_be_one_row = products < 2 * streams && bundles.count >= kEdgeBundles;
+        stencil_.most_tile_rows = products >= 8 * streams ? 8 : can_be_one_row ? 1 : 4;
     }
 
     /// For `apply_stencil`. Pixels near the padding would each run alone, so a tile that can slide
-    /// along the line multiplies the zeros. On Zen 5, 7 x 7 taps on 7 x 7 pixels gain 2 times.
+    /// along the line multiplies the zeros. On Zen 5, 7 x 7 taps on 7 x 7 pixels then take half the
+    /// time.
     void pad_if_quicker() {
         const Window::Axis& width = window_.width();
         stencil_.pads = bundles_.sources == nullptr && width.a_step == 1 && width.a_tap_step == 1 &&

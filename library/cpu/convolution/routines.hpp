@@ -73,7 +73,7 @@ struct Bundles {
 /// A pixel that is alone in its tile is summed for up to this many bundles at once.
 inline constexpr int kEdgeBundles = 4;
 
-/// Networks' images are mostly a multiple of this wide.
+/// The rows of a tile that multiplies the padding. Networks' images are mostly a multiple as wide.
 inline constexpr int kPaddedRows = 7;
 
 /// Where one tap finds the windowed factor and its weights, in elements.

@@ -57,8 +57,11 @@ class RowPooler {
     /// Much of a short row would go unasked, so it asks for the next row of windows instead.
     static long_index_t read_ahead(const Window::Axis& height) {
         constexpr int kMostBytes = 16384;
-        const long_index_t bytes = height.step * height.x_stride * long_index_t{sizeof(T)};
-        return bytes > kReadAhead && bytes <= kMostBytes ? bytes : kReadAhead;
+        constexpr int kBytes = sizeof(T);
+        const long_index_t elements = height.step * height.x_stride;
+        return elements > kMostBytes / kBytes
+                   ? kReadAhead
+                   : std::max<long_index_t>(elements * kBytes, kReadAhead);
     }
 
     HWY_INLINE RowPooler(const Window& window, const PoolRow& row)
@@ -169,9 +172,10 @@ class RowPooler {
             store(results[i], outputs + i * y_pitch, y_stride, count);
             if constexpr (kKind == Kind::IndexedMax) {
                 const bool is_empty = row_.depth == 0 || row_.height == 0 || taps.count == 0;
-                const Words lanes = hn::Add(hn::Mul(hn::Iota(Tag<std::int32_t>(), 0),
-                                                    words_of(static_cast<std::int32_t>(x_stride))),
-                                            words_of(static_cast<std::int32_t>(i * x_pitch)));
+                // With several vectors the stride is 1, so their pitch can be counted in lanes.
+                const Words lanes =
+                    hn::Mul(hn::Iota(Tag<std::int32_t>(), static_cast<std::int32_t>(i * x_pitch)),
+                            words_of(static_cast<std::int32_t>(x_stride)));
                 store_indices(is_empty ? words_of(core::kNoIndex) : hn::Add(winners[i], lanes),
                               column + i / kVectors, first + i % kVectors * kLanes<float>, count);
             }

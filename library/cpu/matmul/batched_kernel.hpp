@@ -19,7 +19,7 @@ class BatchedKernel final : public core::MatmulKernel {
                             const runtime::Device& device) const override {
         const Estimate estimate = method_->estimate(problem);
         const double cycles = estimate.cycles * real(count_of(problem.batch));
-        const int most_threads = threads_for(cycles, Costs::bytes(problem), device);
+        const int most_threads = threads_for(cycles, Costs::awaited_bytes(problem), device);
         const Job<Sum> job(*method_, problem, estimate.transposes, most_threads);
         return core::Plan{
             .microseconds = microseconds_for(cycles * Costs::crowding(problem), device),

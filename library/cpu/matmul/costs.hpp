@@ -49,12 +49,12 @@ struct Costs {
         return element_count(e_shape(problem)) <= kTinyElements && problem.k >= kDeep ? 1.7 : 1;
     }
 
-    /// Of A, B and E, in all matrices of the batch.
-    static double bytes(const core::Matmul& problem) {
-        const auto [m, n, k] = std::tuple(real(problem.m), real(problem.n), real(problem.k));
-        return real(count_of(problem.batch)) *
-               (m * k * facts_of(problem.types.a).bytes + k * n * facts_of(problem.types.b).bytes +
-                m * n * facts_of(problem.types.e).bytes);
+    /// Half of A and B, since they may well be in the cache. On Zen 5, a second thread then costs
+    /// 1 x 256 x 256 over 1 us, and 1 x 512 x 256 nothing.
+    static double awaited_bytes(const core::Matmul& problem) {
+        return (element_count(a_shape(problem)) * facts_of(problem.types.a).bytes +
+                element_count(b_shape(problem)) * facts_of(problem.types.b).bytes) /
+               2;
     }
 
     /// Quick, whatever the method and the layouts.
