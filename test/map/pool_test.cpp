@@ -105,6 +105,7 @@ TEST_F(Pooling, TakesChannelsThatEndInsideAVector) {
         for (const long_index_t channels : {6, 24, 53}) {
             expect_right({F32, kind, 2, channels, {{{}, {5, 3, 2, 1, 1}, {23, 3, 2, 1, 1}}}});
             expect_right({F16, kind, 1, channels, {{{}, {4, 2, 1, 1, 0}, {17, 3, 1, 2, 3}}}});
+            expect_right({F32, kind, 1, channels, {{{}, {3, 3, 1, 1, 1}, {2, 5, 1, 1, 2}}}});
         }
     }
 }

@@ -13,19 +13,43 @@ class RowPooler {
     using Values = Vector<float>;
 
   public:
-    static HWY_NOINLINE void run(const Window& window, core::Slide columns, const PoolRow& row) {
-        const RowPooler pooler(window, row);
-        const auto width = static_cast<int>(window.axes[Window::kWidth].y_length);
-        // Several vectors share the loops over the taps. The slow types need no help.
-        if constexpr (sizeof(T) > 1) {
-            if (pooler.channel_.x == 1 && pooler.channel_.y == 1)
-                return pooler.pool_packed(columns, width);
-        }
-        for (int column = 0; column < width; ++column)
-            pooler.pool_rest<1>(column, columns.taps_of(column), 0);
+    static void run(const Window& window, const core::Slide& columns, const PoolRow& row) {
+        const auto end = static_cast<int>(window.axes[Window::kWidth].y_length);
+        if (!can_join_pixels(window, row)) return run_columns(window, columns, row, 0, end);
+        int first = 0;
+        int last = end;
+        while (first < last && columns.taps_of(first).count < columns.taps) ++first;
+        while (first < last && columns.taps_of(last - 1).count < columns.taps) --last;
+        PoolRow joined = row;
+        joined.channels *= last - first;
+        run_columns(window, columns, row, 0, first);
+        if (first < last) run_columns(window, columns, joined, first, first + 1);
+        run_columns(window, columns, row, last, end);
     }
 
   private:
+    /// Whether the windows that meet no padding are as one with all their channels. That fills the
+    /// lanes that each would leave idle.
+    static bool can_join_pixels(const Window& window, const PoolRow& row) {
+        const Window::Axis& channel = window.axes[Window::kChannel];
+        const Window::Axis& width = window.axes[Window::kWidth];
+        return kKind != Kind::IndexedMax && row.channels % kLanes<float> != 0 && width.step == 1 &&
+               channel.x_stride == 1 && width.x_stride == row.channels && channel.y_stride == 1 &&
+               width.y_stride == row.channels &&
+               width.y_length * row.channels < std::numeric_limits<int>::max() / 2;
+    }
+
+    static HWY_NOINLINE void run_columns(const Window& window, core::Slide columns,
+                                         const PoolRow& row, int column, int end) {
+        const RowPooler pooler(window, row);
+        // Several vectors share the loops over the taps. The slow types need no help.
+        if constexpr (sizeof(T) > 1) {
+            if (pooler.channel_.x == 1 && pooler.channel_.y == 1)
+                return pooler.pool_packed(columns, column, end);
+        }
+        for (; column < end; ++column) pooler.pool_rest<1>(column, columns.taps_of(column), 0);
+    }
+
     /// Half the registers. The longer the pieces that it reads, the nearer it comes to streaming.
     static constexpr int kMostVectors = 4 * kTileVectors;
     static constexpr int kMostColumns = 4;
@@ -93,9 +117,9 @@ class RowPooler {
     }
 
     /// A pixel's last few channels are too few to share the loops, so those of neighbours do.
-    HWY_INLINE void pool_packed(const core::Slide& columns, int width) const {
+    HWY_INLINE void pool_packed(const core::Slide& columns, int column, int end) const {
         const int rest = row_.channels - row_.channels % (2 * kLanes<float>);
-        for (int column = 0, rest_done = 0; column < width; ++column) {
+        for (int rest_done = 0; column < end; ++column) {
             if (rest == 0 && column < rest_done) continue;
             const core::Taps taps = columns.taps_of(column);
             int first = 0;
@@ -103,13 +127,12 @@ class RowPooler {
             pool_whole<4>(column, taps, first);
             pool_whole<2>(column, taps, first);
             if (rest == row_.channels || column < rest_done) continue;
-            rest_done = column + kMostColumns;
-            if (rest_done <= width && taps.count == columns.taps &&
-                columns.taps_of(rest_done - 1).count == columns.taps) {
+            if (end - column >= kMostColumns && taps.count == columns.taps &&
+                columns.taps_of(column + kMostColumns - 1).count == columns.taps) {
                 pool_rest<kMostColumns>(column, taps, rest);
+                rest_done = column + kMostColumns;
             } else {
                 pool_rest<1>(column, taps, rest);
-                rest_done = column + 1;
             }
         }
     }
