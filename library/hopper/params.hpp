@@ -150,7 +150,8 @@ struct RowSumsParams {
     core::OutputMatrix places;  ///< Only its strides count. It has a column for each tile of a row.
 };
 
-/// Which lines L2 gives up first. The values are those that `createpolicy` makes on sm_90.
+/// Which lines L2 gives up first. The values are those that `createpolicy` makes on sm_90 for
+/// `evict_unchanged` with the least fraction, and for `evict_first` with all.
 enum class Eviction : std::uint64_t {
     Unset = 0,  ///< Until the launch, which knows the cache.
     Normal = 0x1000000000000000,

@@ -92,9 +92,10 @@ int held_length(const Reduction& problem, const HeldFacts& facts, const runtime:
         round_up(ceil_div(length, ceil_div(length, members * kHeldValues)), kPartUnit));
 }
 
-Teams teams_for(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
+Teams teams_for(const Reduction& problem, int held, const HeldFacts& facts,
+                const runtime::Device& device) {
     constexpr int kSmallBlock = 128;
-    const int runs = held_length(problem, facts, device) / facts.width;
+    const int runs = held / facts.width;
     const bool has_edges =
         !has_whole_runs(problem, core::maps_rows(problem.types.kind) ? kY : kX, facts.width);
     // Two lanes fill a sector.
@@ -153,25 +154,25 @@ Result<core::Plan> plan_held(const Reduction& problem, const HeldFacts& facts,
                                  : kind == Softmax ? 67
                                                    : 50) *
                                 (facts.is_plain ? 0.4 : 1);
-    const int members = teams_for(problem, facts, device).members();
+    const int held = held_length(problem, facts, device);
+    const int members = teams_for(problem, held, facts, device).members();
     const double threads = members <= facts.fewest_members
                                ? static_cast<double>(core::row_count(problem)) * members
                                : 0;
     const double memory_us =
         std::max(slowness * bytes, threads * thread_bytes) / chip.memory_bytes_per_us;
-    const auto later_parts =
-        (core::row_length(problem) - 1) / std::max(held_length(problem, facts, device), 1);
+    const auto later_parts = (core::row_length(problem) - 1) / std::max(held, 1);
     return core::Plan{chip.launch_us +
                       std::max(memory_us, static_cast<double>(later_parts) * chip.band_us)};
 }
 
 HeldJob held_job(const Reduction& problem, const HeldFacts& facts, const runtime::Device& device) {
     const Figures& chip = figures_of(device);
-    const Teams teams = teams_for(problem, facts, device);
+    const int held = held_length(problem, facts, device);
+    const Teams teams = teams_for(problem, held, facts, device);
     const long_index_t rows = core::row_count(problem);
     const int resident = device.compute_units * (facts.most_threads / teams.shape().threads);
     const auto length = static_cast<int>(core::row_length(problem));
-    const int held = held_length(problem, facts, device);
     const bool looks_ahead = teams.blocks_for(rows) > resident && held == length;
     const bool adds_to_x = problem.types.kind == Reduction::Kind::Normalize;
     return {

@@ -35,7 +35,7 @@ class SlidingProducer {
             if (until_turn-- > 0) return;
             until_turn += params_.product.grid.rows;
             if (!elect_one()) return;
-            for_each_box(first, [&](Box box, int /*offset*/) {
+            for_each_box(params_.factors[1], first, [&](Box box, int /*offset*/) {
                 tma_prefetch(params_.product.maps[1], box);
             });
         });
@@ -114,7 +114,7 @@ class SlidingProducer {
     CK_DEVICE void load_weights(Feeder<tile>& feeder) const {
         const auto load = [&](Box first) {
             feeder.fill(params_.factors[1].step_bytes, [&](Destination to) {
-                for_each_box(first, [&](Box box, int offset) {
+                for_each_box(params_.factors[1], first, [&](Box box, int offset) {
                     tma_load(to.after(offset), params_.product.maps[1], box);
                 });
             });
@@ -140,19 +140,6 @@ class SlidingProducer {
             CK_NO_UNROLL
             for (; count > 0; --count, box.inner += tap_steps[0]) visit(box);
         });
-    }
-
-    /// Calls `visit(box, offset in the stage)` for each box of a step of the weights.
-    template <class Visit>
-    CK_DEVICE void for_each_box(Box box, Visit visit) const {
-        const Factor& factor = params_.factors[1];
-        int offset = 0;
-        CK_NO_UNROLL
-        do {
-            visit(box, offset);
-            box.column += factor.box_columns;
-            offset += factor.box_bytes;
-        } while (offset < factor.step_bytes);
     }
 
     const SlidingParams& params_;

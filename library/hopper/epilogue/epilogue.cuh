@@ -92,13 +92,13 @@ class Epilogue {
     using Sums = float[tile.sums_per_thread()];
     static constexpr int kValues = tile.chunk_columns / 2;
     using Values = float[kValues];
-    using Pairs = std::uint32_t[kValues / 2];
     using MainStream =
         ChunkStream<tile, tile.is_unaligned ? Route::ShiftedLine : Route::AlignedLine>;
     /// It also serves the aligned tiles that have no hot line, which spares their code.
     using GeneralStream = std::conditional_t<has_route(tile, Route::RaggedLine),
                                              ChunkStream<tile, Route::RaggedLine>, MainStream>;
     using InterpretedStream = ChunkStream<tile, Route::Interpreted>;
+    using Pairs = typename MainStream::Pairs;
 
     CK_DEVICE bool takes_runs() const {
         return has_route(tile, Route::Runs) && params_.route == Route::Runs;

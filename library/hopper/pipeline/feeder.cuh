@@ -6,6 +6,24 @@
 
 namespace ck::hopper {
 
+/// Calls `visit(box, offset in the stage)` for each box of a step, which `move(box)` leads through.
+template <class Visit, class Move>
+CK_DEVICE void for_each_box(const Factor& factor, Box box, Visit visit, Move move) {
+    int offset = 0;
+    CK_NO_UNROLL
+    do {
+        visit(box, offset);
+        move(box);
+        offset += factor.box_bytes;
+    } while (offset < factor.step_bytes);
+}
+
+/// The same for boxes that lie side by side.
+template <class Visit>
+CK_DEVICE void for_each_box(const Factor& factor, Box first, Visit visit) {
+    for_each_box(factor, first, visit, [&](Box& box) { box.column += factor.box_columns; });
+}
+
 template <Tile tile>
 class Feeder {
   public:

@@ -23,7 +23,7 @@ class Producer {
             CK_NO_UNROLL
             for (; steps > 0; --steps, advance(box)) {
                 feeder.fill(factor_.step_bytes, [&](Destination to) {
-                    for_each_box(
+                    for_own_boxes(
                         box, [&](Box each, int offset) { tma_load(to.after(offset), map, each); });
                 });
             }
@@ -67,7 +67,7 @@ class Producer {
             if (step != turn) continue;
             turn += readers;
             if (!elect_one()) continue;
-            for_each_box(box, [&](Box each, int /*offset*/) { tma_prefetch(map_of(unit), each); });
+            for_own_boxes(box, [&](Box each, int /*offset*/) { tma_prefetch(map_of(unit), each); });
         }
     }
 
@@ -117,20 +117,15 @@ class Producer {
         box.row += factor_.k_major ? 0 : tile.step_k();
     }
 
-    /// Calls `visit(box, offset in the stage)` for each box of a step.
     template <class Visit>
-    CK_DEVICE void for_each_box(Box box, Visit visit) const {
-        int offset = 0;
-        CK_NO_UNROLL
-        do {
-            visit(box, offset);
-            if constexpr (tile.folds()) {
+    CK_DEVICE void for_own_boxes(Box first, Visit visit) const {
+        if constexpr (tile.folds()) {
+            for_each_box(factor_, first, visit, [&](Box& box) {
                 move_in_fold(box, !factor_.k_major, fold().value(), box.outer);
-            } else {
-                box.column += factor_.box_columns;
-            }
-            offset += factor_.box_bytes;
-        } while (offset < factor_.step_bytes);
+            });
+        } else {
+            for_each_box(factor_, first, visit);
+        }
     }
 
     const Params& params_;
