@@ -97,6 +97,9 @@ class Tile {
                 long_index_t rows[kRows];
                 CK_UNROLL_FULLY
                 for (int r = 0; r < kRows; ++r) rows[r] = ending.row + row_of(r);
+                // With a constant count, the steps have no branches to keep sums out of registers.
+                if (count >= kLanes<Sum>)
+                    return finish_vectors<Sum>(totals_, *ending.problem, rows, ending.column);
                 return finish_vectors<Sum>(totals_, *ending.problem, rows, ending.column, count);
             }
         }

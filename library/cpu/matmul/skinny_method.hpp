@@ -79,7 +79,9 @@ class SkinnyMethod final : public Method<Sum> {
         const double widening =
             by_columns ? costs().widen(b.transposed(), n, k) : costs().widen(b, k, n);
         const double reading_b = streams_for(b_type, b, n) == nullptr ? widening : b_vectors;
-        return multiplying + reading_b * real(ceil_div(m, kLargest.rows)) +
+        // Unlike the packed tiles, these never write E themselves.
+        const double keeping_sums = real(m) * costs().vectors(n);
+        return multiplying + keeping_sums + reading_b * real(ceil_div(m, kLargest.rows)) +
                costs().widen(a, m, k) * real(ceil_div(n, kLargest.columns)) +
                costs().finish(e, m, n, problem.types.d_count);
     }
