@@ -76,10 +76,13 @@ TEST_P(Blocking, GroupsThatEachFillMostOfAVector) {
                       {3, 2, 8, 8, image(3, 29, 3, 2)}});
 }
 
-TEST_P(Blocking, DepthwiseLinesThatMultiplyThePadding) {
+TEST_P(Blocking, DepthwiseLinesThatSlideOverThePadding) {
     expect_all_right({{37, 2, 1, 1, image(3, 7, 7)},
                       {16, 1, 1, 1, image(4, 19, 5)},
                       {5, 1, 1, 1, image(3, 31, 5, 2)},
+                      {19, 1, 1, 1, image(4, 14, 3, 2)},
+                      {17, 1, 1, 1, {{25, 18, 1, 1, 8, 9}}},
+                      {17, 1, 1, 1, {{30, 13, 2, 1, 14, 3}}},
                       {18, 2, 1, 1, {{2, 1, 1, 1, 0, 0}, {3, 4, 1, 1, 9, 6}}}});
 }
 

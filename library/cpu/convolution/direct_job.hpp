@@ -122,7 +122,7 @@ class DirectJob {
             window, bundles, routines_.lanes,
             pixels_of(matmul_.types.a, matmul_.a, group * bundling_.channels()), work.b,
             buffers + buffers_.bytes());
-        stencil.pad_if_quicker();
+        stencil.slide_if_possible();
         const bool fills_vectors = bundles.lanes == routines_.lanes;
         const bool sums_in_e = fills_vectors && can_sum_in_e<Sum>(matmul_);
         const bool finishes_in_tiles = fills_vectors && tiles_can_finish();

@@ -48,7 +48,8 @@ enum class Spread : std::uint8_t {
     Broadcast,  ///< From memory, since the bundle is one group of f32.
 };
 
-enum class Task : std::uint8_t { Apply, ApplyPadded, Correlate };
+/// See `Stencil::slides` for the two that slide.
+enum class Task : std::uint8_t { Apply, Slide, SlideByTwo, Correlate };
 
 /// `kRows` pixels of `kBundles` bundles.
 template <class T, Task kTask, Spread kSpread, bool kIsWhole, int kRows, int kBundles>
@@ -71,12 +72,20 @@ class StencilTile {
         Vector<Sum> totals[kCount];
         CK_UNROLL_FULLY
         for (Vector<Sum>& total : totals) total = hn::Zero(Tag<Sum>());
-        for_each_channel([&](Lines<Sum> weights, const auto& value) HWY_ATTR {
-            CK_UNROLL_FULLY
-            for (int i = 0; i < kCount; ++i) {
-                totals[i] = add_product(value(i), load(weights[i / kRows]), totals[i]);
-            }
-        });
+        if constexpr (kTask == Task::Apply) {
+            for_each_channel([&](Lines<Sum> weights, const auto& value) HWY_ATTR {
+                CK_UNROLL_FULLY
+                for (int i = 0; i < kCount; ++i) {
+                    totals[i] = add_product(value(i), load(weights[i / kRows]), totals[i]);
+                }
+            });
+        } else {
+            int tap = 0;
+            slide<7>(tap, totals);
+            slide<5>(tap, totals);
+            slide<3>(tap, totals);
+            slide<1>(tap, totals);
+        }
         if constexpr (is_same_v<T, float>) {
             if (stencil_.ending.problem != nullptr) return finish(totals);
         }
@@ -127,14 +136,39 @@ class StencilTile {
                             lanes_to_write());
     }
 
-    /// Where to read `pixel`, which lies `ahead` rows after the tile's first.
-    HWY_INLINE const T* or_padding(const T* pixel, int ahead) const {
-        if constexpr (kTask == Task::ApplyPadded) {
-            alignas(kLineBytes) static constexpr T kZeros[kLanes<Sum>]{};
-            const long_index_t row = row_ + ahead;
-            if (row < stencil_.a_first || row >= stencil_.a_end) return kZeros;
+    /// Adds `kTaps` taps at a time, from `tap` on, while so many are left. Each pixel is loaded
+    /// once for all rows that meet it.
+    template <int kTaps>
+    HWY_INLINE void slide(int& tap, Vector<Sum> (&totals)[kRows]) const {
+        constexpr int kStep = kTask == Task::SlideByTwo ? 2 : 1;
+        constexpr int kPixels = (kRows - 1) * kStep + kTaps;
+        const TapOffsets step = stencil_.tap_step;
+        const T* const start = typed<T>(stencil_.a)[row_] + bundle_ * channels();
+        const int left = bundles_.channels_left - bundle_ * channels();
+        CK_KEEP_LOOP
+        for (; tap + kTaps <= stencil_.line_taps; tap += kTaps) {
+            const auto bits_before = [&](long_index_t pixel) {
+                return (1U << std::clamp<long_index_t>(pixel - row_ * kStep - tap, 0, kPixels)) - 1;
+            };
+            const unsigned inside = bits_before(stencil_.a_end) & ~bits_before(stencil_.a_first);
+            for (const TapOffsets& line : stencil_.tap_lines) {
+                const Sum* const first = stencil_.weights[bundle_] + line.weights;
+                Vector<Sum> weights[kTaps];
+                CK_UNROLL_FULLY
+                for (int i = 0; i < kTaps; ++i) weights[i] = load(first + (tap + i) * step.weights);
+                const T* pixel = start + line.a + tap * step.a;
+                CK_UNROLL_FULLY
+                for (int i = 0; i < kPixels; ++i, pixel += step.a) {
+                    if ((inside >> i & 1) == 0) continue;
+                    const Vector<Sum> value = load_lanes<kIsWhole>(pixel, left);
+                    CK_UNROLL_FULLY
+                    for (int r = 0; r < kRows; ++r) {
+                        if (const int own = i - r * kStep; own >= 0 && own < kTaps)
+                            totals[r] = add_product(value, weights[own], totals[r]);
+                    }
+                }
+            }
         }
-        return pixel;
     }
 
     /// A bundle has `each` elements, and `left` lie from the first bundle to the pixel's end.
@@ -142,21 +176,19 @@ class StencilTile {
                                 Vector<Sum> (&values)[kCount]) const {
         CK_UNROLL_FULLY
         for (int i = 0; i < kCount; ++i) {
-            values[i] = load_lanes<kIsWhole>(
-                or_padding(rows[i % kRows] + i / kRows * each, i % kRows), left - bundle_ * each);
+            values[i] =
+                load_lanes<kIsWhole>(rows[i % kRows] + i / kRows * each, left - bundle_ * each);
         }
     }
 
-    /// Moves `values` on by one pixel, to the `rows` of `tap`. Only the last row needs a load.
-    HWY_INLINE void slide_pixels(Lines<const T> rows, int tap,
-                                 Vector<Sum> (&values)[kCount]) const {
+    /// Moves `values` on by one pixel, to `rows`. Only the last row needs a load.
+    HWY_INLINE void shift_pixels(Lines<const T> rows, Vector<Sum> (&values)[kCount]) const {
         CK_UNROLL_FULLY
         for (int i = 1; i < kCount; ++i) values[i - 1] = values[i];
         CK_UNROLL_FULLY
         for (int b = 0; b < kBundles; ++b) {
-            values[b * kRows + kRows - 1] =
-                load_lanes<kIsWhole>(or_padding(rows[kRows - 1] + b * channels(), tap + kRows - 1),
-                                     bundles_.channels_left - bundle_ * channels());
+            values[b * kRows + kRows - 1] = load_lanes<kIsWhole>(
+                rows[kRows - 1] + b * channels(), bundles_.channels_left - bundle_ * channels());
         }
     }
 
@@ -179,8 +211,8 @@ class StencilTile {
                 if (--left == 0) break;
                 a = a.from(0, step.a);
                 weights += step.weights;
-                if (kTask == Task::ApplyPadded || (kSpread == Spread::None && step.a == a.stride)) {
-                    slide_pixels(a, stencil_.line_taps - left, values);
+                if (kSpread == Spread::None && step.a == a.stride) {
+                    shift_pixels(a, values);
                 } else if constexpr (kSpread != Spread::Broadcast) {
                     load_pixels(a, channels(), bundles_.channels_left, values);
                 }
@@ -277,25 +309,28 @@ HWY_INLINE void stencil_rows(const Bundles& bundles, const Stencil<DirectSum<T>>
 }
 
 /// The last tile moves back over the rows before it.
-template <class T>
-HWY_INLINE void padded_rows(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
+template <class T, Task kTask>
+HWY_INLINE void sliding_rows(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
     const auto cover = [&]<bool kIsWhole, int kRows>(int first, int end) HWY_ATTR {
         if (first == end) return;
-        constexpr auto kTiles =
-            stencil_tiles<T, Task::ApplyPadded, Spread::None, kIsWhole, kRows, 1>;
+        constexpr auto kTiles = stencil_tiles<T, kTask, Spread::None, kIsWhole, kRows, 1>;
         if (kTiles(bundles, stencil, 0, first, end) < stencil.end)
             kTiles(bundles, stencil, stencil.end - kRows, first, end);
     };
     // A block may begin or end with a part of a line.
-    if (stencil.end < kPaddedRows) return cover.template operator()<false, 1>(0, bundles.count);
+    if (stencil.end < kSlidingRows) return cover.template operator()<false, 1>(0, bundles.count);
     const int whole = whole_bundles(bundles.count, bundles.channels, bundles.channels_left);
-    cover.template operator()<true, kPaddedRows>(0, whole);
-    cover.template operator()<false, kPaddedRows>(whole, bundles.count);
+    cover.template operator()<true, kSlidingRows>(0, whole);
+    cover.template operator()<false, kSlidingRows>(whole, bundles.count);
 }
 
 template <class T, bool kCorrelates>
 void run_stencil(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
-    if (!kCorrelates && stencil.pads) return padded_rows<T>(bundles, stencil);
+    if (!kCorrelates && stencil.slides) {
+        return stencil.a.stride == stencil.tap_step.a
+                   ? sliding_rows<T, Task::Slide>(bundles, stencil)
+                   : sliding_rows<T, Task::SlideByTwo>(bundles, stencil);
+    }
     if (bundles.sources == nullptr) {
         return stencil_rows<T, kCorrelates, Spread::None>(bundles, stencil);
     }

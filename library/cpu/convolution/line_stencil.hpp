@@ -38,13 +38,11 @@ class LineStencil {
         stencil_.most_tile_rows = products >= 8 * streams ? 8 : can_be_one_row ? 1 : 4;
     }
 
-    /// For `apply_stencil`. Pixels near the padding would each run alone, so a tile that can slide
-    /// along the line multiplies the zeros. On Zen 5, 7 x 7 taps on 7 x 7 pixels then take half the
-    /// time.
-    void pad_if_quicker() {
+    /// For `apply_stencil`. Otherwise each pixel near the padding runs alone.
+    void slide_if_possible() {
         const Window::Axis& width = window_.width();
-        stencil_.pads = bundles_.sources == nullptr && width.a_step == 1 && width.a_tap_step == 1 &&
-                        width.length >= kPaddedRows;
+        stencil_.slides = bundles_.sources == nullptr && width.a_step <= 2 &&
+                          width.a_tap_step == 1 && width.length >= kSlidingRows;
     }
 
     /// The next line will use a row of `matrix` for each of its pixels, `step` apart, from the
@@ -70,7 +68,7 @@ class LineStencil {
         stencil_.y = y;
         stencil_.tap_lines = list_tap_lines(line, zs, ys);
 
-        if (stencil_.pads) {
+        if (stencil_.slides) {
             stencil_.line_taps = width.taps;
             stencil_.end = line.rows;
             stencil_.a_first = -width.position(line.place[2], 0);

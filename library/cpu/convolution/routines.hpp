@@ -73,8 +73,8 @@ struct Bundles {
 /// A pixel that is alone in its tile is summed for up to this many bundles at once.
 inline constexpr int kEdgeBundles = 4;
 
-/// The rows of a tile that multiplies the padding. Networks' images are mostly a multiple as wide.
-inline constexpr int kPaddedRows = 7;
+/// The rows of a tile that slides. Networks' images are mostly a multiple as wide.
+inline constexpr int kSlidingRows = 7;
 
 /// Where one tap finds the windowed factor and its weights, in elements.
 struct TapOffsets {
@@ -107,9 +107,10 @@ struct Stencil {
     int first;
     int end;
     int most_tile_rows;
-    /// If it `pads`, every row meets all taps of a line, and the rows of `a` before `a_first` and
-    /// from `a_end` on are zeros. The filter is then depthwise, and each tap moves on by one row.
-    bool pads;
+    /// If it `slides`, the rows are a whole line, whose pixels before `a_first` and from `a_end` on
+    /// are padding. The filter is then depthwise. A tap moves on by a pixel, and a row by one or
+    /// two.
+    bool slides;
     int a_first;
     int a_end;
     std::span<const Upcoming> upcoming;

@@ -129,8 +129,11 @@ class Rows final : public core::ReductionKernel {
                        "problem is ",
                        core::describe(problem))};
         }
-        // Each of the three passes goes through the pieces.
-        return core::Plan{microseconds_of(problem, 3 * slowness_of(walk) - 2, walk.slots())};
+        // Each of the three passes goes through the pieces. A groupnorm's lines lie apart, so the
+        // wrong ones are fetched early, which tells once they fill a line of the cache.
+        const bool misses = walk.line_length() >= 16 && walk.line_length() < walk.row_length();
+        const double slowness = 3 * slowness_of(walk) + (misses ? 1 : -2);
+        return core::Plan{microseconds_of(problem, slowness, walk.slots())};
     }
 
     void launch(const Reduction& problem, const core::Launch& launch) const override {
