@@ -48,8 +48,8 @@ enum class Spread : std::uint8_t {
     Broadcast,  ///< From memory, since the bundle is one group of f32.
 };
 
-/// See `Stencil::slides` for the two that slide.
-enum class Task : std::uint8_t { Apply, Slide, SlideByTwo, Correlate };
+/// See `Stencil::slides`.
+enum class Task : std::uint8_t { Apply, Slide, Correlate };
 
 /// `kRows` pixels of `kBundles` bundles.
 template <class T, Task kTask, Spread kSpread, bool kIsWhole, int kRows, int kBundles>
@@ -140,15 +140,14 @@ class StencilTile {
     /// once for all rows that meet it.
     template <int kTaps>
     HWY_INLINE void slide(int& tap, Vector<Sum> (&totals)[kRows]) const {
-        constexpr int kStep = kTask == Task::SlideByTwo ? 2 : 1;
-        constexpr int kPixels = (kRows - 1) * kStep + kTaps;
+        constexpr int kPixels = kRows - 1 + kTaps;
         const TapOffsets step = stencil_.tap_step;
         const T* const start = typed<T>(stencil_.a)[row_] + bundle_ * channels();
         const int left = bundles_.channels_left - bundle_ * channels();
         CK_KEEP_LOOP
         for (; tap + kTaps <= stencil_.line_taps; tap += kTaps) {
             const auto bits_before = [&](long_index_t pixel) {
-                return (1U << std::clamp<long_index_t>(pixel - row_ * kStep - tap, 0, kPixels)) - 1;
+                return (1U << std::clamp<long_index_t>(pixel - row_ - tap, 0, kPixels)) - 1;
             };
             const unsigned inside = bits_before(stencil_.a_end) & ~bits_before(stencil_.a_first);
             for (const TapOffsets& line : stencil_.tap_lines) {
@@ -163,7 +162,7 @@ class StencilTile {
                     const Vector<Sum> value = load_lanes<kIsWhole>(pixel, left);
                     CK_UNROLL_FULLY
                     for (int r = 0; r < kRows; ++r) {
-                        if (const int own = i - r * kStep; own >= 0 && own < kTaps)
+                        if (const int own = i - r; own >= 0 && own < kTaps)
                             totals[r] = add_product(value, weights[own], totals[r]);
                     }
                 }
@@ -309,11 +308,11 @@ HWY_INLINE void stencil_rows(const Bundles& bundles, const Stencil<DirectSum<T>>
 }
 
 /// The last tile moves back over the rows before it.
-template <class T, Task kTask>
+template <class T>
 HWY_INLINE void sliding_rows(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
     const auto cover = [&]<bool kIsWhole, int kRows>(int first, int end) HWY_ATTR {
         if (first == end) return;
-        constexpr auto kTiles = stencil_tiles<T, kTask, Spread::None, kIsWhole, kRows, 1>;
+        constexpr auto kTiles = stencil_tiles<T, Task::Slide, Spread::None, kIsWhole, kRows, 1>;
         if (kTiles(bundles, stencil, 0, first, end) < stencil.end)
             kTiles(bundles, stencil, stencil.end - kRows, first, end);
     };
@@ -326,11 +325,7 @@ HWY_INLINE void sliding_rows(const Bundles& bundles, const Stencil<DirectSum<T>>
 
 template <class T, bool kCorrelates>
 void run_stencil(const Bundles& bundles, const Stencil<DirectSum<T>>& stencil) {
-    if (!kCorrelates && stencil.slides) {
-        return stencil.a.stride == stencil.tap_step.a
-                   ? sliding_rows<T, Task::Slide>(bundles, stencil)
-                   : sliding_rows<T, Task::SlideByTwo>(bundles, stencil);
-    }
+    if (!kCorrelates && stencil.slides) return sliding_rows<T>(bundles, stencil);
     if (bundles.sources == nullptr) {
         return stencil_rows<T, kCorrelates, Spread::None>(bundles, stencil);
     }

@@ -38,10 +38,11 @@ class LineStencil {
         stencil_.most_tile_rows = products >= 8 * streams ? 8 : can_be_one_row ? 1 : 4;
     }
 
-    /// For `apply_stencil`. Otherwise each pixel near the padding runs alone.
+    /// For `apply_stencil`. Otherwise each pixel near the padding runs alone. At a step of 2, which
+    /// waits on memory, sliding is a tenth slower on Zen 5.
     void slide_if_possible() {
         const Window::Axis& width = window_.width();
-        stencil_.slides = bundles_.sources == nullptr && width.a_step <= 2 &&
+        stencil_.slides = bundles_.sources == nullptr && width.a_step == 1 &&
                           width.a_tap_step == 1 && width.length >= kSlidingRows;
     }
 

@@ -108,8 +108,7 @@ struct Stencil {
     int end;
     int most_tile_rows;
     /// If it `slides`, the rows are a whole line, whose pixels before `a_first` and from `a_end` on
-    /// are padding. The filter is then depthwise. A tap moves on by a pixel, and a row by one or
-    /// two.
+    /// are padding. The filter is then depthwise. A tap and a row each move on by a pixel.
     bool slides;
     int a_first;
     int a_end;
