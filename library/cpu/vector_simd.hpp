@@ -253,16 +253,20 @@ HWY_INLINE Vector<Integer> load_integers(const T* from, long_index_t stride, int
 
 /// Writes up to `count` lanes to elements `stride` apart.
 template <class T>
-HWY_INLINE void store(Vector<SumOf<T>> vector, T* to, long_index_t stride, int count) {
+HWY_INLINE void store_codes(Codes<T> bits, T* to, long_index_t stride, int count) {
     constexpr int kAll = kLanes<SumOf<T>>;
     const CodeTag<T> tag;
-    const Codes<T> bits = encode<T>(vector);
     auto* codes = reinterpret_cast<Code<T>*>(to);
     if (count >= kAll && stride == 1) return hn::StoreU(bits, tag, codes);
     if constexpr (kHasMaskedMemory) {
         if (stride == 1) return hn::BlendedStore(bits, hn::FirstN(tag, count), tag, codes);
     }
     scatter(bits, to, stride, std::min(count, kAll));
+}
+
+template <class T>
+HWY_INLINE void store(Vector<SumOf<T>> vector, T* to, long_index_t stride, int count) {
+    store_codes(encode<T>(vector), to, stride, count);
 }
 
 /// The even lanes, or the odd lanes, of `low` and then of `high`.
@@ -282,6 +286,23 @@ HWY_INLINE Vector<Sum> odd_lanes([[maybe_unused]] Vector<Sum> low, Vector<Sum> h
 #else
     return hn::ConcatOdd(Tag<Sum>(), high, low);
 #endif
+}
+
+/// Each round moves one bit of a lane's index into its vector's index.
+template <class Sum>
+HWY_INLINE void transpose(Vector<Sum> (&square)[kLanes<Sum>]) {
+    constexpr int kHalf = kLanes<Sum> / 2;
+    CK_UNROLL_FULLY
+    for (int bit = 1; bit < kLanes<Sum>; bit *= 2) {
+        Vector<Sum> next[kLanes<Sum>];
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kHalf; ++i) {
+            next[i] = even_lanes<Sum>(square[2 * i], square[2 * i + 1]);
+            next[kHalf + i] = odd_lanes<Sum>(square[2 * i], square[2 * i + 1]);
+        }
+        CK_UNROLL_FULLY
+        for (int i = 0; i < kLanes<Sum>; ++i) square[i] = next[i];
+    }
 }
 
 /// Writes the total of each vector's lanes, and junk up to the end of a vector. Each round merges

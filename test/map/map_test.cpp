@@ -127,6 +127,22 @@ TEST_F(Maps, TransposePlanesOfSeveralTiles) {
     }
 }
 
+/// x is read in aligned chunks, which must not reach beyond its first or last element.
+TEST_F(Maps, TransposePlanesAtEveryAlignment) {
+    for (const Numbers& lengths : {Numbers{2, 150, 49}, {1, 21, 301}, {2, 333, 6}, {1, 64, 160}}) {
+        for (const ElementType type : {I8, F16, F32}) {
+            for (int offset = 0; offset < 16; offset += kOnEmulator ? 5 : 1) {
+                MapCase map = case_of("PassThrough", type, lengths, {{0, 2, 1}, {0, 1, 2}});
+                map.tensors[Map::kX].placement = {
+                    strides_for(lengths, {0, 1, 2}, dice_.one_of({0, 0, 1, 8})), offset};
+                map.tensors[Map::kY].placement = {
+                    strides_for(lengths, {0, 2, 1}, dice_.one_of({0, 0, 3})), dice_.below(16)};
+                expect_right(map);
+            }
+        }
+    }
+}
+
 TEST_F(Maps, TakeRowsAtEveryAlignment) {
     const Numbers lengths{2, 5, 43};
     for (int offset = 0; offset < 8; ++offset) {

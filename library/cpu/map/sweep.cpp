@@ -111,16 +111,11 @@ class Tile {
         InputLine line = line_at(data, sweep_.types.tensors[tensor], sweep_.axes[0].strides[tensor])
                              .moved(offsets_[tensor]);
         long_index_t pitch = sweep_.axes[1].strides[tensor];
-        alignas(double) std::byte square[sizeof(double) * kTileElements];
-        if (is_transposed(sweep_, tensor) && height_ >= kShortLine) {
-            // Where they lie, the columns may all compete for one set of the cache.
-            const OutputLine columns{square, line.type, 1};
-            for (long_index_t i = 0; i < width_; ++i) {
-                move_bits({line.from(i).data, line.type, pitch}, columns.moved(i * height_),
-                          height_);
-            }
-            line = {square, line.type, height_};
-            pitch = 1;
+        alignas(64) std::byte packed[sizeof(double) * kTileElements];
+        if (is_transposed(sweep_, tensor) && pitch == 1 && height_ >= kShortLine) {
+            pack_rows(line, width_, height_, packed);
+            line = {packed, line.type, 1};
+            pitch = width_;
         }
         for (int row = 0; row < height_; ++row) use(line.moved(row * pitch), row);
     }

@@ -14,23 +14,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace ck::cpu::HWY_NAMESPACE {
 
-/// Each round moves one bit of a lane's index into its vector's index.
-template <class Sum>
-HWY_INLINE void transpose(Vector<Sum> (&square)[kLanes<Sum>]) {
-    constexpr int kHalf = kLanes<Sum> / 2;
-    CK_UNROLL_FULLY
-    for (int bit = 1; bit < kLanes<Sum>; bit *= 2) {
-        Vector<Sum> next[kLanes<Sum>];
-        CK_UNROLL_FULLY
-        for (int i = 0; i < kHalf; ++i) {
-            next[i] = even_lanes<Sum>(square[2 * i], square[2 * i + 1]);
-            next[kHalf + i] = odd_lanes<Sum>(square[2 * i], square[2 * i + 1]);
-        }
-        CK_UNROLL_FULLY
-        for (int i = 0; i < kLanes<Sum>; ++i) square[i] = next[i];
-    }
-}
-
 /// Which neighbours share a lane.
 enum class Pairs : std::uint8_t { None, InALine, OfLines };
 

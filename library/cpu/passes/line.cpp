@@ -3,6 +3,7 @@
 
 #include "ck/utility/type_convert.hpp"
 #include "core/with_type.hpp"
+#include "cpu/cache.hpp"
 #include "cpu/target.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -44,6 +45,51 @@ void write_line(const OutputLine& line, const float* values, int count) {
     core::with_type(line.type, [&]<class T>(std::type_identity<T>) {
         convert_line(values, 1, reinterpret_cast<T*>(line.data), line.stride, count);
     });
+}
+
+/// One element in each lane. `T` only gives the size.
+template <class T>
+void pack_rows_of(const InputLine& first_row, int width, int height, std::byte* packed) {
+    using Sum = std::conditional_t<sizeof(T) == sizeof(double), double, float>;
+    constexpr int kSide = kLanes<Sum>;
+    for (int column = 0; column < width; column += kSide) {
+        for (int row = 0; row < height; row += kSide) {
+            const T* from = reinterpret_cast<const T*>(first_row.data) + row;
+            T* to = reinterpret_cast<T*>(packed) + column;
+            Vector<Sum> square[kSide];
+            CK_UNROLL_FULLY
+            for (int i = 0; i < kSide; ++i) {
+                const T* line = from + std::min(column + i, width - 1) * first_row.stride;
+                // So many streams are too many for the processor's own prefetcher.
+                prefetch(line + kSide * first_row.stride, 1);
+                const Codes<T> codes = load_codes(line, 1, height - row);
+                if constexpr (sizeof(T) == sizeof(Sum)) {
+                    square[i] = hn::BitCast(Tag<Sum>(), codes);
+                } else {
+                    square[i] = hn::BitCast(Tag<Sum>(), hn::PromoteTo(Tag<std::int32_t>(), codes));
+                }
+            }
+            transpose<Sum>(square);
+            for (int i = 0; i < std::min(kSide, height - row); ++i) {
+                Codes<T> codes;
+                if constexpr (sizeof(T) == sizeof(Sum)) {
+                    codes = hn::BitCast(CodeTag<T>(), square[i]);
+                } else {
+                    codes = hn::DemoteTo(CodeTag<T>(), hn::BitCast(Tag<std::int32_t>(), square[i]));
+                }
+                store_codes(codes, to + long_index_t{row + i} * width, 1, width - column);
+            }
+        }
+    }
+}
+
+void pack_any_rows(const InputLine& first_row, int width, int height, std::byte* packed) {
+    switch (core::facts_of(first_row.type).bytes) {
+        case 1: return pack_rows_of<f8_t>(first_row, width, height, packed);
+        case 2: return pack_rows_of<half_t>(first_row, width, height, packed);
+        case 4: return pack_rows_of<float>(first_row, width, height, packed);
+        default: return pack_rows_of<double>(first_row, width, height, packed);
+    }
 }
 
 }  // namespace
@@ -88,6 +134,11 @@ void write(const OutputLine& line, const float* values, int count) {
     if (line.type == core::ElementType::F64) return write_each(line, values, count);
     static const auto in_vectors = CK_CHOSEN(write_line);
     in_vectors(line, values, count);
+}
+
+void pack_rows(const InputLine& first_row, int width, int height, std::byte* packed) {
+    static const auto in_vectors = CK_CHOSEN(pack_any_rows);
+    in_vectors(first_row, width, height, packed);
 }
 
 }  // namespace ck::cpu

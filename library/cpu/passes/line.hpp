@@ -37,4 +37,8 @@ void read(const InputLine& line, double* values, int count);
 void write(const OutputLine& line, const float* values, int count);
 void write(const OutputLine& line, const double* values, int count);
 
+/// Copies the bits of `height` rows to `packed`. They are `width` long, and each starts one element
+/// after the one before.
+void pack_rows(const InputLine& first_row, int width, int height, std::byte* packed);
+
 }  // namespace ck::cpu

@@ -122,7 +122,7 @@ class Rows final : public core::ReductionKernel {
 
     Result<core::Plan> plan(const Reduction& problem,
                             const runtime::Device& /*device*/) const override {
-        const core::Walk walk(problem, {kRowPieceLength});
+        const core::Walk walk(problem, options_for(problem));
         if (walk.goes_across() || walk.steps() == 0) {
             return Refusal{
                 concat("this kernel needs x's closest elements to be in one row, but the "
@@ -137,13 +137,18 @@ class Rows final : public core::ReductionKernel {
     }
 
     void launch(const Reduction& problem, const core::Launch& launch) const override {
-        const core::ReductionJob job(problem, {kRowPieceLength});
+        const core::ReductionJob job(problem, options_for(problem));
         const int rows = rows_in_piece(problem, kRowPieceLength / 2);
         const ReductionRoutines& routines = reduction_routines();
         share_ranges(job.walk.slots(), bytes_of(problem), launch.device,
                      [&](long_index_t first, long_index_t end) {
                          routines.map_rows(job, rows, {first, end});
                      });
+    }
+
+  private:
+    static core::Walk::Options options_for(const Reduction& problem) {
+        return {core::row_length(problem) <= kLongestWholeRow ? kLongestWholeRow : kRowPieceLength};
     }
 };
 

@@ -66,8 +66,9 @@ HWY_INLINE Floats in_each_lane(Floats values, const Function& function) {
 /// What follows a piece is mostly the next, and memory has nothing else to do meanwhile.
 HWY_INLINE void fetch_early(const float* address) { __builtin_prefetch(address); }
 
-/// A short row is normalised in less time than the next takes to arrive.
-HWY_INLINE int lead_for(int count) { return std::max(count, 512); }
+/// A short row is normalised in less time than the next takes to arrive. The whole of a long one
+/// would crowd the first cache.
+HWY_INLINE int lead_for(int count) { return std::clamp(count, 512, 2048); }
 
 }  // namespace ck::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -18,7 +18,7 @@ HWY_INLINE core::RunPlace whole_rows(const core::Walk& walk, long_index_t first,
 
 /// A piece of gamma or beta, which need not be converted again while the next ones are the same.
 struct Weights {
-    HWY_ALIGN float buffer[kRowPieceLength];
+    HWY_ALIGN float buffer[kLongestWholeRow];
     const std::byte* source = nullptr;
     int count = 0;
 };

@@ -5,7 +5,9 @@
 
 namespace ck::cpu {
 
-/// The run lengths of the walks. A few such pieces of f32 stay in the first cache.
+/// Up to this length a row is one piece, and so is converted only once.
+inline constexpr int kLongestWholeRow = 8192;
+/// The run lengths of the other walks. A few such pieces of f32 stay in the first cache.
 inline constexpr int kRowPieceLength = 2048;
 inline constexpr int kStreamPieceLength = 1024;
 /// The states that share a row's elements, in a walk that goes along.

@@ -209,8 +209,8 @@ class RowMapper {
     core::RunPlace row_{};
     const float* first_input_ = nullptr;
     int rows_ = 1;
-    HWY_ALIGN float input_[kRowPieceLength];
-    HWY_ALIGN float output_[kRowPieceLength];
+    HWY_ALIGN float input_[kLongestWholeRow];
+    HWY_ALIGN float output_[kLongestWholeRow];
     Weights weights_[2];
 };
 

@@ -85,7 +85,12 @@ class Streamer {
     [[gnu::flatten]] HWY_NOINLINE void fold_rows(Range rows) {
         const core::Walk& walk = job_.walk;
         const auto length = static_cast<int>(walk.row_length());
-        const bool is_plain = job_.types.tensors[kY] == core::ElementType::F32 && !job_.has(kPrior);
+        // Rows that share pieces are evenly spaced, so their results can be rounded together.
+        const int most_waiting = rows_in_piece_ > 1 ? kLength - kMostRowsInPiece : 0;
+        const OutputLine y = line_at(job_.data[kY], job_.types.tensors[kY],
+                                     rows_in_piece_ > 1 ? walk.kept_offset(1, kY) : 1);
+        float results[kLength];
+        int waiting = 0;
         Floats lanes[kMostRowsInPiece]{};
         float totals[round_up(kMostRowsInPiece, kWidth)];
         for (long_index_t first = rows.first; first < rows.end; first += rows_in_piece_) {
@@ -98,13 +103,16 @@ class Streamer {
                 merge_lanes(lanes, totals, merge);
             });
             for (int i = 0; i < count; ++i) {
-                if (is_plain) {
-                    static_cast<float*>(job_.data[kY])[walk.kept_offset(first + i, kY)] =
-                        reducer_.result(totals[i], kY);
-                } else {
+                if (job_.has(kPrior)) {
                     states_[0] = totals[i];
                     store_results({first + i, 0, 0, 1});
+                } else {
+                    results[waiting++] = reducer_.result(totals[i], kY);
                 }
+            }
+            if (waiting > most_waiting || (waiting > 0 && first + count == rows.end)) {
+                write(y.moved(walk.kept_offset(first + count - waiting, kY)), results, waiting);
+                waiting = 0;
             }
         }
     }
