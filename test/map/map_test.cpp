@@ -127,7 +127,7 @@ TEST_F(Maps, TransposePlanesOfSeveralTiles) {
     }
 }
 
-/// x is read in aligned chunks, which must not reach beyond its first or last element.
+/// Wide accesses must not reach beyond the first or the last element.
 TEST_F(Maps, TransposePlanesAtEveryAlignment) {
     for (const Numbers& lengths : {Numbers{2, 150, 49}, {1, 21, 301}, {2, 333, 6}, {1, 64, 160}}) {
         for (const ElementType type : {I8, F16, F32}) {

@@ -115,6 +115,9 @@ TEST_P(ReductionShapes, RowsAroundEachTeamSize) {
     }
 }
 
+// More than the CPU rounds the results of at once.
+TEST_P(ReductionShapes, ManyShortRows) { expect_right(rows(kOnEmulator ? 301 : 5003, 5)); }
+
 // So many fill a GPU with small teams, which then fold a row in parts.
 TEST_P(ReductionShapes, ManyLongRows) {
     for (const index_t length : {32776, 32771}) expect_right(rows(kOnGpu ? 70 : 3, length));
