@@ -85,12 +85,12 @@ class Streamer {
     [[gnu::flatten]] HWY_NOINLINE void fold_rows(Range rows) {
         const core::Walk& walk = job_.walk;
         const auto length = static_cast<int>(walk.row_length());
-        // Rows that share pieces are evenly spaced, so their results can be rounded together.
-        const int most_waiting = rows_in_piece_ > 1 ? kLength - kMostRowsInPiece : 0;
-        const OutputLine y = line_at(job_.data[kY], job_.types.tensors[kY],
-                                     rows_in_piece_ > 1 ? walk.kept_offset(1, kY) : 1);
+        // Results wait while they follow on in one line of y, and are rounded together.
+        const OutputLine y =
+            line_at(job_.data[kY], job_.types.tensors[kY], walk.kept_offset(1, kY));
         float results[kLength];
         int waiting = 0;
+        long_index_t start = walk.kept_offset(rows.first, kY);
         Floats lanes[kMostRowsInPiece]{};
         float totals[round_up(kMostRowsInPiece, kWidth)];
         for (long_index_t first = rows.first; first < rows.end; first += rows_in_piece_) {
@@ -106,15 +106,18 @@ class Streamer {
                 if (job_.has(kPrior)) {
                     states_[0] = totals[i];
                     store_results({first + i, 0, 0, 1});
-                } else {
-                    results[waiting++] = reducer_.result(totals[i], kY);
+                    continue;
                 }
-            }
-            if (waiting > most_waiting || (waiting > 0 && first + count == rows.end)) {
-                write(y.moved(walk.kept_offset(first + count - waiting, kY)), results, waiting);
-                waiting = 0;
+                const long_index_t offset = walk.kept_offset(first + i, kY);
+                if (waiting == kLength || offset != start + waiting * y.stride) {
+                    write(y.moved(start), results, waiting);
+                    waiting = 0;
+                    start = offset;
+                }
+                results[waiting++] = reducer_.result(totals[i], kY);
             }
         }
+        if (waiting > 0) write(y.moved(start), results, waiting);
     }
 
     /// Leaves the state of some steps along one row.
